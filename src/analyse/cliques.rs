@@ -1,0 +1,76 @@
+//! Sets of variables that differ in pairs.
+
+use super::{Problem, Rule};
+use crate::model::VarId;
+
+/// Who must differ from whom, by `!=` alone.
+pub struct Graph {
+    /// Rising.
+    pub neighbours: Vec<Vec<VarId>>,
+    work_left: usize,
+}
+
+impl Graph {
+    pub fn of(problem: &Problem) -> Option<Graph> {
+        let edges = problem.rules.iter().filter_map(|rule| if let Rule::Differ { a, b, offset: 0 } = rule { Some((*a, *b)) } else { None });
+        let count = edges.clone().count();
+        let mut neighbours = vec![Vec::new(); if count > 0 { problem.domains.len() } else { return None }];
+        for (a, b) in edges {
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        for list in &mut neighbours {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Some(Graph { neighbours, work_left: (200 * count).min(1_000_000) + 10 * count })
+    }
+
+    pub fn is_tired(&self) -> bool {
+        self.work_left == 0
+    }
+
+    /// A clique around `seed`, grown greedily by the best-connected candidate that `is_allowed`.
+    pub fn grow(&mut self, seed: &[VarId], is_allowed: impl Fn(VarId) -> bool) -> Vec<VarId> {
+        let mut clique = Vec::new();
+        let mut candidates: Vec<VarId> = self.neighbours[seed[0]].iter().copied().filter(|other| is_allowed(*other)).collect();
+        let degree = |variable: &VarId| (self.neighbours[*variable].len(), std::cmp::Reverse(*variable));
+        while let Some(member) = seed.get(clique.len()).copied().or_else(|| candidates.iter().copied().max_by_key(degree)) {
+            self.work_left = self.work_left.saturating_sub(candidates.len() + 4);
+            if !clique.is_empty() {
+                candidates.retain(|other| self.neighbours[member].binary_search(other).is_ok());
+            }
+            clique.push(member);
+        }
+        clique
+    }
+}
+
+/// Adds a `Distinct` for each clique that needs all its values, so that "each value goes somewhere" follows however
+/// the puzzle was spelled.
+pub fn add_tight_cliques(problem: &mut Problem) {
+    let Some(mut graph) = Graph::of(problem) else { return };
+    let mut is_covered: Vec<Vec<bool>> = graph.neighbours.iter().map(|list| vec![false; list.len()]).collect();
+    for a in 0..graph.neighbours.len() {
+        let size = problem.domains[a].size();
+        for place in 0..graph.neighbours[a].len() {
+            let b = graph.neighbours[a][place];
+            if is_covered[a][place] || b < a || size == 2 || (graph.neighbours[a].len() as u64) < size - 1 || graph.is_tired() {
+                continue;
+            }
+            let mut clique = graph.grow(&[a, b], |_| true);
+            clique.sort_unstable();
+            for (u, v) in clique.iter().flat_map(|u| clique.iter().map(move |v| (*u, v))) {
+                if let Ok(place) = graph.neighbours[u].binary_search(v) {
+                    is_covered[u][place] = true;
+                }
+            }
+            if clique.len() >= 3 && clique.len() as u64 >= size {
+                let members: Vec<_> = clique.into_iter().map(|variable| (variable, 0)).collect();
+                if problem.union(&members).size() <= members.len() as u64 {
+                    problem.rules.push(Rule::Distinct(members));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! `x < y` and `y < x` over huge domains would be refuted one value at a time. Bellman and Ford see it at once.
+
+use super::{Problem, Rule};
+use crate::model::VarId;
+use rustc_hash::FxHashMap;
+
+const WIDE: u64 = 10_000;
+const MOST_STEPS: usize = 20_000_000;
+
+pub fn refute(problem: &mut Problem) {
+    let wide = |term| problem.model.terms.as_variable(term).filter(|variable| problem.domains[*variable].size() > WIDE);
+    let mut places: FxHashMap<VarId, usize> = FxHashMap::default();
+    // Each says `to <= from + gap`.
+    let mut edges: Vec<(usize, usize, i128)> = Vec::new();
+    for rule in &problem.rules {
+        if let Rule::Linear { parts, low, high } = rule
+            && let [(1, a), (-1, b)] = **parts
+            && let Some((a, b)) = wide(a).zip(wide(b))
+        {
+            let [a, b] = [a, b].map(|variable| {
+                let next = places.len();
+                *places.entry(variable).or_insert(next)
+            });
+            edges.extend([(b, a, *high), (a, b, -low)]);
+        }
+    }
+    let mut distances = vec![0; places.len()];
+    let mut parents = vec![usize::MAX; places.len()];
+    for _ in 0..MOST_STEPS / edges.len().max(1) {
+        let mut last_lowered = None;
+        for &(from, to, gap) in edges.iter().chain(edges.iter().rev()) {
+            if distances[from] + gap < distances[to] {
+                (distances[to], parents[to], last_lowered) = (distances[from] + gap, from, Some(to));
+            }
+        }
+        // A chain of parents that is longer than the graph goes round a cycle, and such a cycle is negative.
+        let mut chain = std::iter::successors(last_lowered, |node| Some(parents[*node]).filter(|parent| *parent != usize::MAX));
+        problem.is_contradictory |= chain.nth(places.len()).is_some();
+        if problem.is_contradictory || last_lowered.is_none() {
+            return;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The normal form that the fast searchers start from, and the structure that they can use.
+
+mod aliases;
+mod cliques;
+mod components;
+mod cycles;
+mod form;
+mod interchange;
+mod normalise;
+mod reflection;
+mod sets;
+mod tabulate;
+
+pub use aliases::Alias;
+pub use components::components;
+pub use form::Form;
+pub use interchange::{Interchange, interchanges};
+pub use reflection::is_mirror_symmetric;
+pub use tabulate::RuleTest;
+
+use crate::model::{Cone, Cube, IntSet, Model, TermId, VarId};
+use std::sync::Arc;
+
+/// A model, or an independent part of one, with the same solutions in simpler terms.
+#[derive(Clone)]
+pub struct Problem {
+    pub model: Arc<Model>,
+    /// Visible ones first.
+    pub variables: Vec<VarId>,
+    pub rules: Vec<Rule>,
+    /// For every variable of the model. What a constraint says of one variable alone is here, not in `rules`.
+    pub domains: Arc<Vec<IntSet>>,
+    /// For every variable of the model. The rules imply these, so a searcher may ignore them.
+    pub aliases: Arc<Vec<Alias>>,
+    /// There is no solution, and the rest means nothing.
+    pub is_contradictory: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// `a != b + offset`.
+    Differ { a: VarId, b: VarId, offset: i64 },
+    /// No two of `variable + offset` are equal.
+    Distinct(Vec<(VarId, i64)>),
+    /// `low <= sum of factor * term <= high`. No term is a sum, or ever undefined.
+    Linear { parts: Vec<(i128, TermId)>, low: i128, high: i128 },
+    /// The truth has this value.
+    Other(TermId, bool),
+}
+
+impl Problem {
+    pub fn new(model: Arc<Model>) -> Problem {
+        let mut problem = normalise::normalise(model);
+        let steps: [fn(&mut Problem); 4] = [cliques::add_tight_cliques, normalise::strike_fixed_values, aliases::find, cycles::refute];
+        for step in steps {
+            if !problem.is_contradictory {
+                step(&mut problem);
+            }
+        }
+        problem
+    }
+
+    /// The variables with their declared domains, and no rule.
+    pub fn unconstrained(model: Arc<Model>) -> Problem {
+        let variables = 0..model.variable_count();
+        Problem {
+            variables: model.variables_in_order(),
+            rules: Vec::new(),
+            domains: Arc::new(variables.clone().map(|variable| model.array_of(variable).domain.set.clone()).collect()),
+            aliases: Arc::new(variables.map(Alias::itself).collect()),
+            is_contradictory: false,
+            model,
+        }
+    }
+
+    /// With no variable and no rule, for a part to be built on.
+    pub fn emptied(&self) -> Problem {
+        let (model, domains, aliases) = (self.model.clone(), self.domains.clone(), self.aliases.clone());
+        Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false }
+    }
+
+    /// The same rules, with the variables held to a cube. Aliases no longer have matching domains.
+    pub fn within(&self, cube: &Cube) -> Problem {
+        let mut problem = self.clone();
+        cube.iter().for_each(|(variable, set)| problem.restrict(*variable, set));
+        problem
+    }
+
+    pub fn visible(&self) -> &[VarId] {
+        &self.variables[..self.variables.partition_point(|variable| self.model.is_visible(*variable))]
+    }
+
+    pub fn has_hidden(&self) -> bool {
+        self.visible().len() < self.variables.len()
+    }
+
+    /// The variables of a rule, once each, rising.
+    pub fn scope(&self, rule: &Rule) -> Vec<VarId> {
+        let terms = &self.model.terms;
+        let inside = |term: TermId| terms.as_variable(term).map_or_else(|| Cone::of(terms, term).variables, |variable| vec![variable]);
+        let mut scope = match rule {
+            Rule::Differ { a, b, .. } => vec![*a, *b],
+            Rule::Distinct(members) => members.iter().map(|(variable, _)| *variable).collect(),
+            Rule::Linear { parts, .. } => parts.iter().flat_map(|(_, term)| inside(*term)).collect(),
+            Rule::Other(term, _) => inside(*term),
+        };
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    }
+
+    /// The values that some member of a `Distinct` can take.
+    pub fn union(&self, members: &[(VarId, i64)]) -> IntSet {
+        let runs = members.iter().flat_map(|(variable, offset)| self.domains[*variable].runs().iter().map(move |(low, high)| (low + offset, high + offset)));
+        IntSet::from_runs(runs.collect())
+    }
+
+    fn restrict(&mut self, variable: VarId, allowed: &IntSet) {
+        let domain = &mut Arc::make_mut(&mut self.domains)[variable];
+        *domain = domain.intersection(allowed);
+        self.is_contradictory |= domain.is_empty();
+    }
+}

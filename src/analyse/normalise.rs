@@ -1,0 +1,180 @@
+//! Splits the instances into rules, and folds what concerns one variable into its domain.
+
+use super::{Form, Problem, Rule};
+use crate::model::{Cone, Gather, IntSet, LARGEST_VALUE, Member, Model, Node, Relation, TermId, Terms, VarId};
+use num_integer::Integer;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// The evaluations that testing each value of a variable may take, over the whole model.
+const MOST_TESTS: usize = 20_000_000;
+
+struct Normaliser<'m> {
+    terms: &'m Terms,
+    problem: Problem,
+    /// Gathered first, since taking them from a domain one at a time would be quadratic.
+    excluded: FxHashMap<VarId, Vec<(i64, i64)>>,
+    scratch: Vec<i128>,
+    tests_left: usize,
+}
+
+pub fn normalise(model: Arc<Model>) -> Problem {
+    let problem = Problem::unconstrained(model.clone());
+    let terms = &model.terms;
+    let mut normaliser = Normaliser { terms, problem, excluded: FxHashMap::default(), scratch: Vec::new(), tests_left: MOST_TESTS };
+    let mut todo: Vec<(TermId, bool)> = model.instances.iter().rev().map(|instance| (instance.term, true)).collect();
+    let mut seen = vec![[false; 2]; terms.count()];
+    while let Some((term, holds)) = todo.pop() {
+        let bounds = terms.bounds(term);
+        match (&terms[term], holds) {
+            _ if std::mem::replace(&mut seen[term.index()][usize::from(holds)], true) => {}
+            _ if bounds.low == bounds.high => normaliser.problem.is_contradictory |= (bounds.low == 1) != holds,
+            (Node::Not(inner), _) => todo.push((*inner, !holds)),
+            (Node::All(parts), true) | (Node::Any(parts), false) => todo.extend(parts.iter().rev().map(|part| (*part, holds))),
+            _ => normaliser.add(term, holds),
+        }
+    }
+    let Normaliser { mut problem, excluded, .. } = normaliser;
+    for (variable, ranges) in excluded {
+        problem.restrict(variable, &IntSet::from_runs(ranges).complement());
+    }
+    problem
+}
+
+fn clamp(value: i128) -> i64 {
+    value.clamp((-LARGEST_VALUE - 1).into(), (LARGEST_VALUE + 1).into()) as i64
+}
+
+impl Normaliser<'_> {
+    fn exclude(&mut self, variable: VarId, ranges: impl IntoIterator<Item = (i64, i64)>) {
+        self.excluded.entry(variable).or_default().extend(ranges);
+    }
+
+    fn add(&mut self, term: TermId, holds: bool) {
+        let terms = self.terms;
+        let is_total = |term: &TermId| !terms.bounds(*term).partial;
+        let understood = match (&terms[term], holds) {
+            (Node::Variable(variable), _) => Some(self.exclude(*variable, [(i64::from(!holds), i64::from(!holds))])),
+            (Node::Compare(relation, a, b), _) if is_total(a) && is_total(b) => self.compare(*relation, *a, *b, holds),
+            (Node::Within(inner, set), _) if let Some(variable) = terms.as_variable(*inner) => {
+                Some(self.exclude(variable, if holds { set.complement() } else { (**set).clone() }.runs().iter().copied()))
+            }
+            (Node::Within(inner, set), true) if is_total(inner) && set.runs().len() == 1 => {
+                Form::of(terms, &[(1, *inner)]).and_then(|form| self.linear(form, Some(set.min().into()), Some(set.max().into())))
+            }
+            (Node::Gather(Gather::AllDifferent, members), true) => self.distinct(members),
+            _ => None,
+        };
+        if understood.is_none() && !self.test_each_value(term, holds) {
+            self.problem.rules.push(Rule::Other(term, holds));
+        }
+    }
+
+    fn compare(&mut self, relation: Relation, a: TermId, b: TermId, holds: bool) -> Option<()> {
+        let form = Form::of(self.terms, &[(1, a), (-1, b)])?;
+        match (relation, holds) {
+            (Relation::Equal, true) | (Relation::NotEqual, false) => self.linear(form, Some(0), Some(0)),
+            (Relation::Equal, false) | (Relation::NotEqual, true) => self.nonzero(&form),
+            (Relation::Less, true) => self.linear(form, None, Some(-1)),
+            (Relation::Less, false) => self.linear(form, Some(0), None),
+            (Relation::AtMost, true) => self.linear(form, None, Some(0)),
+            (Relation::AtMost, false) => self.linear(form, Some(1), None),
+        }
+    }
+
+    fn linear(&mut self, Form { mut parts, constant }: Form, low: Option<i128>, high: Option<i128>) -> Option<()> {
+        let divisor = parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1);
+        let sign = if parts.first().is_some_and(|(factor, _)| *factor < 0) { -1 } else { 1 };
+        parts.iter_mut().for_each(|(factor, _)| *factor /= sign * divisor);
+        let (least, greatest) = Form::reach(&parts, self.terms)?;
+        let [low, high] = if sign < 0 { [high, low] } else { [low, high] }.map(|end| end.map(|end| sign * (end - constant)));
+        let low = low.map_or(least, |low| Integer::div_ceil(&low, &divisor).max(least));
+        let high = high.map_or(greatest, |high| Integer::div_floor(&high, &divisor).min(greatest));
+        match *parts {
+            _ if low > high => self.problem.is_contradictory = true,
+            _ if (low, high) == (least, greatest) => {}
+            [(_, only)] => self.exclude(self.terms.as_variable(only)?, [(i64::MIN, clamp(low - 1)), (clamp(high + 1), i64::MAX)]),
+            _ => self.problem.rules.push(Rule::Linear { parts, low, high }),
+        }
+        Some(())
+    }
+
+    fn nonzero(&mut self, form: &Form) -> Option<()> {
+        let Some(&(factor, first)) = form.parts.first() else {
+            self.problem.is_contradictory |= form.constant == 0;
+            return Some(());
+        };
+        let (target, remainder) = (-form.constant).div_rem(&factor);
+        match (&self.terms[first], &form.parts[1..]) {
+            (_, []) if remainder != 0 => {}
+            (Node::Variable(variable), []) => self.exclude(*variable, [(clamp(target), clamp(target))]),
+            (Node::Abs(inner), []) if target >= 0 => {
+                let mut form = Form::of(self.terms, &[(1, *inner)])?;
+                form.constant -= target;
+                self.nonzero(&form)?;
+                form.constant += 2 * target;
+                self.nonzero(&form)?;
+            }
+            (&Node::Variable(a), &[(other, second)]) if other == -factor => {
+                let (b, bounds) = (self.terms.as_variable(second)?, self.terms.bounds(second));
+                if (bounds.high + target).max(-bounds.low - target) > LARGEST_VALUE.into() {
+                    return None;
+                }
+                self.problem.rules.extend((remainder == 0).then_some(Rule::Differ { a, b, offset: target as i64 }));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn distinct(&mut self, members: &[Member]) -> Option<()> {
+        let shifted = |member: &Member| Form::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE);
+        let members: Vec<_> = members.iter().map(shifted).collect::<Option<_>>()?;
+        self.problem.is_contradictory |= members.iter().collect::<FxHashSet<_>>().len() < members.len();
+        self.problem.rules.push(Rule::Distinct(members));
+        Some(())
+    }
+
+    /// Folds a truth over one small variable into its domain.
+    fn test_each_value(&mut self, term: TermId, holds: bool) -> bool {
+        if self.tests_left == 0 {
+            return false;
+        }
+        let cone = Cone::of(self.terms, term);
+        self.tests_left = self.tests_left.saturating_sub(cone.work);
+        let [variable] = *cone.variables else { return false };
+        let domain = self.problem.domains[variable].clone();
+        let tests = (domain.size() as usize).saturating_mul(cone.work);
+        if domain.size() > 100_000 || tests > self.tests_left {
+            return false;
+        }
+        self.tests_left -= tests;
+        let wrong = domain.values().filter(|value| (cone.value(self.terms, &mut self.scratch, |_| *value) == 1) != holds);
+        let wrong: Vec<_> = wrong.map(|value| (value, value)).collect();
+        self.exclude(variable, wrong);
+        true
+    }
+}
+
+/// Takes the variables that have one value out of each `Distinct`, and their values from the other members.
+pub fn strike_fixed_values(problem: &mut Problem) {
+    let mut struck: Vec<(VarId, i64)> = Vec::new();
+    let mut taken = Vec::new();
+    for rule in &mut problem.rules {
+        let Rule::Distinct(members) = rule else { continue };
+        taken.clear();
+        taken.extend(members.iter().filter_map(|(variable, offset)| Some(problem.domains[*variable].only()? + offset)));
+        if taken.len() * (members.len() - taken.len()) > 1_000_000 {
+            continue;
+        }
+        members.retain(|(variable, _)| problem.domains[*variable].only().is_none());
+        taken.sort_unstable();
+        problem.is_contradictory |= taken.windows(2).any(|pair| pair[0] == pair[1]);
+        struck.extend(members.iter().flat_map(|&(variable, offset)| taken.iter().map(move |value| (variable, value.saturating_sub(offset)))));
+    }
+    problem.rules.retain(|rule| !matches!(rule, Rule::Distinct(members) if members.len() < 2));
+    struck.sort_unstable_by_key(|(variable, _)| *variable);
+    for values in struck.chunk_by(|a, b| a.0 == b.0) {
+        problem.restrict(values[0].0, &values.iter().map(|(_, value)| *value).collect::<IntSet>().complement());
+    }
+}

@@ -1,0 +1,74 @@
+//! Work budgets, cancellation and statistics.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// The work that a searcher may do before it returns. A unit is roughly ten nanoseconds, but it is counted and
+/// never timed, so that one thread always takes the same steps.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget(i64);
+
+impl Budget {
+    /// About a millisecond: short enough that a limit or Ctrl-C takes effect at once.
+    pub const SLICE: Budget = Budget(100_000);
+
+    pub const fn new(units: u64) -> Self {
+        Budget(units as i64)
+    }
+
+    #[inline]
+    pub fn spend(&mut self, units: usize) {
+        self.0 -= units as i64;
+    }
+
+    #[inline]
+    pub fn is_spent(self) -> bool {
+        self.0 <= 0
+    }
+
+    pub fn left(self) -> u64 {
+        self.0.max(0) as u64
+    }
+
+    /// Adds to what is left, so that work done beyond one turn is owed in the next.
+    pub fn grant(&mut self, units: u64) {
+        self.0 += units as i64;
+    }
+}
+
+/// Why a searcher returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Solution,
+    Exhausted,
+    Paused,
+}
+
+/// Tells a run to end early.
+#[derive(Clone, Debug, Default)]
+pub struct Stop {
+    pub interrupted: Arc<AtomicBool>,
+    pub deadline: Option<Instant>,
+}
+
+impl Stop {
+    pub fn is_due(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Statistics {
+    pub nodes: u64,
+    pub conflicts: u64,
+    pub restarts: u64,
+}
+
+impl std::ops::AddAssign for Statistics {
+    fn add_assign(&mut self, other: Self) {
+        self.nodes += other.nodes;
+        self.conflicts += other.conflicts;
+        self.restarts += other.restarts;
+    }
+}

@@ -1,0 +1,200 @@
+//! The functions that take collections apart and put them together.
+
+use crate::compile::evaluator::Evaluator;
+use crate::compile::faults::Outcome;
+use crate::diagnostic::{Code, counted};
+use crate::model::{Collection, FastSet, Gather, Key, Keys, Progression, Relation, TermId, Value};
+use indexmap::IndexMap;
+use std::cmp::Ordering;
+
+pub fn len(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    Ok(Value::Integer(evaluator.collection(&given[0])?.len() as i64))
+}
+
+/// Consecutive keys come as a range, so that `k in keys(c)` takes no search.
+pub fn keys(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let collection = evaluator.collection(&given[0])?;
+    if let Keys::From(first) = collection.keys {
+        return Ok(Collection::range(Progression { first, step: 1, length: collection.len() }).into());
+    }
+    evaluator.list(collection.each_key().map(Value::from).collect())
+}
+
+pub fn items(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let collection = evaluator.collection(&given[0])?;
+    lists(evaluator, collection.len(), collection.entries().map(|(key, value)| vec![key.into(), value]))
+}
+
+/// A list of `count` lists.
+pub fn lists(evaluator: &mut Evaluator<'_>, count: usize, rows: impl Iterator<Item = Vec<Value>>) -> Outcome<Value> {
+    evaluator.check_length(count)?;
+    evaluator.afford(count * 20)?;
+    let rows = rows.map(|row| evaluator.list(row)).collect::<Outcome<_>>()?;
+    evaluator.list(rows)
+}
+
+/// The values of a collection that must have between `least` and `most` of them, as in `shape`.
+pub fn tuple(evaluator: &mut Evaluator<'_>, value: &Value, least: usize, most: usize, shape: &str) -> Outcome<Vec<Value>> {
+    match value.as_collection().filter(|tuple| (least..=most).contains(&tuple.len())) {
+        Some(tuple) => Ok(tuple.values().collect()),
+        None => Err(evaluator.wrong_size(format!("expected {shape}, found {}", crate::compile::faults::describe(value)))),
+    }
+}
+
+pub fn table(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let (mut keys, mut values) = (FastSet::default(), Vec::new());
+    for pair in evaluator.values(&given[0])? {
+        let pair = tuple(evaluator, &pair, 2, 2, "a pair (key, value)")?;
+        if !keys.insert(evaluator.key(&pair[0])?) {
+            let error = evaluator.fault(Code::DuplicateName, format!("the key {} comes twice", pair[0]), "in these pairs");
+            return Err(crate::compile::faults::pointing_at_data(error, &pair[0]).help("`groups` gathers values that share a label").into());
+        }
+        values.push(pair[1].clone());
+    }
+    evaluator.keyed(Keys::of(keys), values).map(Value::from)
+}
+
+pub fn get(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let path = if given[1].as_collection().is_some() { evaluator.values(&given[1])? } else { vec![given[1].clone()] };
+    let path: Vec<Key> = path.iter().map(|key| evaluator.key(key)).collect::<Outcome<_>>()?;
+    let mut value = given[0].clone();
+    for key in path {
+        let collection = evaluator.collection(&value)?;
+        let Some(place) = collection.place(&key) else { return Ok(given[2].clone()) };
+        value = collection.get(place);
+    }
+    Ok(value)
+}
+
+pub fn key_of(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let collection = evaluator.collection(&given[0])?;
+    let mut places = Vec::new();
+    for (place, value) in (1..).zip(evaluator.values(&given[0])?) {
+        match evaluator.relate(Relation::Equal, &value, &given[1])? {
+            TermId::FALSE => {}
+            TermId::TRUE if places.is_empty() => return Ok(collection.keys.key(place as usize - 1).into()),
+            same => places.push((Value::Integer(place), same)),
+        }
+    }
+    if places.is_empty() {
+        return Err(evaluator.undefined(&format!("no key holds {}", given[1])));
+    }
+    let first = evaluator.gather(Gather::Min, &places)?;
+    let (Value::Term(place), false) = (&first, collection.keys.is_list()) else { return Ok(first) };
+    let keys = Collection::list(collection.each_key().map(Value::from).collect());
+    let mut key_at = |_: &mut Evaluator<'_>, place: Key| Ok(keys.get(keys.place(&place).expect("a key of this list")));
+    evaluator.pick(&keys, *place, evaluator.here, &mut key_at)
+}
+
+/// The single values inside, at any depth.
+pub fn leaves(evaluator: &mut Evaluator<'_>, value: &Value) -> Outcome<Vec<Value>> {
+    fn collect(value: Value, into: &mut Vec<Value>) {
+        match value.as_collection() {
+            Some(collection) => collection.values().for_each(|inner| collect(inner, into)),
+            None => into.push(value),
+        }
+    }
+    evaluator.check_length(value.size())?;
+    evaluator.spend(value.size())?;
+    let mut found = Vec::new();
+    collect(value.clone(), &mut found);
+    Ok(found)
+}
+
+fn same_shape(a: &Value, b: &Value) -> bool {
+    match (a.as_collection(), b.as_collection()) {
+        (Some(a), Some(b)) => a.len() == b.len() && a.values().zip(b.values()).all(|(a, b)| same_shape(&a, &b)),
+        (a, b) => a.is_none() && b.is_none(),
+    }
+}
+
+pub fn groups(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    evaluator.collection(&given[0])?;
+    evaluator.collection(&given[1])?;
+    let (values, labels) = (leaves(evaluator, &given[0])?, leaves(evaluator, &given[1])?);
+    if !same_shape(&given[0], &given[1]) {
+        let sizes = format!("{} and {}", counted(values.len(), "value"), counted(labels.len(), "label"));
+        return Err(evaluator.wrong_size(format!("the values and the labels differ in shape: {sizes}")));
+    }
+    let mut found: IndexMap<Key, Vec<Value>> = IndexMap::new();
+    for (value, label) in values.into_iter().zip(&labels) {
+        found.entry(evaluator.key(label)?).or_default().push(value);
+    }
+    let keys = Keys::of(found.keys().cloned().collect());
+    let groups = found.into_values().map(|group| evaluator.list(group)).collect::<Outcome<_>>()?;
+    evaluator.keyed(keys, groups).map(Value::from)
+}
+
+pub fn flat(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let values = leaves(evaluator, &given[0])?;
+    evaluator.list(values)
+}
+
+pub fn reverse(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let mut values = evaluator.values(&given[0])?;
+    values.reverse();
+    evaluator.list(values)
+}
+
+pub fn zip(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let collections: Vec<&Collection> = given.iter().map(|value| evaluator.collection(value)).collect::<Outcome<_>>()?;
+    let length = collections.first().map_or(0, |first| first.len());
+    if let Some(other) = collections.iter().find(|other| other.len() != length) {
+        return Err(evaluator.wrong_size(format!("the lengths differ: {length} and {}", other.len())));
+    }
+    lists(evaluator, length, (0..length).map(|place| collections.iter().map(|collection| collection.get(place)).collect()))
+}
+
+fn constants(evaluator: &mut Evaluator<'_>, value: &Value, function: &str, instead: &str) -> Outcome<Vec<Value>> {
+    if !value.is_constant() {
+        return Err(evaluator.not_constant(&format!("the argument of `{function}`")).map(|error| error.help(instead)));
+    }
+    evaluator.spend(value.size().saturating_mul(8))?;
+    evaluator.values(value)
+}
+
+/// A total order on constants, in which kinds that the language does not compare are kept apart.
+fn order(a: &Value, b: &Value) -> Ordering {
+    let rank = |value: &Value| (value.as_number(), matches!(value, Value::Text(_)), value.as_collection().is_some());
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => (**a).cmp(b),
+        (Value::Collection(a), Value::Collection(b)) => {
+            a.values().zip(b.values()).map(|(a, b)| order(&a, &b)).find(|ordering| ordering.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+        }
+        _ => rank(a).cmp(&rank(b)),
+    }
+}
+
+pub fn sorted(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let mut values = constants(evaluator, &given[0], "sorted", "to keep variables in order: `a <= b for (a, b) in windows(x, 2)`")?;
+    values.sort_by(order);
+    for pair in values.windows(2) {
+        evaluator.relate(Relation::AtMost, &pair[0], &pair[1])?;
+    }
+    evaluator.list(values)
+}
+
+pub fn unique(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let mut values = constants(evaluator, &given[0], "unique", "for variables there are `all_different` and `count_distinct`")?;
+    let mut seen = FastSet::default();
+    values.retain(|value| seen.insert(value.as_number().map_or_else(|| value.clone(), Value::number)));
+    evaluator.list(values)
+}
+
+pub fn pairs(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let values = &evaluator.values(&given[0])?;
+    let rows = (0..values.len()).flat_map(|i| values[i + 1..].iter().map(move |later| vec![values[i].clone(), later.clone()]));
+    lists(evaluator, values.len() * values.len().saturating_sub(1) / 2, rows)
+}
+
+/// A constant size of at least 1.
+pub fn size(evaluator: &mut Evaluator<'_>, value: &Value) -> Outcome<usize> {
+    let size = evaluator.integer(value, "a size")?;
+    usize::try_from(size).ok().filter(|size| *size > 0).ok_or_else(|| evaluator.wrong_size(format!("a size is at least 1, not {size}")))
+}
+
+pub fn windows(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let (values, length) = (evaluator.values(&given[0])?, size(evaluator, &given[1])?);
+    evaluator.afford(values.windows(length).len().saturating_mul(length))?;
+    lists(evaluator, values.windows(length).len(), values.windows(length).map(<[Value]>::to_vec))
+}

@@ -1,0 +1,119 @@
+//! The functions on texts and grids.
+
+use super::collections::{lists, size, zip};
+use crate::compile::evaluator::Evaluator;
+use crate::compile::faults::Outcome;
+use crate::decimal;
+use crate::diagnostic::{Code, counted};
+use crate::model::Value;
+use crate::source::{Span, Text, shortened};
+
+fn cell(text: &str, origin: Option<Span>) -> Value {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    match text.as_bytes() {
+        [digit @ b'0'..=b'9'] => Value::Integer((digit - b'0').into()),
+        _ if digits.bytes().all(|byte| byte.is_ascii_digit()) && let Some(number) = decimal::parse(text) => Value::number(number),
+        _ => Value::Text(Text::new(text, origin)),
+    }
+}
+
+fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
+}
+
+pub fn chars(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let text = evaluator.text(&given[0])?;
+    evaluator.reserve(text.len())?;
+    evaluator.list(characters(text).map(|character| cell(character, text.origin())).collect())
+}
+
+pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let text = evaluator.text(&given[0])?;
+    evaluator.reserve(text.len())?;
+    let is_rule = |line: &str| line.contains('+') && line.chars().all(|c| "-=+|".contains(c) || c.is_whitespace());
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_rule(line)).collect();
+    let is_spaced = lines.iter().flat_map(|line| line.split('|')).any(|part| part.trim().contains(char::is_whitespace));
+    let read = |line: &&str| -> Vec<Value> {
+        let words = line.split(|c: char| c == '|' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let read = |word| cell(word, text.origin());
+        if is_spaced { words.map(read).collect() } else { words.flat_map(characters).map(read).collect() }
+    };
+    let mut rows: Vec<Vec<Value>> = lines.iter().map(read).collect();
+    let uneven = |evaluator: &Evaluator<'_>, message| evaluator.fault(Code::WrongSize, message, "in this grid").at(text.origin(), "the text");
+    if let Some(width) = given.get(1) {
+        let (cells, width) = (rows.concat(), size(evaluator, width)?);
+        if cells.len() % width != 0 {
+            let error = uneven(evaluator, format!("{} do not fill rows of {width}", counted(cells.len(), "cell")));
+            return Err(error.help("a cell is missing or extra; mark an empty cell with `.`").into());
+        }
+        rows = cells.chunks(width).map(<[Value]>::to_vec).collect();
+    } else if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
+        let error = uneven(evaluator, format!("row {} has {}, but row 1 has {}", odd + 1, counted(rows[odd].len(), "cell"), rows[0].len()));
+        let split = if is_spaced { "at spaces, since some line has them" } else { "into single characters" };
+        return Err(error.help(format!("the row is `{}`; rows are split {split}", shortened(lines[odd], 60))).into());
+    }
+    lists(evaluator, rows.len(), rows.into_iter())
+}
+
+pub fn cells(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let grid = evaluator.collection(&given[0])?;
+    let mut triples = Vec::new();
+    for (row_key, row) in grid.entries() {
+        let row = evaluator.collection(&row)?;
+        evaluator.check_length(triples.len().saturating_add(row.len()))?;
+        for (column_key, value) in row.entries() {
+            triples.push(evaluator.list(vec![row_key.clone().into(), column_key.into(), value])?);
+        }
+    }
+    evaluator.list(triples)
+}
+
+pub fn columns(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let rows = evaluator.values(&given[0])?;
+    zip(evaluator, &rows)
+}
+
+pub fn rows(evaluator: &mut Evaluator<'_>, grid: &Value) -> Outcome<Vec<Vec<Value>>> {
+    evaluator.values(grid)?.iter().map(|row| evaluator.reserve(evaluator.collection(row)?.len()).and_then(|()| evaluator.values(row))).collect()
+}
+
+pub fn blocks(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    let (rows, height, width) = (rows(evaluator, &given[0])?, size(evaluator, &given[1])?, size(evaluator, &given[2])?);
+    let columns = rows.first().map_or(0, Vec::len);
+    if rows.iter().any(|row| row.len() != columns) {
+        return Err(evaluator.wrong_size("the rows of this grid differ in length".into()));
+    }
+    if rows.len() % height != 0 || columns % width != 0 {
+        return Err(evaluator.wrong_size(format!("blocks of {height} by {width} do not tile a grid of {} by {columns}", rows.len())));
+    }
+    let blocks = rows.chunks(height).flat_map(|band| {
+        (0..columns).step_by(width).map(move |left| band.iter().flat_map(|row| &row[left..left + width]).cloned().collect())
+    });
+    lists(evaluator, rows.len() / height * (columns / width), blocks)
+}
+
+pub fn neighbours(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    beside(evaluator, given, &[(-1, 0), (0, -1), (0, 1), (1, 0)])
+}
+
+pub fn around(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+    beside(evaluator, given, &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
+}
+
+fn beside(evaluator: &mut Evaluator<'_>, given: &[Value], steps: &[(isize, isize)]) -> Outcome<Value> {
+    let place = |owner: &str, within: &Value, key: &Value| {
+        let (collection, key) = (evaluator.collection(within)?, evaluator.key(key)?);
+        collection.place(&key).ok_or_else(|| evaluator.missing_key(owner, collection, &key))
+    };
+    let grid = evaluator.collection(&given[0])?;
+    let row = place("the grid", &given[0], &given[1])?;
+    let column = place("a row of the grid", &grid.get(row), &given[2])?;
+    let mut found = Vec::new();
+    for (down, right) in steps {
+        if let Some(row) = row.checked_add_signed(*down).filter(|row| *row < grid.len()).map(|row| grid.get(row)) {
+            let row = evaluator.collection(&row)?;
+            found.extend(column.checked_add_signed(*right).filter(|column| *column < row.len()).map(|column| row.get(column)));
+        }
+    }
+    evaluator.list(found)
+}

@@ -1,0 +1,124 @@
+//! The table of built-in functions.
+
+mod aggregates;
+mod collections;
+mod globals;
+mod grids;
+
+use super::evaluator::Evaluator;
+use super::faults::Outcome;
+use crate::model::{Gather, Value};
+use aggregates::Aggregate;
+use std::ops::RangeInclusive;
+
+type Function = fn(&mut Evaluator<'_>, &[Value]) -> Outcome<Value>;
+
+pub struct BuiltIn {
+    pub usage: &'static str,
+    pub arguments: RangeInclusive<usize>,
+    pub apply: Apply,
+}
+
+#[derive(Clone, Copy)]
+pub enum Apply {
+    /// Sees a loop among its arguments unevaluated, so that its condition may depend on variables.
+    Aggregate(Aggregate),
+    Plain(Function),
+}
+
+const MANY: usize = usize::MAX;
+
+const fn aggregate(usage: &'static str, aggregate: Aggregate) -> BuiltIn {
+    BuiltIn { usage, arguments: 1..=MANY, apply: Apply::Aggregate(aggregate) }
+}
+
+const fn plain(usage: &'static str, arguments: RangeInclusive<usize>, function: Function) -> BuiltIn {
+    BuiltIn { usage, arguments, apply: Apply::Plain(function) }
+}
+
+pub static BUILT_INS: &[BuiltIn] = &[
+    aggregate("sum(numbers)", Aggregate::Sum),
+    aggregate("product(numbers)", Aggregate::Product),
+    aggregate("count(truths)", Aggregate::Count),
+    aggregate("all(truths)", Aggregate::All),
+    aggregate("any(truths)", Aggregate::Any),
+    aggregate("min(numbers)", Aggregate::Gather(Gather::Min)),
+    aggregate("max(numbers)", Aggregate::Gather(Gather::Max)),
+    aggregate("all_different(values)", Aggregate::Gather(Gather::AllDifferent)),
+    aggregate("count_distinct(values)", Aggregate::Gather(Gather::CountDistinct)),
+    plain("abs(number)", 1..=1, |evaluator, given| evaluator.abs(&given[0])),
+    plain("number(digits)", 1..=MANY, aggregates::number),
+    plain("len(collection)", 1..=1, collections::len),
+    plain("keys(collection)", 1..=1, collections::keys),
+    plain("items(collection)", 1..=1, collections::items),
+    plain("table(pairs)", 1..=1, collections::table),
+    plain("get(collection, key, default)", 3..=3, collections::get),
+    plain("key_of(collection, value)", 2..=2, collections::key_of),
+    plain("groups(collection, labels)", 2..=2, collections::groups),
+    plain("flat(collection)", 1..=1, collections::flat),
+    plain("reverse(collection)", 1..=1, collections::reverse),
+    plain("zip(a, b)", 1..=MANY, collections::zip),
+    plain("sorted(constants)", 1..=1, collections::sorted),
+    plain("unique(constants)", 1..=1, collections::unique),
+    plain("pairs(collection)", 1..=1, collections::pairs),
+    plain("windows(collection, length)", 2..=2, collections::windows),
+    plain("chars(text)", 1..=1, grids::chars),
+    plain("grid(text, width)", 1..=2, grids::grid),
+    plain("cells(grid)", 1..=1, grids::cells),
+    plain("columns(grid)", 1..=1, grids::columns),
+    plain("blocks(grid, height, width)", 3..=3, grids::blocks),
+    plain("neighbours(grid, row, column)", 3..=3, grids::neighbours),
+    plain("neighbors(grid, row, column)", 3..=3, grids::neighbours),
+    plain("around(grid, row, column)", 3..=3, grids::around),
+    plain("runs(truths)", 1..=1, globals::runs),
+    plain("circuit(next)", 1..=1, globals::circuit),
+    plain("connected(on, edges)", 1..=2, globals::connected),
+    plain("loop(edges)", 1..=1, globals::single_loop),
+    plain("no_overlap(starts, lengths)", 2..=2, globals::no_overlap),
+    plain("cumulative(starts, lengths, needs, capacity)", 4..=4, globals::cumulative),
+];
+
+impl BuiltIn {
+    pub fn name(&self) -> &'static str {
+        self.usage.split('(').next().unwrap_or_default()
+    }
+
+    pub fn call(&self, evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
+        let Apply::Plain(function) = self.apply else { unreachable!("an aggregate takes its arguments unevaluated") };
+        function(evaluator, given).map_err(|fault| {
+            fault.map(|error| if error.help.is_none() { error.help(format!("the function is `{}`", self.usage)) } else { error })
+        })
+    }
+}
+
+pub fn find(name: &str) -> Option<usize> {
+    BUILT_INS.iter().position(|built_in| built_in.name() == name)
+}
+
+/// Our spelling of a function from Python, MiniZinc or OR-Tools.
+pub fn habit(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "range" => "`1..n`, which includes both ends",
+        "forall" => "`all(x[i] > 0 for i in 1..n)`",
+        "exists" => "`any(x[i] > 0 for i in 1..n)`",
+        "alldifferent" | "alldiff" | "distinct" | "addalldifferent" => "`all_different(...)`",
+        "enumerate" => "`items(c)`",
+        "length" | "size" | "card" => "`len(c)`",
+        "reversed" => "`reverse(c)`",
+        "set" => "`unique(c)`",
+        "list" | "int" | "bool2int" | "values" => "the argument alone",
+        "dict" => "`table(pairs)`",
+        "pow" => "`a ** b`",
+        "sqrt" => "the square on the other side: `y * y == x`",
+        "floor" | "round" => "`a // b`, which rounds down",
+        "prod" => "`product(...)`",
+        "nvalue" => "`count_distinct(...)`",
+        "transpose" => "`columns(g)`",
+        "flatten" | "array1d" => "`flat(c)`",
+        "combinations" => "`pairs(c)`",
+        "index_set" => "`keys(c)`",
+        "disjunctive" => "`no_overlap(starts, lengths)`",
+        "increasing" => "`a <= b for (a, b) in windows(x, 2)`",
+        _ => return None,
+    })
+}

@@ -1,0 +1,32 @@
+//! Data as values of the language.
+
+use crate::document::{Data, Shape};
+use crate::model::{Collection, Key, Keys, Value};
+use crate::source::Text;
+use indexmap::IndexMap;
+
+pub fn to_value(data: Data) -> Value {
+    let values = |items: Vec<Data>| items.into_iter().map(to_value).collect();
+    let mut collection = match data.shape {
+        Shape::Number(number) => return Value::number(number),
+        Shape::Truth(truth) => return Value::Truth(truth),
+        Shape::Text(text) => return Value::Text(text),
+        Shape::List(items) => Collection::list(values(items)),
+        Shape::Table(entries) => {
+            // Two spellings of one key may meet in NFC; as in JSON, the later wins.
+            let entries: IndexMap<Text, Data> = entries.into_iter().collect();
+            Collection::keyed(Keys::of(entries.keys().map(Key::read).collect()), values(entries.into_values().collect()))
+        }
+        Shape::Rows { header, rows } => {
+            let keys = Keys::of(header.iter().map(Key::read).collect());
+            let row = |(span, cells)| {
+                let mut row = Collection::keyed(keys.clone(), values(cells));
+                row.origin = Some(span);
+                row.into()
+            };
+            Collection::list(rows.into_iter().map(row).collect())
+        }
+    };
+    collection.origin = data.span;
+    collection.into()
+}

@@ -1,0 +1,117 @@
+//! Makes the variables of one name.
+
+use super::evaluator::Evaluator;
+use super::faults::{Fault, Outcome, describe};
+use super::program::{Declaration, Written};
+use crate::diagnostic::Code;
+use crate::model::{Array, Domain, FastSet, Keys, Kind, LARGEST_VALUE, Value};
+
+const MOST_VARIABLES: usize = 4_000_000;
+const MOST_AXES: usize = 32;
+
+impl Evaluator<'_> {
+    pub fn declare(&mut self, global: usize, declaration: &Declaration) -> Outcome<Value> {
+        let name = &self.program.globals[global].name;
+        let axes: Vec<_> = declaration.axes.iter().map(|axis| self.axis(axis).map_err(|error| self.report(error))).collect();
+        let values = self.constant_collection(&declaration.domain, "a domain")?;
+        let axes: Vec<(Keys, usize)> = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
+        let count = axes.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
+        let (kind, domain) = self.domain(&values, count)?;
+
+        self.here = name.span;
+        let first = self.model.variable_count();
+        if count > MOST_VARIABLES - first {
+            return Err(self.too_many(MOST_VARIABLES, "variable"));
+        }
+        if axes.len() > MOST_AXES {
+            return Err(self.too_many(MOST_AXES, "dimension"));
+        }
+        // An empty axis leaves no variables, but the rows before it are still made.
+        let mut rows: usize = 1;
+        for (_, length) in &axes {
+            self.spend(rows.saturating_mul(16))?;
+            rows = rows.saturating_mul(*length);
+        }
+        self.spend(count * 16)?;
+
+        let (low, high) = if count == 0 { (0, 0) } else { (domain.set.min(), domain.set.max()) };
+        let (hidden, variables) = (declaration.hidden, first..first + count);
+        let array = Array { name: name.text.clone(), span: name.span, hidden, axes, variables, kind, domain };
+        let value = array.shaped(|variable| Value::term(self.model.terms.variable(variable, low, high), kind));
+        self.model.owners.resize(first + count, self.model.arrays.len() as u32);
+        self.model.arrays.push(array);
+        Ok(value)
+    }
+
+    fn constant_collection(&mut self, written: &Written, role: &str) -> Outcome<Value> {
+        let value = match written {
+            Written::Expression(expr) => self.eval(expr.as_ref().ok_or(None)?)?,
+            Written::Listed(span, value) => {
+                self.here = *span;
+                value.clone()
+            }
+        };
+        if !value.is_constant() {
+            let help = "give the widest domain here, and state the rest as a constraint";
+            return Err(self.not_constant(role).map(|error| error.help(help)));
+        }
+        self.collection(&value)?;
+        Ok(value)
+    }
+
+    fn bad_domain(&self, message: String, help: &str) -> Fault {
+        Some(self.fault(Code::BadDomain, message, "here").help(help))
+    }
+
+    /// The one kind that all the values of a domain or axis have.
+    fn kind_of_all(&self, values: &[Value], role: &str) -> Outcome<Kind> {
+        let kind = values.first().and_then(Value::kind).unwrap_or(Kind::Number);
+        for value in values {
+            let error = match value {
+                Value::Integer(integer) if integer.unsigned_abs() > LARGEST_VALUE as u64 => self.beyond_values(),
+                Value::Rational(number) if number.is_integer() => self.beyond_values(),
+                Value::Rational(_) => self.bad_domain(format!("{role} cannot hold the decimal {value}"), "count in a smaller unit, such as cents"),
+                Value::Collection(_) => self.bad_domain(format!("{role} cannot hold a collection"), "use `keys(...)` or `flat(...)` of it"),
+                _ if value.kind() == Some(kind) => continue,
+                _ => self.bad_domain(
+                    format!("{role} mixes {} with {}", describe(&values[0]), describe(value)),
+                    "list only integers, or only texts",
+                ),
+            };
+            return Err(error.map(|error| if let Value::Text(text) = value { error.at(text.origin(), "this one") } else { error }));
+        }
+        Ok(kind)
+    }
+
+    fn axis(&mut self, written: &Written) -> Outcome<(Keys, usize)> {
+        let value = self.constant_collection(written, "an axis")?;
+        if let Some(range) = self.collection(&value)?.as_range().filter(|range| range.step == 1) {
+            return Ok((if range.length == 0 { Keys::LIST } else { Keys::From(range.first) }, range.length));
+        }
+        let values = self.values(&value)?;
+        self.kind_of_all(&values, "an axis")?;
+        let mut keys = FastSet::default();
+        for value in &values {
+            if !keys.insert(self.key(value)?) {
+                let error = self.bad_domain(format!("this axis has the key {value} twice"), "use `keys(...)` or `unique(...)`");
+                return Err(error.map(|error| if let Value::Text(text) = value { error.at(text.origin(), "the second") } else { error }));
+            }
+        }
+        Ok((Keys::of(keys), values.len()))
+    }
+
+    fn domain(&mut self, value: &Value, variables: usize) -> Outcome<(Kind, Domain)> {
+        let collection = self.collection(value)?;
+        if collection.is_empty() && variables > 0 {
+            return Err(self.bad_domain("this domain has no value".into(), "a range rises, as `1..9`, unless it says `9..1 by -1`"));
+        }
+        if let Some(range) = collection.as_range() {
+            return Ok((Kind::Number, Domain::range(range)));
+        }
+        let values = self.values(value)?;
+        self.reserve(values.len())?;
+        let kind = self.kind_of_all(&values, "a domain")?;
+        let code = |value: &Value| if let Value::Text(text) = value { Ok(self.code_of(text)) } else { self.integer(value, "a value") };
+        Ok((kind, Domain::listed(values.iter().map(code).collect::<Outcome<_>>()?)))
+    }
+}

@@ -1,0 +1,285 @@
+//! Evaluates an expression to a value.
+
+use super::builtins::{Apply, BUILT_INS};
+use super::faults::Outcome;
+use super::program::{Definition, Program};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Collection, Keys, LARGEST_VALUE, Model, Node, Progression, TermId, Value};
+use crate::source::{Sources, Span, Text};
+use crate::syntax::{Expr, Form, Meaning, Name, Operator};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+/// The steps that one grounding may take. What is stored costs more than a step, which bounds memory too.
+pub const MOST_WORK: usize = 120_000_000;
+pub const MOST_VALUES: usize = 10_000_000;
+const VALUE_COST: usize = 4;
+const COLLECTION_COST: usize = 16;
+const TERM_COST: usize = 16;
+const DEEPEST_COLLECTION: usize = 100;
+const DEEPEST_CALL: usize = 1000;
+
+#[derive(Clone)]
+pub enum Slot {
+    Pending,
+    Known(Value),
+    Failed,
+}
+
+pub struct Evaluator<'p> {
+    pub program: &'p Program,
+    pub sources: &'p Sources,
+    pub model: Model,
+    /// The value of each of the file's names.
+    pub known: Vec<Slot>,
+    /// Loop values and arguments. The innermost function's start at `frame`.
+    pub locals: Vec<Value>,
+    frame: usize,
+    calls: usize,
+    /// The operation being applied, which is where an error in it points.
+    pub here: Span,
+    work_left: usize,
+    /// The variables are constants, so a constant that is undefined is no error.
+    pub displaying: bool,
+    /// Each quoted text that was compared with a variable, with an array whose domain lacks it, unless one had it.
+    pub quoted: IndexMap<Span, Option<(Text, usize)>, FxBuildHasher>,
+    pub diagnostics: Vec<Diagnostic>,
+    reported: FxHashSet<(Code, Option<Span>)>,
+}
+
+impl<'p> Evaluator<'p> {
+    pub fn new(program: &'p Program, sources: &'p Sources, known: Vec<Slot>) -> Self {
+        Evaluator {
+            program,
+            sources,
+            model: Model::default(),
+            known,
+            locals: Vec::new(),
+            frame: 0,
+            calls: 0,
+            here: Span::default(),
+            work_left: MOST_WORK,
+            displaying: false,
+            quoted: IndexMap::default(),
+            diagnostics: Vec::new(),
+            reported: FxHashSet::default(),
+        }
+    }
+
+    /// Keeps the first diagnostic of each kind at each place, so that a slip in a loop is told once.
+    pub fn report(&mut self, diagnostic: Option<Diagnostic>) {
+        self.diagnostics.extend(diagnostic.filter(|new| self.reported.insert((new.code, new.span()))));
+    }
+
+    #[inline]
+    pub fn spend(&mut self, work: usize) -> Outcome<()> {
+        self.afford(work)?;
+        self.work_left -= work;
+        Ok(())
+    }
+
+    /// Refuses at once what could not be finished.
+    #[inline]
+    pub fn afford(&self, work: usize) -> Outcome<()> {
+        if work > self.work_left { Err(self.too_much_work()) } else { Ok(()) }
+    }
+
+    /// Pays for storing this many values.
+    pub fn reserve(&mut self, values: usize) -> Outcome<()> {
+        self.check_length(values)?;
+        self.spend(values * VALUE_COST + COLLECTION_COST)
+    }
+
+    pub fn check_length(&self, values: usize) -> Outcome<()> {
+        if values > MOST_VALUES { Err(self.too_many(MOST_VALUES, "value")) } else { Ok(()) }
+    }
+
+    pub fn node(&mut self, node: Node) -> Outcome<TermId> {
+        let mut operands = 0;
+        node.each_operand(|_| operands += 1);
+        self.spend(TERM_COST + operands)?;
+        self.model.terms.add(node).ok_or_else(|| self.too_large())
+    }
+
+    pub fn constant(&mut self, value: i128) -> TermId {
+        self.model.terms.constant(value)
+    }
+
+    pub fn list(&mut self, values: Vec<Value>) -> Outcome<Value> {
+        self.keyed(Keys::LIST, values).map(Value::from)
+    }
+
+    pub fn keyed(&mut self, keys: Keys, values: Vec<Value>) -> Outcome<Collection> {
+        self.reserve(values.len())?;
+        if let Some(restricted) = values.iter().find(|value| self.cannot_be_stored(value)) {
+            return Err(self.wrong_kind("a value for a collection", restricted));
+        }
+        let collection = Collection::keyed(keys, values);
+        if collection.depth() > DEEPEST_COLLECTION {
+            return Err(self.too_many(DEEPEST_COLLECTION, "nested collection"));
+        }
+        Ok(collection)
+    }
+
+    /// Only a quotient may wait in a list, on its way into `sum` or `product`.
+    fn cannot_be_stored(&self, value: &Value) -> bool {
+        matches!(value, Value::Restricted(restricted) if !matches!(**restricted, crate::model::Restricted::Quotient(_)))
+    }
+
+    /// Leaves `here` at the expression.
+    pub fn eval(&mut self, expr: &Expr) -> Outcome<Value> {
+        self.here = expr.span;
+        self.spend(1)?;
+        let value = match &expr.form {
+            Form::Number(number) => return Ok(Value::number(**number)),
+            Form::Truth(truth) => return Ok(Value::Truth(*truth)),
+            Form::Text(text) => return Ok(Value::Text(text.clone())),
+            Form::Name(Name { meaning: Meaning::Local(slot), .. }) => return Ok(self.locals[self.frame + slot].clone()),
+            _ => self.compound(expr),
+        };
+        self.here = expr.span;
+        value
+    }
+
+    fn compound(&mut self, expr: &Expr) -> Outcome<Value> {
+        match &expr.form {
+            Form::Name(Name { meaning: Meaning::Global(global), .. }) => self.global(*global),
+            Form::List(items) => self.written_list(items, expr.span),
+            Form::Loop(looped) => self.comprehension(looped, expr.span),
+            Form::Call(name, arguments) => self.call(name, arguments, expr.span),
+            Form::Index(base, subscripts) => self.indexed(base, subscripts),
+            Form::Negative(operand) => {
+                let value = self.eval(operand)?;
+                self.arithmetic(Operator::Subtract, &Value::Integer(0), &value)
+            }
+            Form::Not(operand) => {
+                let truth = self.eval_truth(operand)?;
+                self.not(truth).map(Value::truth)
+            }
+            Form::Chain(first, rest) => match rest[0].0 {
+                Operator::Iff | Operator::Implies | Operator::Or | Operator::And => self.connective(first, rest).map(Value::truth),
+                Operator::Add | Operator::Subtract => self.additive(first, rest),
+                _ => self.fold(first, rest),
+            },
+            Form::Comparison(first, rest) => {
+                let truth = self.comparison(first, rest);
+                self.unless_undefined(truth, TermId::FALSE).map(Value::truth)
+            }
+            Form::Range { first, last, step } => {
+                let (first, last) = (self.eval_integer(first, "the end of a range")?, self.eval_integer(last, "the end of a range")?);
+                let step = step.as_ref().map_or(Ok(1), |step| self.eval_integer(step, "the step of a range"))?;
+                self.range(first, last, step)
+            }
+            Form::If(parts) => self.conditional(parts, expr.span),
+            _ => unreachable!("`eval` takes leaves, `indexed` takes `..`, and every name is resolved"),
+        }
+    }
+
+    fn fold(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Outcome<Value> {
+        let mut value = self.eval(first)?;
+        for (operator, operand) in rest {
+            let right = self.eval(operand)?;
+            self.here = first.span.to(operand.span);
+            value = self.arithmetic(*operator, &value, &right)?;
+        }
+        Ok(value)
+    }
+
+    fn written_list(&mut self, items: &[Expr], span: Span) -> Outcome<Value> {
+        if let [Expr { form: Form::Range { .. }, span: range }] = items {
+            let warning = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range").at(span, "a list of one range");
+            self.report(Some(warning.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range)))));
+        }
+        let values = items.iter().map(|item| self.eval_entry(item)).collect::<Outcome<_>>()?;
+        self.here = span;
+        self.list(values)
+    }
+
+    /// A value for a collection, which in a display may be undefined on its own.
+    pub fn eval_entry(&mut self, expr: &Expr) -> Outcome<Value> {
+        let value = self.eval(expr);
+        self.unless_undefined(value, Value::Undefined)
+    }
+
+    fn eval_integer(&mut self, expr: &Expr, role: &str) -> Outcome<i64> {
+        let value = self.eval(expr)?;
+        self.integer(&value, role)
+    }
+
+    pub fn range(&mut self, first: i64, last: i64, step: i64) -> Outcome<Value> {
+        if step == 0 {
+            return Err(self.fault(Code::Undefined, "a range cannot step by 0", "this is 0").into());
+        }
+        if [first, last, step].iter().any(|end| end.unsigned_abs() > LARGEST_VALUE as u64) {
+            return Err(self.beyond_values());
+        }
+        let length = (num_integer::Integer::div_floor(&(last - first), &step) + 1).max(0) as usize;
+        Ok(Collection::range(Progression { first, step, length }).into())
+    }
+
+    pub fn global(&mut self, global: usize) -> Outcome<Value> {
+        match &self.known[global] {
+            Slot::Known(value) => return Ok(value.clone()),
+            Slot::Failed => return Err(None),
+            Slot::Pending => {}
+        }
+        let program = self.program;
+        let value = self.in_frame(self.locals.len(), |this| match &program.globals[global].definition {
+            Definition::Param(value) | Definition::File(value) => value.clone().ok_or(None),
+            Definition::Define(Some(body)) => this.eval_entry(body),
+            Definition::Variable(Some(declaration)) => this.declare(global, &program.declarations[*declaration]),
+            _ => Err(None),
+        });
+        self.known[global] = value.as_ref().map_or(Slot::Failed, |value| Slot::Known(value.clone()));
+        // The error is the name's own, so the loop values of whoever asked first do not belong in it.
+        value.map_err(|error| {
+            self.report(error);
+            None
+        })
+    }
+
+    fn in_frame(&mut self, frame: usize, evaluate: impl FnOnce(&mut Self) -> Outcome<Value>) -> Outcome<Value> {
+        if self.calls == DEEPEST_CALL {
+            return Err(self.too_many(DEEPEST_CALL, "nested define"));
+        }
+        let outer = std::mem::replace(&mut self.frame, frame);
+        self.calls += 1;
+        // One expression is at most 250 levels deep, which this much stack holds.
+        let value = stacker::maybe_grow(1 << 20, 8 << 20, || evaluate(self));
+        self.calls -= 1;
+        self.frame = outer;
+        value
+    }
+
+    fn call(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        if let Meaning::BuiltIn(place) = name.meaning
+            && let Apply::Aggregate(aggregate) = BUILT_INS[place].apply
+        {
+            return self.aggregate(aggregate, name, arguments, span);
+        }
+        let values: Vec<Value> = arguments.iter().map(|argument| self.eval_entry(argument)).collect::<Outcome<_>>()?;
+        self.here = span;
+        self.spend(2)?;
+        match name.meaning {
+            Meaning::Global(global) => self.call_own(global, values, span),
+            Meaning::BuiltIn(place) => BUILT_INS[place].call(self, &values),
+            _ => unreachable!("every function is resolved"),
+        }
+    }
+
+    fn call_own(&mut self, global: usize, values: Vec<Value>, span: Span) -> Outcome<Value> {
+        let Definition::Function(parameters, Some(body)) = &self.program.globals[global].definition else { return Err(None) };
+        let frame = self.locals.len();
+        self.locals.extend(values);
+        let value = self.in_frame(frame, |this| this.eval(body)).map_err(|fault| {
+            let error = fault?;
+            // A long chain of calls would bury the error under its labels.
+            if error.labels.len() > 3 {
+                return Some(error);
+            }
+            Some(self.with_bindings(error, parameters.iter().collect(), frame).at(span, "in this call"))
+        });
+        self.locals.truncate(frame);
+        value
+    }
+}

@@ -1,0 +1,195 @@
+//! The errors of evaluation, and the checks of kind that raise them.
+
+use super::evaluator::{Evaluator, MOST_WORK};
+use crate::diagnostic::{Code, Diagnostic, counted};
+use crate::model::{Collection, Key, Keys, Kind, Restricted, TermId, Value};
+use crate::source::Text;
+use crate::syntax::Name;
+
+/// `None` where evaluation reached something whose own error has been reported.
+pub type Fault = Option<Diagnostic>;
+pub type Outcome<T> = Result<T, Fault>;
+
+pub fn describe(value: &Value) -> String {
+    match value {
+        Value::Integer(_) | Value::Rational(_) => format!("the number {value}"),
+        Value::Truth(truth) => format!("the truth {truth}"),
+        Value::Text(text) if text.is_empty() => "the empty text ''".into(),
+        Value::Text(_) => format!("the text {value}"),
+        Value::Term(symbolic) => describe_kind(symbolic.kind).into(),
+        Value::Collection(collection) if collection.is_array => "an array of variables".into(),
+        Value::Collection(collection) => format!("a collection of {}", counted(collection.len(), "value")),
+        Value::Restricted(restricted) => match **restricted {
+            Restricted::Quotient(_) => "a division by a variable".into(),
+            Restricted::Ragged(_) => "a choice among collections with different keys".into(),
+            Restricted::Runs(_) => "the runs of variables".into(),
+        },
+        Value::Undefined => "an undefined value".into(),
+    }
+}
+
+pub fn describe_kind(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Number => "a number",
+        Kind::Truth => "a truth",
+        Kind::Text => "a text",
+    }
+}
+
+/// Points at the data that a text came from, and at the cell that kept its column from being numbers.
+pub fn pointing_at_data(error: Diagnostic, value: &Value) -> Diagnostic {
+    let Value::Text(text) = value else { return error };
+    match text.culprit() {
+        Some(culprit) => error
+            .at(culprit.origin(), "this is not a number")
+            .help(format!("the whole column is text because of the cell '{culprit}': correct it, or leave it empty")),
+        None if text.is_empty() => error.at(text.origin(), "a cell is empty here").help("fill it in, or skip it with `if ... != ''`"),
+        None => error.at(text.origin(), "the text comes from here"),
+    }
+}
+
+impl Evaluator<'_> {
+    pub fn fault(&self, code: Code, message: impl Into<String>, label: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(code, message).at(self.here, label)
+    }
+
+    #[cold]
+    pub fn too_much_work(&self) -> Fault {
+        let error = self.fault(Code::Limit, "this puzzle is too large to spell out", "the limit is reached here");
+        Some(error.help(format!("unrolling loops and building collections may take {}", counted(MOST_WORK, "step"))))
+    }
+
+    #[cold]
+    pub fn too_many(&self, limit: usize, noun: &str) -> Fault {
+        Some(self.fault(Code::Limit, format!("this makes more than {}", counted(limit, noun)), "past the limit"))
+    }
+
+    #[cold]
+    pub fn too_large(&self) -> Fault {
+        let error = self.fault(Code::TooLarge, "this can be too large to hold exactly", "here");
+        Some(error.help("a value may reach 10**37, and the common denominator of an expression over variables 10**18"))
+    }
+
+    #[cold]
+    pub fn beyond_values(&self) -> Fault {
+        let error = self.fault(Code::TooLarge, "this number is too large for a key, a range or a domain", "here");
+        Some(error.help("they reach from -4 * 10**18 to 4 * 10**18"))
+    }
+
+    pub fn undefined(&self, message: &str) -> Fault {
+        Some(self.fault(Code::Undefined, message, "this has no value").help("guard it with `if`, or with a condition and `->`"))
+    }
+
+    /// In a display, puts `instead` in the place of something undefined, and notes why.
+    pub fn unless_undefined<T>(&mut self, outcome: Outcome<T>, instead: T) -> Outcome<T> {
+        match outcome {
+            Err(Some(mut error)) if self.displaying && matches!(error.code, Code::Undefined | Code::MissingKey) => {
+                error.code = Code::UndefinedDisplay;
+                error.message = format!("part of what is shown is undefined: {}", error.message);
+                if self.diagnostics.is_empty() {
+                    self.report(Some(error));
+                }
+                Ok(instead)
+            }
+            outcome => outcome,
+        }
+    }
+
+    #[cold]
+    pub fn wrong_kind(&self, wanted: &str, found: &Value) -> Fault {
+        let error = self.fault(Code::WrongKind, format!("expected {wanted}, found {}", describe(found)), format!("needs {wanted}"));
+        let help = match (found, found.kind(), wanted) {
+            (Value::Undefined, ..) => return self.undefined("a value in it is undefined"),
+            (Value::Restricted(restricted), ..) => match **restricted {
+                Restricted::Quotient(_) => "it may only go through `+ - * /`, `sum` and `product` into a comparison; `//` rounds down",
+                Restricted::Ragged(_) => "such a choice may only stand on the right of `in`",
+                Restricted::Runs(_) => "they may only be compared with a constant list: `runs(row) == [2, 1]`",
+            },
+            (Value::Collection(_), _, "a truth") => "write `all(...)` or `any(...)` round a list of truths",
+            (Value::Collection(_), ..) => "pick one value with a key, as `x[1]`, or use `sum(...)` or a loop",
+            (_, Some(Kind::Number), "a truth") => "compare it with something; for one of several values write `x in [1, 2]`",
+            (_, Some(Kind::Text), "a truth") => "compare it with something; for one of several values write `x in ['a', 'b']`",
+            (_, Some(Kind::Number), "a collection") => "for the numbers up to it, write a range: `1..n`",
+            (_, Some(Kind::Text), "a collection") => "use `chars(...)` or `grid(...)`; an expression goes under `[define]`, not `[params]`",
+            (Value::Text(_), ..) => "a string under `[params]` is text; an expression goes under `[define]`",
+            (_, Some(Kind::Text), _) => "to turn a text into a number, use it as a key, or write `key_of(order, x)`",
+            _ => return Some(error),
+        };
+        Some(pointing_at_data(error.help(help), found))
+    }
+
+    pub fn not_constant(&self, role: &str) -> Fault {
+        let error = self.fault(Code::NotConstant, format!("{role} must be constant"), "this depends on variables");
+        Some(error.help("go through every possibility, and put the condition on variables in an `if` or before `->`"))
+    }
+
+    pub fn wrong_size(&self, message: String) -> Fault {
+        Some(self.fault(Code::WrongSize, message, "here"))
+    }
+
+    pub fn collection<'v>(&self, value: &'v Value) -> Outcome<&'v Collection> {
+        value.as_collection().ok_or_else(|| self.wrong_kind("a collection", value))
+    }
+
+    /// The values of a collection, paid for.
+    pub fn values(&mut self, value: &Value) -> Outcome<Vec<Value>> {
+        let collection = self.collection(value)?;
+        self.check_length(collection.len())?;
+        self.spend(collection.len())?;
+        Ok(collection.values().collect())
+    }
+
+    pub fn truth(&self, value: &Value) -> Outcome<TermId> {
+        match value {
+            Value::Truth(truth) => Ok(TermId::of_truth(*truth)),
+            Value::Term(symbolic) if symbolic.kind == Kind::Truth => Ok(symbolic.term),
+            _ => Err(self.wrong_kind("a truth", value)),
+        }
+    }
+
+    pub fn text<'v>(&self, value: &'v Value) -> Outcome<&'v Text> {
+        match value {
+            Value::Text(text) => Ok(text),
+            Value::Term(symbolic) if symbolic.kind == Kind::Text => Err(self.not_constant("this text")),
+            _ => Err(self.wrong_kind("a text", value)),
+        }
+    }
+
+    pub fn integer(&self, value: &Value, role: &str) -> Outcome<i64> {
+        match value {
+            Value::Integer(integer) => Ok(*integer),
+            Value::Truth(truth) => Ok((*truth).into()),
+            Value::Rational(number) if number.is_integer() => Err(self.beyond_values()),
+            Value::Term(_) => Err(self.not_constant(role)),
+            _ => Err(self.wrong_kind("an integer", value)),
+        }
+    }
+
+    pub fn key(&self, value: &Value) -> Outcome<Key> {
+        Key::of(value).ok_or_else(|| match value {
+            Value::Rational(number) if number.is_integer() => self.beyond_values(),
+            Value::Term(_) => self.not_constant("this key"),
+            _ => self.wrong_kind("an integer or a text as a key", value),
+        })
+    }
+
+    #[cold]
+    pub fn missing_key(&self, owner: &str, collection: &Collection, key: &Key) -> Fault {
+        let shown = Value::from(key.clone());
+        let error = self.fault(Code::MissingKey, format!("{owner} has no key {shown}"), "no such key");
+        let error = match (key, &collection.keys) {
+            _ if collection.is_empty() => error.help("it is empty"),
+            (Key::Integer(0), Keys::From(1)) => error.help(format!("keys count from 1, not 0: they are 1..{}", collection.len())),
+            (_, Keys::From(first)) => error.help(format!("the keys are {first}..{}", collection.keys.key(collection.len() - 1))),
+            _ => error.suggest(&key.to_string(), &collection.each_key().map(|key| key.to_string()).collect::<Vec<_>>(), "keys"),
+        };
+        Some(if let Key::Text(text) = key { error.at(text.origin(), "the key comes from here") } else { error })
+    }
+
+    /// Adds the values of some loop names or arguments, which start at `slot`, and points at data among them.
+    pub fn with_bindings(&self, mut error: Diagnostic, names: Vec<&Name>, slot: usize) -> Diagnostic {
+        let bound = names.into_iter().zip(&self.locals[slot..]).filter(|(name, value)| &*name.text != "_" && value.is_constant());
+        error.bindings.splice(0..0, bound.map(|(name, value)| format!("{} = {value}", name.text)));
+        error
+    }
+}

@@ -1,0 +1,132 @@
+//! Unrolls a program into a model.
+
+use super::evaluator::{Evaluator, Slot};
+use super::faults::Outcome;
+use super::program::{Definition, Goal, Program, Rule};
+use super::sum::whole;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Constraint, Instance, Model, Objective, TermId, Value};
+use crate::source::Sources;
+use crate::syntax::{Clause, Expr, Form, Name};
+use std::sync::Arc;
+
+const MOST_INSTANCES: usize = 5_000_000;
+
+pub struct Grounded {
+    pub model: Arc<Model>,
+    /// The value of the program's question, if it has one.
+    pub answer: Option<Value>,
+    /// The names whose values are the same in every solution.
+    pub(super) constants: Vec<Slot>,
+}
+
+impl Program {
+    /// `None` after an error, whether found now or on loading. `param` replaces one for this grounding, and
+    /// `sources` holds the program's own and that param's.
+    pub fn ground(&self, param: Option<(usize, Value)>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Grounded> {
+        let mut known = vec![Slot::Pending; self.globals.len()];
+        if let Some((place, value)) = param {
+            known[place] = Slot::Known(value);
+        }
+        let mut evaluator = Evaluator::new(self, sources, known);
+        let answer = stacker::maybe_grow(1 << 20, 8 << 20, || evaluator.ground());
+        let Evaluator { mut model, known, diagnostics: found, .. } = evaluator;
+        let failed = self.diagnostics.iter().chain(&found).any(Diagnostic::is_error);
+        diagnostics.extend(found);
+        if failed {
+            return None;
+        }
+        model.arrays.sort_by_key(|array| array.span);
+        for (place, array) in model.arrays.iter().enumerate() {
+            model.owners[array.variables.clone()].fill(place as u32);
+        }
+        let keep = |slot: Slot| if matches!(&slot, Slot::Known(value) if value.is_constant()) { slot } else { Slot::Pending };
+        Some(Grounded { model: Arc::new(model), answer, constants: known.into_iter().map(keep).collect() })
+    }
+}
+
+impl Evaluator<'_> {
+    fn ground(&mut self) -> Option<Value> {
+        let program = self.program;
+        for (place, global) in program.globals.iter().enumerate() {
+            if matches!(global.definition, Definition::Variable(_)) {
+                self.attempt(|this| this.global(place));
+            }
+        }
+        for rule in program.rules.iter().filter(|rule| rule.active) {
+            self.attempt(|this| this.add_instances(rule));
+        }
+        if let Some(expr) = program.objective.as_ref().filter(|_| matches!(program.goal, Goal::Minimize | Goal::Maximize)) {
+            self.model.objective = self.attempt(|this| this.objective(expr));
+        }
+        let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval(expr)));
+        self.report_unknown_texts();
+        answer
+    }
+
+    /// Reports a failure and goes on, unless the work is used up and so everything would fail.
+    fn attempt<T>(&mut self, task: impl FnOnce(&mut Self) -> Outcome<T>) -> Option<T> {
+        if self.afford(100).is_err() && self.diagnostics.iter().any(|error| error.code == Code::Limit) {
+            return None;
+        }
+        task(self).map_err(|error| self.report(error)).ok()
+    }
+
+    fn add_instances(&mut self, rule: &Rule) -> Outcome<()> {
+        let expr = rule.expr.as_ref().ok_or(None)?;
+        let (body, clauses) = match &expr.form {
+            Form::Loop(looped) if rule.is_loop => (&looped.body, looped.clauses.as_slice()),
+            _ => (expr, [].as_slice()),
+        };
+        let patterns = clauses.iter().filter_map(|clause| if let Clause::For(pattern, _) = clause { Some(pattern) } else { None });
+        let names: Vec<&Name> = patterns.flat_map(|pattern| pattern.names()).collect();
+        let loop_names = names.iter().map(|name| name.text.clone()).collect();
+        let constraint = self.model.constraints.len() as u32;
+        self.model.constraints.push(Constraint { name: rule.name.clone(), item: rule.item, span: expr.span, loop_names });
+        let (mut is_reached, mut warned) = (false, false);
+        self.each_binding(clauses, TermId::TRUE, true, &mut |this, when| {
+            is_reached = true;
+            let holds = this.eval_truth(body)?;
+            let term = this.implies(when, holds)?;
+            if term == TermId::FALSE && !std::mem::replace(&mut warned, true) {
+                let warning = Diagnostic::new(Code::AlwaysFalse, format!("`{}` is false whatever the variables are", rule.name));
+                let warning = warning.at(body.span, "constant and false").help("so the puzzle has no solution");
+                this.report(Some(this.with_bindings(warning, names.clone(), 0)));
+            }
+            if term == TermId::TRUE { Ok(()) } else { this.add_instance(term, constraint) }
+        })?;
+        if !is_reached {
+            let warning = Diagnostic::new(Code::NoInstance, format!("`{}` makes no instance", rule.name));
+            self.report(Some(warning.at(expr.span, "this loop never runs").help("a range is empty, or a condition never holds")));
+        }
+        Ok(())
+    }
+
+    fn add_instance(&mut self, term: TermId, constraint: u32) -> Outcome<()> {
+        if self.model.instances.len() == MOST_INSTANCES {
+            return Err(self.too_many(MOST_INSTANCES, "constraint instance"));
+        }
+        self.spend(2 + 3 * self.locals.len())?;
+        self.model.instances.push(Instance { term, constraint, bindings: self.model.bindings.len() as u32 });
+        self.model.bindings.extend_from_slice(&self.locals);
+        Ok(())
+    }
+
+    fn objective(&mut self, expr: &Expr) -> Outcome<Objective> {
+        let sign = if self.program.goal == Goal::Maximize { -1 } else { 1 };
+        let value = self.eval(expr)?;
+        let cost = self.scaled(whole(sign.into()), &value)?;
+        let cost = self.symbolic(&cost)?;
+        Ok(Objective { cost: cost.term, divisor: sign * cost.scale })
+    }
+
+    fn report_unknown_texts(&mut self) {
+        for (span, lacking) in std::mem::take(&mut self.quoted) {
+            let Some((text, array)) = lacking else { continue };
+            let array = &self.model.arrays[array];
+            let known: Vec<&str> = array.domain.values().map(|code| &*self.model.texts[code as usize]).collect();
+            let error = Diagnostic::new(Code::UnknownText, format!("`{}` can never be '{text}'", array.name));
+            self.report(Some(error.at(span, "not in its domain").suggest(&text, &known, "values")));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Truths. Constants fold only when every operand is one: the language tries no algebra.
+
+use super::evaluator::Evaluator;
+use super::faults::Outcome;
+use crate::model::{Node, Relation, TermId};
+use crate::syntax::{Expr, Operator};
+
+impl Evaluator<'_> {
+    pub fn eval_truth(&mut self, expr: &Expr) -> Outcome<TermId> {
+        let truth = self.eval(expr).and_then(|value| self.truth(&value));
+        self.unless_undefined(truth, TermId::FALSE)
+    }
+
+    pub fn not(&mut self, truth: TermId) -> Outcome<TermId> {
+        match (truth.as_truth(), &self.model.terms[truth]) {
+            (Some(constant), _) => Ok(TermId::of_truth(!constant)),
+            (None, Node::Not(inner)) => Ok(*inner),
+            _ => self.node(Node::Not(truth)),
+        }
+    }
+
+    pub fn all(&mut self, truths: impl IntoIterator<Item = TermId>) -> Outcome<TermId> {
+        self.junction(truths, true, Node::All)
+    }
+
+    pub fn any(&mut self, truths: impl IntoIterator<Item = TermId>) -> Outcome<TermId> {
+        self.junction(truths, false, Node::Any)
+    }
+
+    pub fn implies(&mut self, condition: TermId, consequence: TermId) -> Outcome<TermId> {
+        let unless = self.not(condition)?;
+        self.any([unless, consequence])
+    }
+
+    fn junction(&mut self, truths: impl IntoIterator<Item = TermId>, neutral: bool, node: fn(Box<[TermId]>) -> Node) -> Outcome<TermId> {
+        let mut parts: smallvec::SmallVec<[TermId; 4]> = truths.into_iter().filter(|part| part.as_truth() != Some(neutral)).collect();
+        parts.dedup();
+        match *parts {
+            [] => Ok(TermId::of_truth(neutral)),
+            [only] => Ok(only),
+            _ => self.node(node(parts.into_boxed_slice())),
+        }
+    }
+
+    /// A chain of `and`, `or`, `->` or `<->`.
+    pub fn connective(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Outcome<TermId> {
+        let operator = rest[0].0;
+        let mut left = self.eval_truth(first)?;
+        if operator == Operator::Iff {
+            for (_, operand) in rest {
+                let right = self.eval_truth(operand)?;
+                left = match (left.as_truth(), right.as_truth()) {
+                    (Some(a), Some(b)) => TermId::of_truth(a == b),
+                    _ => self.node(Node::Compare(Relation::Equal, left, right))?,
+                };
+            }
+            return Ok(left);
+        }
+        let deciding = TermId::of_truth(operator != Operator::And);
+        let mut parts = vec![if operator == Operator::Implies { self.not(left)? } else { left }];
+        for (_, operand) in rest {
+            if parts.last() == Some(&deciding) {
+                break;
+            }
+            parts.push(self.eval_truth(operand)?);
+        }
+        if operator == Operator::And { self.all(parts) } else { self.any(parts) }
+    }
+}

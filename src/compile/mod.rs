@@ -1,0 +1,30 @@
+//! From a puzzle file to a model: names, kinds, constants, loops and built-in functions.
+//!
+//! A `Program` is the file parsed and its names resolved, once. Grounding it evaluates every expression, with terms
+//! standing for whatever depends on variables.
+
+mod arithmetic;
+mod builtins;
+mod choice;
+mod comparison;
+mod data;
+mod declare;
+mod display;
+mod evaluator;
+mod faults;
+mod ground;
+mod index;
+mod logic;
+mod loops;
+mod membership;
+mod overrides;
+mod program;
+mod resolve;
+mod sum;
+
+pub use display::Shown;
+pub use ground::Grounded;
+pub use overrides::Overrides;
+pub use program::{Goal, Program};
+
+pub use crate::document::{Find, read_source, schema};

@@ -1,0 +1,236 @@
+//! A puzzle file with its data read and its expressions parsed.
+
+use super::data::to_value;
+use super::overrides::Overrides;
+use super::resolve;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::document::{self, Entries, Find, Placed, PuzzleFile, Shape, Values};
+use crate::model::Value;
+use crate::source::{Quoted, SourceId, Sources, Span, Text};
+use crate::syntax::{self, Expr, Name};
+use std::path::Path;
+
+/// Wherever an `Option` of an expression or value is `None`, an error has been reported.
+#[derive(Default)]
+pub struct Program {
+    pub sources: Sources,
+    /// What was wrong or odd before any evaluation.
+    pub diagnostics: Vec<Diagnostic>,
+    pub title: Option<String>,
+    pub goal: Goal,
+    pub(super) globals: Vec<Global>,
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) rules: Vec<Rule>,
+    pub(super) objective: Option<Expr>,
+    pub(super) display: Vec<(Text, Option<Expr>)>,
+    pub(super) picture: Vec<(Text, Option<Expr>)>,
+    /// The expression that `solve eval` asks about.
+    pub(super) question: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Unstated,
+    Find(Find),
+    Minimize,
+    Maximize,
+}
+
+pub(super) struct Global {
+    pub name: Name,
+    pub definition: Definition,
+}
+
+pub(super) enum Definition {
+    Param(Option<Value>),
+    File(Option<Value>),
+    Define(Option<Expr>),
+    Function(Vec<Name>, Option<Expr>),
+    /// A place in `declarations`, which several names may share.
+    Variable(Option<usize>),
+}
+
+pub(super) struct Declaration {
+    pub axes: Vec<Written>,
+    pub domain: Written,
+    pub hidden: bool,
+}
+
+/// A domain or an axis.
+pub(super) enum Written {
+    Expression(Option<Expr>),
+    Listed(Span, Value),
+}
+
+/// One expression under `[constraints]`.
+pub(super) struct Rule {
+    pub name: Text,
+    pub item: Option<usize>,
+    pub expr: Option<Expr>,
+    /// A loop without brackets, which makes an instance for each binding.
+    pub is_loop: bool,
+    /// False after `--without`.
+    pub active: bool,
+}
+
+fn entries<T>(section: Option<Entries<T>>) -> impl Iterator<Item = (Quoted, Option<T>)> {
+    section.into_iter().flat_map(|entries| entries.0)
+}
+
+impl Program {
+    /// Reads the puzzle in `source`, whose data files are relative to `folder`.
+    pub fn load(sources: Sources, source: SourceId, folder: &Path, overrides: &Overrides) -> Program {
+        let mut program = Program { sources, ..Program::default() };
+        if let Some(file) = document::read_puzzle(&program.sources, source, &mut program.diagnostics) {
+            // The names under a misspelt heading are missing, and every use of them would be one more error.
+            let lost_names = program.diagnostics.iter().any(|error| error.code == Code::UnknownKey && error.message.ends_with("parts"));
+            if file.variables.is_none() && program.diagnostics.is_empty() {
+                let error = Diagnostic::new(Code::WrongShape, "this puzzle has no `[variables]`");
+                program.diagnostics.push(error.at(source.span(0..0), "nothing to solve for").help("add `[variables]`, and under it a line such as `x = \"1..9\"`"));
+            }
+            let quiet = lost_names || file.variables.is_none();
+            program.take(file, folder, overrides);
+            program.apply(overrides);
+            resolve::resolve(&mut program, quiet);
+        }
+        program
+    }
+
+    pub fn has_display(&self) -> bool {
+        !self.display.is_empty()
+    }
+
+    pub(super) fn reported<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(error)).ok()
+    }
+
+    fn expression(&mut self, quoted: Option<&Quoted>) -> Option<Expr> {
+        self.reported(syntax::expression(quoted?))
+    }
+
+    fn take(&mut self, file: PuzzleFile, folder: &Path, overrides: &Overrides) {
+        self.title = file.title;
+        for (key, data) in entries(file.params) {
+            self.add_data(&key, Definition::Param(data.map(to_value)));
+        }
+        let files: Vec<_> = entries(file.files).collect();
+        overrides.check_files(files.iter().map(|(key, _)| key.text.as_str()).collect(), &mut self.diagnostics);
+        for (key, path) in files {
+            let written = path.map(|path| (folder.join(&path.text), Some(path.span)));
+            let place = overrides.file(&key.text).map(|path| (path.to_owned(), None)).or(written);
+            let data = place.and_then(|(path, span)| document::read_data(&path, span, &mut self.sources, &mut self.diagnostics));
+            self.add_data(&key, Definition::File(data.map(to_value)));
+        }
+        for (key, body) in entries(file.define) {
+            let body = self.expression(body.as_ref());
+            match self.reported(syntax::head(&key)) {
+                Some((name, None)) => self.globals.push(Global { name, definition: Definition::Define(body) }),
+                Some((name, Some(names))) => self.globals.push(Global { name, definition: Definition::Function(names, body) }),
+                None => {}
+            }
+        }
+        for (key, variable) in entries(file.variables) {
+            let declaration = variable.and_then(|variable| self.add_declaration(variable));
+            let names = self.reported(syntax::names(&key)).unwrap_or_default();
+            self.globals.extend(names.into_iter().map(|name| Global { name, definition: Definition::Variable(declaration) }));
+        }
+        for (key, constraint) in entries(file.constraints) {
+            match constraint {
+                Some(document::Constraint::One(quoted)) => self.add_rule(&key.text, None, &quoted),
+                Some(document::Constraint::Several(items)) => {
+                    (1..).zip(&items).for_each(|(item, quoted)| self.add_rule(&key.text, Some(item), quoted));
+                }
+                None => {}
+            }
+        }
+        let goal = file.goal.unwrap_or_default();
+        self.take_goal(goal.find, goal.minimize, goal.maximize);
+        self.display = entries(file.display).map(|(key, body)| (key.text.as_str().into(), self.expression(body.as_ref()))).collect();
+        self.take_picture(&file.picture.unwrap_or_default());
+    }
+
+    fn add_data(&mut self, key: &Quoted, definition: Definition) {
+        match self.reported(syntax::head(key)) {
+            Some((name, None)) => self.globals.push(Global { name, definition }),
+            Some(_) => self.diagnostics.push(
+                Diagnostic::new(Code::BadName, "data takes no arguments").at(key.span, "a function").help("move it to `[define]`"),
+            ),
+            None => {}
+        }
+    }
+
+    fn add_declaration(&mut self, variable: document::Variable) -> Option<usize> {
+        let (index, domain, hidden) = match variable {
+            document::Variable::Domain(domain) => (None, domain, false),
+            document::Variable::Table(table) => (table.index, table.domain?, table.hidden.unwrap_or(false)),
+        };
+        let axes = match index {
+            Some(Values::Expression(quoted)) => match self.reported(syntax::axes(&quoted)) {
+                Some(axes) => axes.into_iter().map(|axis| Written::Expression(Some(axis))).collect(),
+                None => vec![Written::Expression(None)],
+            },
+            listed => listed.into_iter().map(|values| self.written(values)).collect(),
+        };
+        let domain = self.written(domain);
+        self.declarations.push(Declaration { axes, domain, hidden });
+        Some(self.declarations.len() - 1)
+    }
+
+    fn written(&mut self, values: Values) -> Written {
+        let data = match values {
+            Values::Expression(quoted) => return Written::Expression(self.expression(Some(&quoted))),
+            Values::Listed(data) => data,
+        };
+        let span = data.span.expect("TOML data has a place");
+        if let Shape::List(items) = &data.shape
+            && let Some(Shape::Text(text)) = items.first().map(|item| &item.shape)
+            && items.iter().all(|item| matches!(&item.shape, Shape::Text(text) if text.contains("..") && !text.starts_with('.')))
+        {
+            let warning = Diagnostic::new(Code::QuotedRange, format!("this array lists the text '{text}', not a range"));
+            self.diagnostics.push(warning.at(span, "an array lists values").help(format!("drop the brackets: `\"{text}\"`")));
+        }
+        Written::Listed(span, to_value(data))
+    }
+
+    pub(super) fn add_rule(&mut self, name: &str, item: Option<usize>, quoted: &Quoted) {
+        let (expr, is_loop) = self.reported(syntax::constraint(quoted)).unzip();
+        self.rules.push(Rule { name: name.into(), item, expr, is_loop: is_loop.unwrap_or(false), active: true });
+    }
+
+    fn take_goal(&mut self, find: Option<Placed<Find>>, minimize: Option<Quoted>, maximize: Option<Quoted>) {
+        let stated = [
+            find.map(|Placed(span, find)| (span, Goal::Find(find))),
+            minimize.as_ref().map(|quoted| (quoted.span, Goal::Minimize)),
+            maximize.as_ref().map(|quoted| (quoted.span, Goal::Maximize)),
+        ];
+        match *stated.into_iter().flatten().collect::<Vec<_>>() {
+            [] => {}
+            [(_, goal)] => self.goal = goal,
+            [(first, _), (second, _), ..] => self.diagnostics.push(
+                Diagnostic::new(Code::WrongShape, "a puzzle has one goal")
+                    .at(second, "one goal")
+                    .at(first, "another")
+                    .help("keep one of `find`, `minimize` and `maximize`; to weigh two aims, add them up"),
+            ),
+        }
+        self.objective = self.expression(minimize.or(maximize).as_ref());
+    }
+
+    fn take_picture(&mut self, picture: &document::Picture) {
+        let family = |key| match key {
+            "nodes" | "edges" => "a graph",
+            "tasks" => "a timeline",
+            _ => "a grid",
+        };
+        let layers: Vec<_> = picture.layers().collect();
+        if let Some([(a, first), (b, second)]) = layers.windows(2).find(|pair| family(pair[0].0) != family(pair[1].0)) {
+            self.diagnostics.push(
+                Diagnostic::new(Code::WrongShape, "a picture is a grid, a graph or a timeline, not two of them")
+                    .at(second.span, format!("draws {}", family(b)))
+                    .at(first.span, format!("draws {}", family(a))),
+            );
+        }
+        self.picture = layers.into_iter().map(|(key, quoted)| (key.into(), self.expression(Some(quoted)))).collect();
+    }
+}

@@ -1,0 +1,195 @@
+//! Errors, warnings and notes, as plain data.
+
+use crate::source::Span;
+use std::ops::{Deref, DerefMut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+macro_rules! codes {
+    ($($severity:ident { $($code:ident = $name:literal,)* })*) => {
+        /// Scripts match on these names, so a released one never changes. `docs/diagnostics.md` explains each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code { $($($code,)*)* }
+
+        impl Code {
+            pub fn name(self) -> &'static str {
+                match self { $($(Code::$code => $name,)*)* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $($(Code::$code)|* => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Error {
+        Toml = "toml",
+        UnknownKey = "unknown-key",
+        WrongShape = "wrong-shape",
+        Syntax = "syntax",
+        BadName = "bad-name",
+        UnknownName = "unknown-name",
+        DuplicateName = "duplicate-name",
+        Recursion = "recursion",
+        ArgumentCount = "argument-count",
+        WrongKind = "wrong-kind",
+        WrongSize = "wrong-size",
+        NotConstant = "not-constant",
+        MissingKey = "missing-key",
+        Undefined = "undefined",
+        BadDomain = "bad-domain",
+        UnknownText = "unknown-text",
+        TooLarge = "too-large",
+        Limit = "limit",
+        CannotRead = "cannot-read",
+        CannotWrite = "cannot-write",
+        BadData = "bad-data",
+        BadFlag = "bad-flag",
+        BadAnswer = "bad-answer",
+        BadCheckpoint = "bad-checkpoint",
+        BadPart = "bad-part",
+        Internal = "internal",
+    }
+    Warning {
+        NoInstance = "no-instance",
+        AlwaysFalse = "always-false",
+        KeyNotValue = "key-not-value",
+        QuotedRange = "quoted-range",
+        NestedRange = "nested-range",
+        Unused = "unused",
+        OddData = "odd-data",
+    }
+    Note {
+        GoalReplaced = "goal-replaced",
+        TitleSkipped = "title-skipped",
+        UndefinedDisplay = "undefined-display",
+        Conflict = "conflict",
+        Broken = "broken",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub code: Code,
+    pub message: String,
+    /// The first is the main label.
+    pub labels: Vec<(Span, String)>,
+    pub help: Option<String>,
+    /// The loop names and arguments that led here, outermost first, as `i = 8`.
+    pub bindings: Vec<String>,
+}
+
+/// Boxed, so that a `Result` stays small on the path without errors.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+impl Diagnostic {
+    #[cold]
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Diagnostic(Box::new(Details { code, message, labels: Vec::new(), help: None, bindings: Vec::new() }))
+    }
+
+    pub fn at(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Self {
+        self.labels.extend(span.into().map(|span| (span, label.into())));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Offers the nearest of `known` to a misspelt `word`, or else lists them as `plural`.
+    pub fn suggest<S: AsRef<str>>(self, word: &str, known: &[S], plural: &str) -> Self {
+        match nearest(word, known.iter().map(AsRef::as_ref)) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if known.is_empty() => self.help(format!("there are no {plural}")),
+            None => self.help(format!("the {plural} are {}", listed(known.iter().map(|k| format!("`{}`", k.as_ref()))))),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|(span, _)| *span)
+    }
+
+    /// The message with the loop values.
+    pub fn headline(&self) -> String {
+        match self.bindings.as_slice() {
+            [] => self.message.clone(),
+            bindings => format!("{} ({})", self.message, bindings.join(", ")),
+        }
+    }
+}
+
+impl Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Details {
+        &mut self.0
+    }
+}
+
+/// The known word that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_WORD: usize = 100;
+    const MOST_TRIED: usize = 5000;
+    let lower = word.to_lowercase();
+    let length = word.chars().count();
+    let allowed = if length == 1 { 0 } else { (length + 1) / 3 };
+    known
+        .into_iter()
+        .take(MOST_TRIED)
+        .filter(|known| length <= LONGEST_WORD && known.chars().count().abs_diff(length) <= allowed)
+        .map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, known)| known)
+}
+
+/// `a, b and c`, cut short after a dozen.
+pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 12;
+    let more = items.len().saturating_sub(MOST);
+    let mut items: Vec<String> = items.take(MOST).collect();
+    let last = if more > 0 { Some(format!("{more} more")) } else { items.pop() }.unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// `1 row`, `12,000 rows`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let digits = count.to_string();
+    format!("{} {noun}{}", grouped(&digits), if digits == "1" { "" } else { "s" })
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(count: impl ToString) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (place, digit) in digits.char_indices() {
+        if place > 0 && (digits.len() - place) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}

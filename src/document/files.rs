@@ -1,0 +1,102 @@
+//! Opens files, and picks the reader of a data file by its ending.
+
+use super::data::{Data, Shape};
+use super::{dimacs, reader, sheet};
+use crate::decimal;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::source::{SourceId, Sources, Span};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const LARGEST_FILE_MIB: u64 = 64;
+
+/// Reads a file, or standard input for `-`. `named_at` is where the path was written.
+pub fn read_source(path: &Path, named_at: Option<Span>, sources: &mut Sources) -> Result<SourceId> {
+    let is_input = path == Path::new("-");
+    let name = if is_input { "<stdin>".to_owned() } else { path.display().to_string() };
+    let refuse = |code, cause: &str| Diagnostic::new(code, format!("cannot read `{name}`: {cause}")).at(named_at, "this file");
+    let open = || -> io::Result<Box<dyn Read>> { Ok(if is_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) }) };
+    let mut bytes = Vec::new();
+    match open().and_then(|file| file.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes)) {
+        Ok(size) if size as u64 > LARGEST_FILE_MIB << 20 => {
+            return Err(refuse(Code::Limit, &format!("it is larger than {LARGEST_FILE_MIB} MiB")));
+        }
+        Ok(_) => {}
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return Err(with_neighbour(refuse(Code::CannotRead, "there is no such file"), path));
+        }
+        Err(error) => return Err(refuse(Code::CannotRead, &error.kind().to_string())),
+    }
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let line = text.split(['\u{fffd}', '\0']).next().unwrap_or_default().matches('\n').count() + 1;
+        let cause = format!("line {line} is not {} text", encoding.name());
+        return Err(refuse(Code::CannotRead, &cause).help("save it as UTF-8; a spreadsheet calls that \"CSV UTF-8\""));
+    }
+    Ok(sources.add(name, text))
+}
+
+fn with_neighbour(error: Diagnostic, path: &Path) -> Diagnostic {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(1000);
+    let names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let near = |wanted: &str| crate::diagnostic::nearest(wanted, names.iter().map(String::as_str));
+    match near(&wanted).or_else(|| near(&format!("{wanted}.toml"))) {
+        Some(name) => error.help(format!("did you mean `{}`?", path.with_file_name(name).display())),
+        None => error,
+    }
+}
+
+/// Reads a data file. `None` only after an error has been reported.
+pub fn read_data(path: &Path, named_at: Option<Span>, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Data> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let read = if ["csv", "tsv", "json", "toml", "col", "txt"].contains(&ending.as_str()) {
+        read_source(path, named_at, sources)
+    } else {
+        Err(Diagnostic::new(Code::CannotRead, format!("cannot tell what kind of data `{}` holds", path.display()))
+            .at(named_at, "unknown ending")
+            .help("a data file ends in .csv, .tsv, .json, .toml, .col or .txt; save a spreadsheet as CSV"))
+    };
+    let source = read.map_err(|error| diagnostics.push(error)).ok()?;
+    let text = &sources.get(source).text;
+    let data = match ending.as_str() {
+        "csv" | "tsv" => sheet::read(text, source, diagnostics),
+        "col" => dimacs::read(text, source, diagnostics),
+        "json" => read_json(text, source),
+        "toml" => return reader::read_document(text, source, diagnostics),
+        _ => Ok(Shape::Text(text.replace("\r\n", "\n").as_str().into()).at(None)),
+    };
+    data.map_err(|error| diagnostics.push(error)).ok()
+}
+
+fn read_json(text: &str, source: SourceId) -> Result<Data> {
+    let json = serde_json::from_str(text).map_err(|error| {
+        let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let at = text.floor_char_boundary(line + error.column().saturating_sub(1));
+        Diagnostic::new(Code::BadData, format!("this is not valid JSON: {error}"))
+            .at(source.span(at..text.ceil_char_boundary(at + 1)), "here")
+    })?;
+    from_json(json).map_err(|number| {
+        let span = text.find(&number).map(|at| source.span(at..at + number.len()));
+        Diagnostic::new(Code::BadData, "a number in this JSON has more than 37 digits").at(span, "cannot be held")
+    })
+}
+
+/// Fails with the digits of a number that is too long.
+fn from_json(json: serde_json::Value) -> std::result::Result<Data, String> {
+    use serde_json::Value as Json;
+    let shape = match json {
+        Json::Null => Shape::Text("".into()),
+        Json::Bool(truth) => Shape::Truth(truth),
+        Json::Number(number) => Shape::Number(decimal::parse(number.as_str()).ok_or_else(|| number.to_string())?),
+        Json::String(text) => Shape::Text(text.as_str().into()),
+        Json::Array(items) => Shape::List(items.into_iter().map(from_json).collect::<std::result::Result<_, _>>()?),
+        Json::Object(entries) => {
+            let entries = entries.into_iter().map(|(key, value)| Ok((key.as_str().into(), from_json(value)?)));
+            Shape::Table(entries.collect::<std::result::Result<_, String>>()?)
+        }
+    };
+    Ok(shape.at(None))
+}

@@ -1,0 +1,188 @@
+//! The parts of a puzzle file. These types read the file, and the JSON Schema is derived from them.
+
+use super::data::Data;
+use super::reader::{Entries, Placed, Read, Reader, Toml, section};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Quoted;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Deserialize;
+use toml::de::DeValue;
+
+section! {
+    /// A puzzle for `solve`.
+    #[schemars(extend("required" = ["variables"]))]
+    PuzzleFile "parts" {
+        /// The name of the puzzle.
+        title: String,
+        /// What the puzzle is about.
+        description: String,
+        /// Data, as plain TOML values. `--set` replaces one.
+        params: Entries<Data>,
+        /// Data files, by their path from this file. `--file` replaces one.
+        files: Entries<Quoted>,
+        /// Named expressions, and functions such as "next_to(a, b)".
+        define: Entries<Quoted>,
+        /// The unknowns.
+        variables: Entries<Variable>,
+        /// What must hold: an expression or an array of them, under any name.
+        constraints: Entries<Constraint>,
+        /// What to look for.
+        goal: Goal,
+        /// Expressions to show for each solution.
+        display: Entries<Quoted>,
+        /// How to draw a solution: as a grid, a graph or a timeline.
+        picture: Picture,
+    }
+}
+
+section! {
+    /// A variable, or an array of variables.
+    #[schemars(extend("required" = ["domain"]))]
+    VariableTable "keys of a variable" {
+        /// The keys of an array; commas separate the axes.
+        index: Values,
+        /// The values that each variable may take.
+        domain: Values,
+        /// A hidden variable is a helper: it is not shown, and does not tell solutions apart.
+        hidden: bool,
+    }
+}
+
+section! {
+    /// One of `find`, `minimize` and `maximize`.
+    #[schemars(extend("maxProperties" = 1))]
+    Goal "keys of the goal" {
+        /// Which solutions to look for.
+        find: Placed<Find>,
+        /// An expression to make as small as possible.
+        minimize: Quoted,
+        /// An expression to make as large as possible.
+        maximize: Quoted,
+    }
+}
+
+section! {
+    /// Expressions that say what to draw.
+    Picture "keys of the picture" {
+        /// Grid: rows of what is written in each cell.
+        grid: Quoted,
+        /// Grid: rows of truths (dark where true) or of labels (a colour for each).
+        shade: Quoted,
+        /// Grid: rows of truths; a true cell is a clue, and is bold.
+        given: Quoted,
+        /// Grid: rows of labels; a thick border runs between cells whose labels differ.
+        regions: Quoted,
+        /// Grid: rows of small notes for the corner of each cell.
+        notes: Quoted,
+        /// Grid: (from, to) or (from, to, how many) between cell centres, each a (row, column) from (1, 1).
+        lines: Quoted,
+        /// Grid: like `lines`, between cell corners, from (0, 0).
+        fences: Quoted,
+        /// Graph: the label that colours each node, keyed by node.
+        nodes: Quoted,
+        /// Graph: pairs of nodes.
+        edges: Quoted,
+        /// Timeline: (row, start, length, label) for each task.
+        tasks: Quoted,
+    }
+}
+
+impl Picture {
+    /// Each key that is present, with its expression.
+    pub fn layers(&self) -> impl Iterator<Item = (&'static str, &Quoted)> {
+        let Picture { grid, shade, given, regions, notes, lines, fences, nodes, edges, tasks } = self;
+        let layers = [grid, shade, given, regions, notes, lines, fences, nodes, edges, tasks];
+        Self::KEYS.iter().zip(layers).filter_map(|(key, layer)| Some((*key, layer.as_ref()?)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Find {
+    First,
+    All,
+    Count,
+    Unique,
+}
+
+/// A domain alone, or a table with `domain` and perhaps `index` and `hidden`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Variable {
+    Domain(Values),
+    Table(VariableTable),
+}
+
+/// An expression such as "1..9", or an array that lists the values.
+#[derive(Clone, JsonSchema)]
+#[serde(untagged)]
+pub enum Values {
+    Expression(Quoted),
+    Listed(#[schemars(with = "Vec<serde_json::Value>")] Data),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Constraint {
+    One(Quoted),
+    Several(Vec<Quoted>),
+}
+
+pub fn schema() -> serde_json::Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<PuzzleFile>().to_value()
+}
+
+impl Read for Find {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.deserialize(value).or_else(|| {
+            let word = reader.written(value).trim_matches(['"', '\'']);
+            let error = Diagnostic::new(Code::WrongShape, format!("`find` cannot be `{word}`"));
+            let known = ["first", "all", "count", "unique"];
+            reader.report(error.at(reader.span(value), "not a goal").suggest(word, &known, "goals"))
+        })
+    }
+}
+
+impl Read for Values {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        match value.get_ref() {
+            DeValue::String(_) => Quoted::read(value, reader).map(Values::Expression),
+            DeValue::Array(_) => Data::read(value, reader).map(Values::Listed),
+            DeValue::Integer(last) => {
+                let help = format!("write `\"1..{last}\"` for a range, or `[{last}]` for this one value");
+                reader.report(reader.wrong_shape(value, "a domain or axis").help(help))
+            }
+            _ => reader.report(
+                reader.wrong_shape(value, "a domain or axis").help("write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`"),
+            ),
+        }
+    }
+}
+
+impl Read for Variable {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        if !value.get_ref().is_table() {
+            return Values::read(value, reader).map(Variable::Domain);
+        }
+        let errors = reader.diagnostics.len();
+        let table = VariableTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        if table.domain.is_none() {
+            let error = Diagnostic::new(Code::WrongShape, "this variable has no `domain`");
+            return reader.report(error.at(reader.span(value), "which values may it take?").help("add `domain = \"1..9\"`"));
+        }
+        Some(Variable::Table(table))
+    }
+}
+
+impl Read for Constraint {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        match value.get_ref() {
+            DeValue::Array(items) => reader.each(items).map(Constraint::Several),
+            DeValue::Table(_) => reader.report(
+                reader.wrong_shape(value, "an expression in quotes").help("a name with a dot needs quotes: `\"1. rows\" = ...`"),
+            ),
+            _ => Quoted::read(value, reader).map(Constraint::One),
+        }
+    }
+}

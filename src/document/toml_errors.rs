@@ -1,0 +1,92 @@
+//! Words TOML's own errors for someone who is writing a puzzle.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{SourceId, shortened};
+use std::ops::Range;
+
+/// The first error, and after it those whose damage ends with their line. An open bracket or string sets off a
+/// cascade, of which only the first is real.
+pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -> Vec<Diagnostic> {
+    const MOST: usize = 20;
+    errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
+    let mut diagnostics = Vec::new();
+    let mut explained_to = None;
+    for error in errors {
+        let Some(bytes) = error.span() else {
+            return vec![Diagnostic::new(Code::Toml, format!("this is not valid TOML: {}", error.message()))];
+        };
+        let bytes = text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end);
+        if explained_to.is_some_and(|end| bytes.start <= end) {
+            continue;
+        }
+        let start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
+        let end = text[bytes.start..].find('\n').map_or(text.len(), |at| bytes.start + at);
+        let line = Line { text: text[start..end].trim_end(), start, source };
+        explained_to = Some(end);
+        match line.known_slip(error.message(), &bytes) {
+            Some(diagnostic) if diagnostics.len() < MOST => diagnostics.push(diagnostic),
+            _ if diagnostics.is_empty() => return vec![line.other(error.message(), bytes)],
+            _ => break,
+        }
+    }
+    diagnostics
+}
+
+struct Line<'t> {
+    text: &'t str,
+    start: usize,
+    source: SourceId,
+}
+
+impl Line<'_> {
+    fn error(&self, message: impl Into<String>, part: &str, label: &str) -> Diagnostic {
+        let start = self.start + (part.as_ptr() as usize - self.text.as_ptr() as usize);
+        Diagnostic::new(Code::Toml, message).at(self.source.span(start..start + part.len()), label)
+    }
+
+    fn known_slip(&self, message: &str, bytes: &Range<usize>) -> Option<Diagnostic> {
+        let at = bytes.start - self.start;
+        if message.starts_with("duplicate key") {
+            let key = self.text.get(at..bytes.end - self.start)?;
+            let help = "give each entry its own name, or put several constraints in an array: `clues = [\"...\", \"...\"]`";
+            return Some(self.error(format!("`{key}` is given twice"), key, "the second time").help(help));
+        }
+        let (before, value) = self.text.split_once('=')?;
+        let (key, value) = (before.trim(), value.trim());
+        if at < before.len() {
+            let is_bare = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+            return (!key.contains(['"', '\'', '[']) && !key.chars().all(is_bare)).then(|| {
+                self.error("this key needs quotes", key, "only A-Z, digits, `_` and `-` may stand bare")
+                    .help(format!("write `\"{}\" = ...`", shortened(key, 60)))
+            });
+        }
+        if value.starts_with(['“', '”', '‘', '’']) {
+            return Some(self.error("these are not plain quotes", value, "curly quotes").help("write straight quotes: `\"`"));
+        }
+        (!value.is_empty() && !value.starts_with(['"', '\'', '[', '{'])).then(|| {
+            let value = value.split(" #").next().unwrap_or(value).trim_end();
+            let error = self.error("this value needs quotes", value, "not a TOML value");
+            match value.to_lowercase().as_str() {
+                truth @ ("true" | "false") => error.help(format!("write the truth in lower case: `{truth}`")),
+                _ => error.help(format!("put quotes round an expression or text: `\"{}\"`", shortened(value, 60))),
+            }
+        })
+    }
+
+    fn other(&self, message: &str, bytes: Range<usize>) -> Diagnostic {
+        let before = self.text.get(..bytes.start - self.start).unwrap_or(self.text);
+        let error = Diagnostic::new(Code::Toml, format!("this is not valid TOML: {message}"));
+        let error = error.at(self.source.span(bytes), "here");
+        if message.contains("basic string") || message.contains("literal string") {
+            error.help("close the string on its own line, or use `\"\"\"` round one of several lines")
+        } else if message.contains("escape") {
+            error.help("a backslash starts an escape: write `\\\\`, or use single quotes round the string")
+        } else if before.ends_with('"') {
+            error.help("a `\"` ends the string: inside an expression, write a text as `'red'`")
+        } else if before.contains(['{', '[']) && !before.starts_with('[') {
+            error.help("a range, an expression or a text needs quotes: `\"1..9\"`; values have commas between them")
+        } else {
+            error.help("each line is a `[heading]` or `name = value`; look too for a bracket left open above")
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! A heap of variables by how recently they took part in conflicts (VSIDS).
+
+const ABSENT: u32 = u32::MAX;
+/// The place of a variable that is never decided by activity.
+const UNENROLLED: u32 = u32::MAX - 1;
+
+pub struct Activity {
+    scores: Vec<f64>,
+    /// Grows after each conflict, which is the same as letting every score fade.
+    increment: f64,
+    heap: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl Default for Activity {
+    fn default() -> Self {
+        Activity { scores: Vec::new(), increment: 1.0, heap: Vec::new(), places: Vec::new() }
+    }
+}
+
+impl Activity {
+    pub fn add_variable(&mut self) {
+        self.scores.push(0.0);
+        self.places.push(UNENROLLED);
+    }
+
+    pub fn enrol(&mut self, variable: usize) {
+        if self.places[variable] == UNENROLLED {
+            self.places[variable] = ABSENT;
+            self.restore(variable);
+        }
+    }
+
+    #[inline]
+    pub fn restore(&mut self, variable: usize) {
+        if self.places[variable] == ABSENT {
+            self.heap.push(variable as u32);
+            self.sift_up(self.heap.len() - 1);
+        }
+    }
+
+    pub fn bump(&mut self, variable: usize) {
+        self.scores[variable] += self.increment;
+        if self.places[variable] < UNENROLLED {
+            self.sift_up(self.places[variable] as usize);
+        }
+    }
+
+    pub fn decay(&mut self) {
+        self.increment /= 0.95;
+        if self.increment > 1e100 {
+            self.scores.iter_mut().for_each(|score| *score *= 1e-100);
+            self.increment *= 1e-100;
+        }
+    }
+
+    pub fn top(&self) -> Option<usize> {
+        self.heap.first().map(|variable| *variable as usize)
+    }
+
+    pub fn pop(&mut self) {
+        self.places[self.heap.swap_remove(0) as usize] = ABSENT;
+        let Some(&variable) = self.heap.first() else { return };
+        let mut place = 0;
+        loop {
+            let mut child = 2 * place + 1;
+            if child + 1 < self.heap.len() && self.beats(self.heap[child + 1], self.heap[child]) {
+                child += 1;
+            }
+            if child >= self.heap.len() || !self.beats(self.heap[child], variable) {
+                return self.put(variable, place);
+            }
+            self.put(self.heap[child], place);
+            place = child;
+        }
+    }
+
+    fn sift_up(&mut self, mut place: usize) {
+        let variable = self.heap[place];
+        while place > 0 && self.beats(variable, self.heap[(place - 1) / 2]) {
+            self.put(self.heap[(place - 1) / 2], place);
+            place = (place - 1) / 2;
+        }
+        self.put(variable, place);
+    }
+
+    fn beats(&self, a: u32, b: u32) -> bool {
+        self.scores[a as usize] > self.scores[b as usize]
+    }
+
+    fn put(&mut self, variable: u32, place: usize) {
+        self.heap[place] = variable;
+        self.places[variable as usize] = place as u32;
+    }
+}

@@ -1,0 +1,195 @@
+//! What to decide next.
+
+use super::Engine;
+use super::activity::Activity;
+use super::fact::{Fact, Int, View};
+use super::schedule::Strategy;
+use super::store::Store;
+use crate::budget::Budget;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// A wider range is halved instead of tried value by value.
+const WIDEST_TRIED_IN_TURN: i64 = 32;
+
+pub struct Brancher {
+    pub activity: Activity,
+    /// The puzzle's own variables. Those before `Cursor::targets` are fixed.
+    targets: Vec<u32>,
+    /// For weighted degree (Boussemart and others, 2004): constraints, plus failures.
+    weights: Vec<f32>,
+    /// The value that each variable last had (phase saving).
+    saved: Vec<i64>,
+    /// The values of the best solution so far, which override `saved`.
+    guide: Vec<i64>,
+    cursor: Cursor,
+    /// The cursor at the start of each level.
+    cursors: Vec<Cursor>,
+    random: Xoshiro256PlusPlus,
+    pub shuffles: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    targets: usize,
+    /// Every variable before this one is fixed.
+    variables: usize,
+}
+
+fn bare(variable: usize) -> Int {
+    Int { view: View::of(variable), offset: 0 }
+}
+
+impl Brancher {
+    pub fn new(seed: Option<u64>) -> Self {
+        Brancher {
+            activity: Activity::default(),
+            targets: Vec::new(),
+            weights: Vec::new(),
+            saved: Vec::new(),
+            guide: Vec::new(),
+            cursor: Cursor::default(),
+            cursors: Vec::new(),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
+            shuffles: seed.is_some(),
+        }
+    }
+
+    pub fn add_variable(&mut self, low: i64) {
+        self.activity.add_variable();
+        self.weights.push(1.0);
+        self.saved.push(low);
+    }
+
+    pub fn add_degree(&mut self, variable: usize, degree: f32) {
+        self.weights[variable] += degree / 16.0;
+    }
+
+    pub fn blame(&mut self, variable: usize) {
+        self.weights[variable] += 1.0;
+    }
+
+    pub fn open_level(&mut self) {
+        self.cursors.push(self.cursor);
+    }
+
+    pub fn return_to(&mut self, level: usize) {
+        self.cursor = self.cursors[level];
+        self.cursors.truncate(level);
+    }
+
+    #[inline]
+    pub fn undo(&mut self, store: &Store, fact: Fact) {
+        let variable = fact.view.variable();
+        if let Some(value) = store.fixed(bare(variable)) {
+            self.saved[variable] = value;
+        }
+        self.activity.restore(variable);
+    }
+
+    /// `None` once every variable is fixed.
+    pub fn next(&mut self, store: &Store, strategy: Strategy, budget: &mut Budget) -> Option<Fact> {
+        if strategy == Strategy::Activity {
+            while let Some(variable) = self.activity.top() {
+                budget.spend(4);
+                if store.fixed(bare(variable)).is_none() {
+                    return Some(self.towards(store, variable, self.remembered(variable)));
+                }
+                self.activity.pop();
+            }
+        }
+        if let Some(variable) = self.most_constrained(store, budget) {
+            let is_guided = variable < self.guide.len();
+            return Some(match strategy {
+                Strategy::Activity if store.encoding(variable).is_none() => bare(variable).at_most(store.low(bare(variable))),
+                _ if is_guided => self.towards(store, variable, self.remembered(variable)),
+                _ => self.fresh(store, variable),
+            });
+        }
+        let start = self.cursor.variables;
+        let open = (start..store.variable_count()).find(|variable| store.fixed(bare(*variable)).is_none());
+        self.cursor.variables = open.unwrap_or(store.variable_count());
+        budget.spend((self.cursor.variables - start) / 8);
+        open.map(|variable| self.least(store, variable))
+    }
+
+    fn remembered(&self, variable: usize) -> i64 {
+        *self.guide.get(variable).unwrap_or(&self.saved[variable])
+    }
+
+    /// The target with the fewest values for its weight. In a very large puzzle, the best of the first few.
+    fn most_constrained(&mut self, store: &Store, budget: &mut Budget) -> Option<usize> {
+        let window = (50_000_000 / self.targets.len().max(1)).max(8);
+        let mut best: Option<(f32, usize)> = None;
+        let (start, mut place) = (self.cursor.targets, self.cursor.targets);
+        while place < self.targets.len() && place - self.cursor.targets < window {
+            let variable = self.targets[place] as usize;
+            let span = store.high(bare(variable)) - store.low(bare(variable));
+            if span == 0 {
+                self.targets.swap(place, self.cursor.targets);
+                self.cursor.targets += 1;
+            } else {
+                let size = store.encoding(variable).map_or((span + 1) as f32, |encoding| encoding.left as f32);
+                let score = (size / self.weights[variable], variable);
+                best = Some(best.filter(|best| *best < score).unwrap_or(score));
+            }
+            place += 1;
+        }
+        budget.spend((place - start) / 3);
+        best.map(|(_, variable)| variable)
+    }
+
+    fn possible(store: &Store, variable: usize) -> Option<impl Iterator<Item = Fact>> {
+        let encoding = store.encoding(variable).filter(|encoding| encoding.variable == variable)?;
+        Some(encoding.literals().filter(|literal| !store.fails(*literal)))
+    }
+
+    fn least(&self, store: &Store, variable: usize) -> Fact {
+        let (low, high) = (store.low(bare(variable)), store.high(bare(variable)));
+        let bound = bare(variable).at_most(if high - low > WIDEST_TRIED_IN_TURN { low + (high - low) / 2 } else { low });
+        Self::possible(store, variable).and_then(|mut literals| literals.next()).unwrap_or(bound)
+    }
+
+    fn fresh(&mut self, store: &Store, variable: usize) -> Fact {
+        if !self.shuffles {
+            return self.least(store, variable);
+        }
+        if let Some(mut literals) = Self::possible(store, variable) {
+            let left = store.encoding(variable).map_or(1, |encoding| encoding.left as usize);
+            return literals.nth(self.random.random_range(0..left)).expect("`left` counts the possible values");
+        }
+        let (low, high) = (store.low(bare(variable)), store.high(bare(variable)));
+        let lower_half = bare(variable).at_most(low + (high - low) / 2);
+        if self.random.random() { lower_half } else { !lower_half }
+    }
+
+    /// A decision that keeps `value` possible, or comes close to it.
+    fn towards(&self, store: &Store, variable: usize, value: i64) -> Fact {
+        let int = bare(variable);
+        if Self::possible(store, variable).is_some() {
+            return Some(store.equals(int, value)).filter(|literal| !store.fails(*literal)).unwrap_or_else(|| self.least(store, variable));
+        }
+        let (low, high) = (store.low(int), store.high(int));
+        if value < high { int.at_most(value.max(low)) } else { int.at_least(high) }
+    }
+}
+
+impl Engine {
+    /// Marks one of the puzzle's own variables. With `by_activity` false, it waits for the truths to be decided.
+    pub fn branch_on(&mut self, int: Int, by_activity: bool) {
+        self.brancher.targets.push(int.variable() as u32);
+        if by_activity && self.store.encoding(int.variable()).is_none() {
+            self.brancher.activity.enrol(int.variable());
+        }
+    }
+
+    /// Steers later searches towards the present solution (Demirović, Chu and Stuckey, 2018).
+    pub fn follow_solution(&mut self) {
+        self.brancher.guide = self.store.lower.iter().step_by(2).copied().collect();
+    }
+
+    /// Has the search try this fact first, where it has a choice.
+    pub fn prefer(&mut self, fact: Fact) {
+        self.brancher.saved[fact.view.variable()] = if fact.view.is_negated() { -fact.bound } else { fact.bound };
+    }
+}

@@ -1,0 +1,189 @@
+//! A truth for each value of a small variable, which gives its domain holes.
+
+use super::Engine;
+use super::fact::{Fact, Int, View};
+use super::store::{Event, NONE, Outcome, Reason, Store};
+
+pub struct Encoding {
+    pub variable: usize,
+    /// The literal of the least value; those of the others follow it.
+    first: usize,
+    values: Box<[i64]>,
+    is_dense: bool,
+    /// How many literals are not false.
+    pub left: u32,
+    /// Something reads the bounds, so they must follow the holes. Otherwise only a choice moves them.
+    pub ordered: bool,
+    /// The propagators that wait for a value to be chosen.
+    pub waiting: Vec<u32>,
+}
+
+impl Encoding {
+    /// How many values are less than `value`.
+    #[inline]
+    fn rank(&self, value: i64) -> usize {
+        if self.is_dense {
+            value.saturating_sub(self.values[0]).clamp(0, self.values.len() as i64) as usize
+        } else {
+            self.values.partition_point(|known| *known < value)
+        }
+    }
+
+    #[inline]
+    fn literal(&self, value: i64) -> Fact {
+        let rank = self.rank(value);
+        if self.values.get(rank) == Some(&value) { Fact::literal(self.first + rank) } else { Fact::FALSE }
+    }
+
+    pub fn value_of(&self, literal: usize) -> i64 {
+        self.values[literal - self.first]
+    }
+
+    pub fn literals(&self) -> impl DoubleEndedIterator<Item = Fact> + use<> {
+        (self.first..self.first + self.values.len()).map(Fact::literal)
+    }
+}
+
+impl Engine {
+    /// Makes `Store::equals` work for a bare variable, whose values are these, rising.
+    pub fn encode(&mut self, int: Int, values: impl Iterator<Item = i64>) {
+        self.reopen();
+        let (low, high) = self.store.root_bounds(int);
+        let values: Box<[i64]> = values.filter(|value| (low..=high).contains(value)).collect();
+        let (Some(&least), Some(&greatest)) = (values.first(), values.last()) else { return self.add_clause([]) };
+        self.add_clause([int.at_least(least)]);
+        self.add_clause([int.at_most(greatest)]);
+        if values.len() <= 2 {
+            return self.add_clause([int.at_most(least), int.at_least(greatest)]);
+        }
+        let (first, place) = (self.store.variable_count(), self.store.encodings.len() as u32);
+        let literals: Vec<Fact> = values.iter().map(|_| self.new_truth()).collect();
+        self.store.encoding_of[int.variable()] = place;
+        self.store.encoding_of[first..].fill(place);
+        let ordered = [int.view, -int.view].iter().any(|view| self.propagators.reads(*view) || self.clauses.reads(*view));
+        let (is_dense, left) = ((greatest - least) as usize + 1 == values.len(), values.len() as u32);
+        self.store.encodings.push(Encoding { variable: int.variable(), first, values, is_dense, left, ordered, waiting: Vec::new() });
+        self.add_clause(literals);
+    }
+}
+
+impl Store {
+    #[inline]
+    pub(super) fn encoding(&self, variable: usize) -> Option<&Encoding> {
+        self.encodings.get(self.encoding_of[variable] as usize)
+    }
+
+    /// The encoded variable that this one is a literal of, or else this one.
+    pub(super) fn owner(&self, variable: usize) -> usize {
+        self.encoding(variable).map_or(variable, |encoding| encoding.variable)
+    }
+
+    pub(super) fn note_bounds_are_read(&mut self, variable: usize) {
+        if let Some(encoding) = self.encodings.get_mut(self.encoding_of[variable] as usize) {
+            encoding.ordered |= encoding.variable == variable;
+        }
+    }
+
+    /// The fact `int == value`. The variable is encoded, or has two values at most.
+    #[inline]
+    pub fn equals(&self, int: Int, value: i64) -> Fact {
+        match self.encoding(int.variable()).filter(|encoding| encoding.variable == int.variable()) {
+            Some(encoding) => {
+                let own = value.saturating_sub(int.offset);
+                encoding.literal(if int.view.is_negated() { own.saturating_neg() } else { own })
+            }
+            None => match self.root_bounds(int) {
+                (low, _) if low == value => int.at_most(value),
+                (_, high) if high == value => int.at_least(value),
+                _ => Fact::FALSE,
+            },
+        }
+    }
+
+    /// Keeps literals and bounds in step after an event. Returns the encoding whose value it chose, if it did.
+    #[inline]
+    pub(super) fn channel(&mut self, event: &Event) -> Result<Option<usize>, super::Conflict> {
+        let (view, variable) = (event.fact.view, event.fact.view.variable());
+        let place = self.encoding_of[variable];
+        if place == NONE {
+            return Ok(None);
+        }
+        let encoding = &mut self.encodings[place as usize];
+        let own = Int { view: View::of(encoding.variable), offset: 0 };
+        let follows_choice = matches!(event.reason, Reason::Chosen(_));
+        if encoding.variable == variable {
+            if !follows_choice {
+                self.follow_bound(place as usize, event)?;
+            }
+        } else if !view.is_negated() {
+            self.choose(place as usize, variable)?;
+            return Ok(Some(place as usize));
+        } else {
+            encoding.left -= 1;
+            if encoding.ordered && !follows_choice {
+                let value = encoding.value_of(variable);
+                if value == self.low(own) {
+                    self.skip_holes(place as usize, own)?;
+                }
+                if value == self.high(own) {
+                    self.skip_holes(place as usize, -own)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Undoes what `channel` counted.
+    #[inline]
+    pub(super) fn restore_value(&mut self, fact: Fact) {
+        if fact.view.is_negated()
+            && let Some(encoding) = self.encodings.get_mut(self.encoding_of[fact.view.variable()] as usize)
+            && encoding.variable != fact.view.variable()
+        {
+            encoding.left += 1;
+        }
+    }
+
+    fn choose(&mut self, place: usize, literal: usize) -> Outcome {
+        let encoding = &self.encodings[place];
+        let (own, value) = (Int { view: View::of(encoding.variable), offset: 0 }, encoding.value_of(literal));
+        let reason = Reason::Chosen(literal as u32);
+        for other in encoding.literals().filter(|other| other.view.variable() != literal) {
+            self.set(!other, reason)?;
+        }
+        self.set(own.at_least(value), reason)?;
+        self.set(own.at_most(value), reason)
+    }
+
+    fn follow_bound(&mut self, place: usize, event: &Event) -> Outcome {
+        let (side, encoding) = (Int { view: event.fact.view, offset: 0 }, &self.encodings[place]);
+        let (from, to, sign) = if side.view.is_negated() { (1 - event.fact.bound, 1 - event.previous, -1) } else { (event.previous, event.fact.bound, 1) };
+        for rank in encoding.rank(from)..encoding.rank(to) {
+            let encoding = &self.encodings[place];
+            self.infer(!Fact::literal(encoding.first + rank), [side.at_least(sign * encoding.values[rank] + 1)])?;
+        }
+        self.skip_holes(place, side)?;
+        match self.fixed(side) {
+            Some(value) => self.infer(self.equals(side, value), self.bounds(side)),
+            None => Ok(()),
+        }
+    }
+
+    /// Raises the lower bound of one view to its next possible value.
+    fn skip_holes(&mut self, place: usize, side: Int) -> Outcome {
+        let (encoding, low) = (&self.encodings[place], self.low(side));
+        let (first, count) = (encoding.first, encoding.values.len());
+        let is_possible = |rank: &usize| !self.fails(Fact::literal(first + rank));
+        let (next, skipped) = if side.view.is_negated() {
+            let end = encoding.rank(1 - low);
+            let found = (0..end).rfind(is_possible);
+            (found.map(|rank| -encoding.values[rank]), found.map_or(0, |rank| rank + 1)..end)
+        } else {
+            let start = encoding.rank(low);
+            let found = (start..count).find(is_possible);
+            (found.map(|rank| encoding.values[rank]), start..found.unwrap_or(count))
+        };
+        let holes = skipped.map(|rank| !Fact::literal(first + rank));
+        self.infer(next.map_or(Fact::FALSE, |next| side.at_least(next)), holes.chain([side.at_least(low)]))
+    }
+}

@@ -1,0 +1,137 @@
+//! Lists solutions once each, in constant memory.
+//!
+//! After a solution, choices on the visible variables are committed as assumptions until they spell it out; then the
+//! last is turned round. Below the committed choices the engine is free to learn, restart and branch on anything.
+
+use super::Engine;
+use super::fact::{Fact, Int};
+use crate::budget::{Budget, Step};
+use rustc_hash::FxHashMap;
+
+/// What a choice says of one visible variable.
+#[derive(Clone, Copy, Debug)]
+pub enum Restriction {
+    AtLeast(i64),
+    AtMost(i64),
+    Is(i64),
+    IsNot(i64),
+}
+
+pub struct Listing {
+    visible: Vec<Int>,
+    /// A place in `visible` for each variable of the engine that has one.
+    places: FxHashMap<usize, usize>,
+    /// How many assumptions describe the region being listed. The choices follow them.
+    base: usize,
+    /// For each choice, whether its other side is done.
+    turned: Vec<bool>,
+    is_finished: bool,
+}
+
+impl Listing {
+    pub fn new(visible: Vec<Int>) -> Self {
+        let places = visible.iter().enumerate().map(|(place, int)| (int.variable(), place)).collect();
+        Listing { visible, places, base: 0, turned: Vec::new(), is_finished: true }
+    }
+
+    pub fn start(&mut self, engine: &mut Engine, region: &[Fact]) {
+        engine.assume(region);
+        (self.base, self.is_finished) = (region.len(), false);
+        self.turned.clear();
+    }
+
+    /// Looks for the next solution, which `read` may take from the store.
+    pub fn next(&mut self, engine: &mut Engine, budget: &mut Budget, read: impl FnOnce(&Engine)) -> Step {
+        while !self.is_finished {
+            match engine.solve(budget) {
+                Step::Paused => return Step::Paused,
+                Step::Exhausted => self.turned.truncate(engine.refuted_depth.saturating_sub(self.base)),
+                Step::Solution => {
+                    read(engine);
+                    engine.schedule.exhaustive = true;
+                    budget.spend(self.visible.len() / 2);
+                    self.commit(engine);
+                    self.turn(engine);
+                    return Step::Solution;
+                }
+            }
+            self.turn(engine);
+        }
+        Step::Exhausted
+    }
+
+    fn commit(&mut self, engine: &mut Engine) {
+        let values: Vec<i64> = self.visible.iter().map(|int| engine.store.low(*int)).collect();
+        let decisions = engine.store.levels[engine.assumptions.len()..].iter().map(|level| level.decision);
+        engine.assumptions.extend(decisions.take_while(|decision| self.places.contains_key(&engine.store.owner(decision.view.variable()))));
+        engine.backtrack(engine.assumptions.len());
+        for (&int, value) in self.visible.iter().zip(values) {
+            let facts = match engine.store.encoding(int.variable()) {
+                Some(_) => [engine.store.equals(int, value); 2],
+                None => [int.at_least(value), int.at_most(value)],
+            };
+            for fact in facts {
+                if !engine.store.holds(fact) {
+                    engine.assumptions.push(fact);
+                    engine.decide(fact);
+                    engine.propagate(&mut Budget::new(u64::MAX / 4)).expect("part of a solution has no conflict");
+                }
+            }
+        }
+        self.turned.resize(engine.assumptions.len() - self.base, false);
+    }
+
+    /// Moves on to the other side of the last choice that has one left.
+    fn turn(&mut self, engine: &mut Engine) {
+        let Some(mut last) = self.turned.iter().rposition(|turned| !turned) else {
+            self.is_finished = true;
+            return;
+        };
+        let other_side = !engine.assumptions[self.base + last];
+        // Stepping through a huge range must not pile up bounds that the next one implies.
+        if last > 0 && self.turned[last - 1] && { engine.assumptions[self.base + last - 1].view } == { other_side.view } {
+            last -= 1;
+        }
+        engine.backtrack(self.base + last);
+        engine.assumptions.truncate(self.base + last);
+        engine.assumptions.push(other_side);
+        self.turned.truncate(last);
+        self.turned.push(true);
+    }
+
+    /// What is left of the region, as disjoint conjunctions over places in `visible`, the present one last.
+    pub fn open(&self, engine: &Engine) -> Vec<Vec<(usize, Restriction)>> {
+        if self.is_finished {
+            return Vec::new();
+        }
+        let (mut open, mut path) = (Vec::new(), Vec::new());
+        for (&choice, turned) in engine.assumptions[self.base..].iter().zip(&self.turned) {
+            if !turned {
+                open.push([path.as_slice(), &[self.restriction(engine, !choice)]].concat());
+            }
+            path.push(self.restriction(engine, choice));
+        }
+        open.push(path);
+        open
+    }
+
+    /// The share of the region that is done, were both sides of every choice alike.
+    pub fn progress(&self) -> f64 {
+        self.turned.iter().rev().fold(0.0, |below, turned| (below + f64::from(u8::from(*turned))) / 2.0)
+    }
+
+    fn restriction(&self, engine: &Engine, fact: Fact) -> (usize, Restriction) {
+        let variable = fact.view.variable();
+        let place = self.places[&engine.store.owner(variable)];
+        let int = self.visible[place];
+        let (_, sign, offset) = int.parts();
+        let literal_of = engine.store.encoding(variable).filter(|encoding| encoding.variable != variable);
+        let restriction = match literal_of.map(|encoding| sign * encoding.value_of(variable) + offset) {
+            Some(value) if fact.view.is_negated() => Restriction::IsNot(value),
+            Some(value) => Restriction::Is(value),
+            None if { fact.view } == int.view => Restriction::AtLeast(int.bound_in(fact)),
+            None => Restriction::AtMost(-(-int).bound_in(fact)),
+        };
+        (place, restriction)
+    }
+}

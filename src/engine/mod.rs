@@ -1,0 +1,85 @@
+//! A propagating backtracker that learns from its failures: lazy clause generation, after Ohrimenko, Stuckey and
+//! Codish (2009).
+//!
+//! Every fact is a lower bound on a variable or on its negation. `x == v` is a truth variable of its own, which
+//! `encoding` keeps in step with the bounds of `x`.
+
+mod activity;
+mod audit;
+mod branching;
+mod clauses;
+mod encoding;
+mod fact;
+mod learning;
+mod listing;
+mod propagation;
+mod schedule;
+mod search;
+mod store;
+
+pub use fact::{Fact, Int, LIMIT};
+pub use listing::{Listing, Restriction};
+pub use propagation::{Propagator, Trigger};
+pub use schedule::Strategy;
+pub use store::{Conflict, Outcome, Past, Store};
+
+use crate::budget::Statistics;
+
+pub struct Engine {
+    pub store: Store,
+    clauses: clauses::Clauses,
+    propagators: propagation::Propagators,
+    learner: learning::Learner,
+    brancher: branching::Brancher,
+    schedule: schedule::Schedule,
+    audit: audit::Audit,
+    /// Decided in order before anything else, one to a level.
+    assumptions: Vec<Fact>,
+    /// After `Step::Exhausted`: how many of the assumptions, from the first, cannot hold together.
+    refuted_depth: usize,
+    /// No assumption could help.
+    contradicted: bool,
+    pub statistics: Statistics,
+}
+
+impl Engine {
+    /// With a seed, values are tried in random order from the start.
+    pub fn new(seed: Option<u64>) -> Self {
+        let mut engine = Engine {
+            store: Store::default(),
+            clauses: clauses::Clauses::default(),
+            propagators: propagation::Propagators::default(),
+            learner: learning::Learner::default(),
+            brancher: branching::Brancher::new(seed),
+            schedule: schedule::Schedule::default(),
+            audit: audit::Audit::default(),
+            assumptions: Vec::new(),
+            refuted_depth: 0,
+            contradicted: false,
+            statistics: Statistics::default(),
+        };
+        engine.new_int(0, 0);
+        engine
+    }
+
+    /// A helper variable, which the search decides last. Both bounds are within `LIMIT`.
+    pub fn new_int(&mut self, low: i64, high: i64) -> Int {
+        let int = self.store.new_variable(low, high);
+        self.clauses.add_variable();
+        self.propagators.add_variable();
+        self.brancher.add_variable(low);
+        int
+    }
+
+    pub fn new_truth(&mut self) -> Fact {
+        let int = self.new_int(0, 1);
+        self.brancher.activity.enrol(int.variable());
+        int.at_least(1)
+    }
+
+    /// Returns to the root, the only place where the model may grow.
+    fn reopen(&mut self) {
+        self.backtrack(0);
+        self.audit.forget();
+    }
+}

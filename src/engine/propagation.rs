@@ -1,0 +1,200 @@
+//! The `Propagator` trait, and running clauses and propagators until nothing more follows.
+
+use super::Engine;
+use super::fact::{Fact, Int, View};
+use super::store::{Conflict, NONE, Outcome, Past, Reason, Store};
+use crate::budget::Budget;
+use std::collections::VecDeque;
+
+/// One algorithm for one constraint. Once its variables are fixed, it must fail unless the constraint holds.
+pub trait Propagator: Send {
+    /// The changes after which it may have something new to say.
+    fn triggers(&self) -> Vec<Trigger>;
+
+    fn propagate(&mut self, store: &mut Store) -> Outcome;
+
+    /// Roughly how many values one run reads. Costly propagators wait until the cheap ones are done.
+    fn cost(&self) -> usize;
+
+    /// Adds facts of the `past` that imply `fact`, for a reason made by `Store::lazily(tag)`. The fact may be
+    /// weaker than the one that was set.
+    fn explain(&self, _fact: Fact, _tag: usize, _past: &Past<'_>, _into: &mut Vec<Fact>) {
+        unreachable!("this propagator gives its reasons at once")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Trigger {
+    /// The lower bound rises. For the upper bound, negate.
+    Rises(Int),
+    Fixed(Int),
+}
+
+impl Trigger {
+    pub fn bounds(int: Int) -> [Trigger; 2] {
+        [Trigger::Rises(int), Trigger::Rises(-int)]
+    }
+
+    pub fn holds(fact: Fact) -> Trigger {
+        Trigger::Rises(fact.as_int())
+    }
+
+    pub fn decided(fact: Fact) -> [Trigger; 2] {
+        Trigger::bounds(fact.as_int())
+    }
+}
+
+struct Entry {
+    propagator: Box<dyn Propagator>,
+    guard: Fact,
+    cost: u32,
+    /// The variables to blame when it fails.
+    scope: Box<[u32]>,
+}
+
+#[derive(Default)]
+pub struct Propagators {
+    entries: Vec<Entry>,
+    subscribers: Vec<Vec<u32>>,
+    queue: Queue,
+}
+
+#[derive(Default)]
+struct Queue {
+    cheap: VecDeque<u32>,
+    costly: VecDeque<u32>,
+    is_queued: Vec<bool>,
+    is_costly: Vec<bool>,
+}
+
+impl Queue {
+    #[inline]
+    fn wake(&mut self, propagators: &[u32]) {
+        for &propagator in propagators {
+            if !std::mem::replace(&mut self.is_queued[propagator as usize], true) {
+                if self.is_costly[propagator as usize] { &mut self.costly } else { &mut self.cheap }.push_back(propagator);
+            }
+        }
+    }
+
+    fn next(&mut self) -> Option<u32> {
+        let propagator = self.cheap.pop_front().or_else(|| self.costly.pop_front())?;
+        self.is_queued[propagator as usize] = false;
+        Some(propagator)
+    }
+}
+
+impl Propagators {
+    pub fn add_variable(&mut self) {
+        self.subscribers.extend([Vec::new(), Vec::new()]);
+    }
+
+    pub fn reads(&self, view: View) -> bool {
+        !self.subscribers[view.index()].is_empty()
+    }
+
+    pub fn clear_queue(&mut self) {
+        while self.queue.next().is_some() {}
+    }
+
+    pub fn scope(&self, propagator: u32) -> &[u32] {
+        self.entries.get(propagator as usize).map_or(&[], |entry| &entry.scope)
+    }
+}
+
+impl Engine {
+    /// The propagator sleeps until `guard` holds, and the guard joins each of its reasons.
+    pub fn add_propagator(&mut self, guard: Fact, propagator: impl Propagator + 'static) {
+        const COSTLY: usize = 40;
+        self.reopen();
+        if self.store.fails(guard) {
+            return;
+        }
+        let place = self.propagators.entries.len() as u32;
+        let mut scope = Vec::new();
+        for trigger in propagator.triggers().into_iter().chain([Trigger::holds(guard)]) {
+            let (Trigger::Rises(int) | Trigger::Fixed(int)) = trigger;
+            if self.store.fixed(int).is_some() {
+                continue;
+            }
+            scope.push(self.store.owner(int.variable()) as u32);
+            let encoding = self.store.encodings.get_mut(self.store.encoding_of[int.variable()] as usize);
+            match (trigger, encoding.filter(|encoding| encoding.variable == int.variable())) {
+                (Trigger::Fixed(_), Some(encoding)) => encoding.waiting.push(place),
+                (Trigger::Fixed(_), None) => [int.view, -int.view].iter().for_each(|view| self.propagators.subscribers[view.index()].push(place)),
+                (Trigger::Rises(_), _) => {
+                    self.store.note_bounds_are_read(int.variable());
+                    self.propagators.subscribers[int.view.index()].push(place);
+                }
+            }
+        }
+        scope.sort_unstable();
+        scope.dedup();
+        scope.iter().for_each(|variable| self.brancher.add_degree(*variable as usize, 1.0));
+        let cost = propagator.cost();
+        let queue = &mut self.propagators.queue;
+        queue.is_queued.push(false);
+        queue.is_costly.push(cost > COSTLY);
+        queue.wake(&[place]);
+        self.propagators.entries.push(Entry { propagator: Box::new(propagator), guard, cost: cost as u32, scope: scope.into() });
+    }
+
+    /// `Ok(false)` if the budget ran out first; the next call goes on from there.
+    pub(super) fn propagate(&mut self, budget: &mut Budget) -> Result<bool, Conflict> {
+        loop {
+            self.store.running = NONE;
+            let mut work = 0;
+            let passed = self.pass_on_events(&mut work);
+            budget.spend(work);
+            passed?;
+            if budget.is_spent() {
+                return Ok(false);
+            }
+            let Some(place) = self.propagators.queue.next() else { return Ok(true) };
+            let entry = &mut self.propagators.entries[place as usize];
+            if self.store.holds(entry.guard) {
+                budget.spend(2 + entry.cost as usize / 4);
+                (self.store.running, self.store.guard) = (place, entry.guard);
+                let outcome = entry.propagator.propagate(&mut self.store);
+                self.store.guard = Fact::TRUE;
+                outcome?;
+            }
+        }
+    }
+
+    fn pass_on_events(&mut self, work: &mut usize) -> Outcome {
+        while let Some(&event) = self.store.trail.get(self.store.head) {
+            if cfg!(debug_assertions) {
+                self.audit_event(self.store.head);
+            }
+            self.store.head += 1;
+            *work += 1;
+            if let Some(chosen) = self.store.channel(&event)? {
+                self.propagators.queue.wake(&self.store.encodings[chosen].waiting);
+            }
+            self.clauses.propagate(&event, &mut self.store, work)?;
+            self.propagators.queue.wake(&self.propagators.subscribers[event.fact.view.index()]);
+        }
+        // Nothing undoes the root, so its events need no record.
+        if self.store.level() == 0 {
+            self.store.trail.clear();
+            self.store.head = 0;
+        }
+        Ok(())
+    }
+
+    /// Adds facts, true before the event at `before`, that imply `fact`.
+    pub(super) fn explain(&self, fact: Fact, reason: Reason, before: usize, into: &mut Vec<Fact>) {
+        match reason {
+            Reason::None => unreachable!("a decision has no explanation"),
+            Reason::Clause(clause) => into.extend(self.clauses.facts(clause).iter().filter(|other| { other.view } != { fact.view }).map(|other| !*other)),
+            Reason::Chosen(literal) => into.push(Fact::literal(literal as usize)),
+            Reason::Stored(start, end) => into.extend_from_slice(&self.store.reasons[start as usize..end as usize]),
+            Reason::Lazy(propagator, tag) => {
+                let entry = &self.propagators.entries[propagator as usize];
+                entry.propagator.explain(fact, tag as usize, &Past { store: &self.store, before }, into);
+                into.push(entry.guard);
+            }
+        }
+    }
+}

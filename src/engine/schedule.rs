@@ -1,0 +1,99 @@
+//! When to restart, and which strategy has its turn. No strategy suits every puzzle, so each gets a growing share.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// Fewest values for the weight, and no learning: the fastest nodes.
+    Dive,
+    /// Learning, and the variables of recent conflicts.
+    Activity,
+    /// Learning, and the fewest values for the weight.
+    Fewest,
+}
+
+/// Each strategy with its share of a round.
+const ROUND: [(Strategy, u64); 3] = [(Strategy::Dive, 2), (Strategy::Activity, 5), (Strategy::Fewest, 1)];
+const FIRST_SHARE: u64 = 100_000;
+const FEWEST_CONFLICTS_IN_A_TURN: u64 = 100;
+const FIRST_DATABASE: usize = 4000;
+const MOST_LEARNED_FACTS: usize = 20_000_000;
+
+#[derive(Default)]
+pub struct Schedule {
+    turn: usize,
+    pub pinned: Option<Strategy>,
+    /// Work and conflicts in this turn, since its last solution.
+    spent: u64,
+    conflicts: u64,
+    since_restart: u64,
+    restarts_in_turn: u64,
+    /// Moving averages of the glue of nogoods, over few conflicts and over many.
+    recent_glue: f64,
+    usual_glue: f64,
+    reductions: usize,
+    /// Every solution is wanted, so a dive that restarted would only repeat itself.
+    pub exhaustive: bool,
+}
+
+/// 1, 1, 2, 1, 1, 2, 4, ... (Luby, Sinclair and Zuckerman, 1993).
+fn luby(place: u64) -> u64 {
+    let whole = (place + 2).next_power_of_two();
+    if place + 2 == whole { whole / 2 } else { luby(place + 1 - whole / 2) }
+}
+
+impl Schedule {
+    pub fn strategy(&self) -> Strategy {
+        self.pinned.unwrap_or(ROUND[self.turn % ROUND.len()].0)
+    }
+
+    pub fn spend(&mut self, work: u64) {
+        self.spent += work;
+    }
+
+    pub fn note_conflict(&mut self, glue: u32) {
+        self.conflicts += 1;
+        self.since_restart += 1;
+        if glue > 0 {
+            let weight = (1.0 / self.conflicts as f64).max(1.0 / 4096.0);
+            self.recent_glue += (f64::from(glue) - self.recent_glue) * weight.max(1.0 / 32.0);
+            self.usual_glue += (f64::from(glue) - self.usual_glue) * weight;
+        }
+    }
+
+    /// A strategy that finds solutions keeps its turn.
+    pub fn note_solution(&mut self) {
+        (self.spent, self.conflicts, self.since_restart) = (0, 0, 0);
+    }
+
+    /// Passes the turn on, if it is over.
+    pub fn passes_turn(&mut self) -> bool {
+        let round = (self.turn / ROUND.len()).min(30) as u32;
+        let share = (ROUND[self.turn % ROUND.len()].1 * FIRST_SHARE) << round;
+        let is_over = self.pinned.is_none() && self.spent > share && self.conflicts >= FEWEST_CONFLICTS_IN_A_TURN;
+        if is_over {
+            self.turn += 1;
+            self.restarts_in_turn = 0;
+            self.note_solution();
+        }
+        is_over
+    }
+
+    pub fn restarts(&mut self) -> bool {
+        let is_due = match self.strategy() {
+            Strategy::Dive => !self.exhaustive && self.since_restart > 50 * luby(self.restarts_in_turn),
+            Strategy::Fewest => self.since_restart > 200 * luby(self.restarts_in_turn),
+            Strategy::Activity => self.since_restart > 30 && self.recent_glue > 1.1 * self.usual_glue,
+        };
+        if is_due {
+            self.restarts_in_turn += 1;
+            self.since_restart = 0;
+        }
+        is_due
+    }
+
+    /// Whether this many nogoods, with this many facts, are too many.
+    pub fn reduces(&mut self, nogoods: usize, facts: usize) -> bool {
+        let is_due = nogoods > (FIRST_DATABASE + 300 * self.reductions).min(200_000) || facts > MOST_LEARNED_FACTS;
+        self.reductions += usize::from(is_due);
+        is_due
+    }
+}

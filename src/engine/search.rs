@@ -1,0 +1,152 @@
+//! The search loop.
+
+use super::Engine;
+use super::fact::Fact;
+use super::schedule::Strategy;
+use super::store::Reason;
+use crate::budget::{Budget, Step};
+
+/// Bounds that creep towards each other across a huge domain would otherwise fill the memory with their trail.
+const LONGEST_TRAIL: usize = 1 << 24;
+
+impl Engine {
+    /// Looks for a solution under the assumptions. After `Step::Solution` the store holds it.
+    pub fn solve(&mut self, budget: &mut Budget) -> Step {
+        loop {
+            let before = budget.left();
+            let step = self.advance(budget);
+            self.schedule.spend(before - budget.left());
+            if let Some(step) = step {
+                return step;
+            }
+        }
+    }
+
+    /// One decision or one conflict.
+    fn advance(&mut self, budget: &mut Budget) -> Option<Step> {
+        if self.contradicted {
+            self.refuted_depth = 0;
+            return Some(Step::Exhausted);
+        }
+        match self.propagate(budget) {
+            Err(_) => {
+ self.recover(budget);
+ return None;
+ }
+            Ok(false) => return Some(Step::Paused),
+            Ok(true) if self.tidy(budget) => return None,
+            Ok(true) => {}
+        }
+        let decision = match self.assumptions.get(self.store.level()) {
+            Some(assumption) if self.store.fails(*assumption) => {
+                self.refuted_depth = self.store.level() + 1;
+                return Some(Step::Exhausted);
+            }
+            Some(assumption) => Some(*assumption),
+            None => self.brancher.next(&self.store, self.schedule.strategy(), budget),
+        };
+        let Some(decision) = decision else {
+            self.schedule.note_solution();
+            self.audit.remember(&self.store.lower);
+            return Some(Step::Solution);
+        };
+        self.decide(decision);
+        budget.spend(4);
+        None
+    }
+
+    pub(super) fn decide(&mut self, decision: Fact) {
+        self.statistics.nodes += 1;
+        self.brancher.open_level();
+        self.store.decide(decision);
+    }
+
+    /// Restarts, changes strategy or forgets nogoods, as is due. Says whether it did.
+    fn tidy(&mut self, budget: &mut Budget) -> bool {
+        if self.schedule.passes_turn() || self.store.explaining != (self.schedule.strategy() != Strategy::Dive) {
+            self.backtrack(0);
+            self.store.explaining = self.schedule.strategy() != Strategy::Dive;
+        } else if self.schedule.reduces(self.clauses.learned, self.clauses.learned_facts) {
+            self.backtrack(0);
+            self.clauses.reduce(&self.store);
+            budget.spend(self.clauses.size() / 2);
+        } else if self.schedule.restarts() {
+            self.statistics.restarts += 1;
+            self.brancher.shuffles = true;
+            self.backtrack(self.assumptions.len());
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn recover(&mut self, budget: &mut Budget) {
+        self.statistics.conflicts += 1;
+        let Some(level) = self.store.levels.last().copied() else {
+            self.contradicted = true;
+            return;
+        };
+        if self.store.explaining {
+            let glue = self.learn(budget);
+            return self.schedule.note_conflict(glue);
+        }
+        self.schedule.note_conflict(0);
+        self.blame_conflict(level.decision);
+        // An assumption that held before it was decided cannot be turned round, so the level before it is refuted too.
+        while let Some(level) = self.store.levels.last().copied() {
+            self.backtrack(self.store.level() - 1);
+            if self.store.set(!level.decision, Reason::None).is_ok() {
+                return;
+            }
+        }
+        self.contradicted = true;
+    }
+
+    fn blame_conflict(&mut self, decision: Fact) {
+        let (fact, reason) = self.store.conflict;
+        let clause = if let Reason::Clause(clause) = reason { self.clauses.facts(clause) } else { &[] };
+        let scope = self.propagators.scope(self.store.running).iter().map(|variable| *variable as usize);
+        for variable in clause.iter().chain([&fact, &decision]).map(|fact| fact.view.variable()).chain(scope) {
+            self.brancher.blame(self.store.owner(variable));
+        }
+    }
+
+    pub(super) fn backtrack(&mut self, level: usize) {
+        if level < self.store.level() {
+            self.store.undo_to(level, |store, fact| self.brancher.undo(store, fact));
+            self.brancher.return_to(level);
+            self.propagators.clear_queue();
+        }
+    }
+
+    /// Replaces the assumptions, keeping the levels of those that stay.
+    pub fn assume(&mut self, assumptions: &[Fact]) {
+        let kept = self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count();
+        self.backtrack(kept);
+        self.assumptions.truncate(kept);
+        self.assumptions.extend_from_slice(&assumptions[kept..]);
+    }
+
+    /// Propagates some facts without searching, and says whether they may hold together.
+    pub fn probe(&mut self, facts: &[Fact], budget: &mut Budget) -> bool {
+        self.assume(facts);
+        while !self.contradicted {
+            match (self.propagate(budget), facts.get(self.store.level())) {
+                (Err(_), _) => self.recover(budget),
+                (Ok(true), Some(fact)) if self.store.fails(*fact) => return false,
+                (Ok(true), Some(fact)) => self.decide(*fact),
+                _ => return true,
+            }
+        }
+        false
+    }
+
+    pub fn pin(&mut self, strategy: Strategy) {
+        self.schedule.pinned = Some(strategy);
+    }
+
+    /// Whether the search has outgrown its memory, and must not go on.
+    pub fn is_overgrown(&self) -> bool {
+        self.store.trail.len() > LONGEST_TRAIL + 4 * self.store.variable_count()
+    }
+}

@@ -1,0 +1,262 @@
+//! The bounds of every variable, and the trail that records each change with its cause.
+
+use super::encoding::Encoding;
+use super::fact::{Fact, Int, View};
+
+pub const NONE: u32 = u32::MAX;
+
+/// The details are in `Store::conflict`.
+#[derive(Debug)]
+pub struct Conflict;
+
+pub type Outcome = Result<(), Conflict>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// A decision, or anything while nothing is being learned.
+    None,
+    Clause(u32),
+    /// This literal of an encoding came true.
+    Chosen(u32),
+    /// A stretch of `Store::reasons`.
+    Stored(u32, u32),
+    /// A propagator will explain, given its tag.
+    Lazy(u32, u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Event {
+    pub fact: Fact,
+    /// The event that set the previous bound of this view.
+    pub earlier: u32,
+    pub previous: i64,
+    pub level: u32,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub decision: Fact,
+    pub trail: usize,
+    reasons: usize,
+}
+
+pub struct Store {
+    pub(super) lower: Vec<i64>,
+    /// The bounds at level 0, which hold for good.
+    pub(super) root: Vec<i64>,
+    /// The newest event of each view above level 0.
+    latest: Vec<u32>,
+    pub(super) trail: Vec<Event>,
+    /// The events before this one have been passed on to clauses and propagators.
+    pub(super) head: usize,
+    pub(super) levels: Vec<Level>,
+    pub(super) reasons: Vec<Fact>,
+    pub(super) explaining: bool,
+    /// The fact that could not be set, and why it should have been.
+    pub(super) conflict: (Fact, Reason),
+    /// The propagator that is running, and the fact under which it holds.
+    pub(super) running: u32,
+    pub(super) guard: Fact,
+    pub(super) encodings: Vec<Encoding>,
+    /// For each variable, the encoding that it has or is a literal of.
+    pub(super) encoding_of: Vec<u32>,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Store {
+            lower: Vec::new(),
+            root: Vec::new(),
+            latest: Vec::new(),
+            trail: Vec::new(),
+            head: 0,
+            levels: Vec::new(),
+            reasons: Vec::new(),
+            explaining: false,
+            conflict: (Fact::FALSE, Reason::None),
+            running: NONE,
+            guard: Fact::TRUE,
+            encodings: Vec::new(),
+            encoding_of: Vec::new(),
+        }
+    }
+}
+
+impl Store {
+    pub(super) fn new_variable(&mut self, low: i64, high: i64) -> Int {
+        let view = View::of(self.variable_count());
+        self.lower.extend([low, -high]);
+        self.root.extend([low, -high]);
+        self.latest.extend([NONE; 2]);
+        self.encoding_of.push(NONE);
+        Int { view, offset: 0 }
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.encoding_of.len()
+    }
+
+    #[inline]
+    pub fn low(&self, int: Int) -> i64 {
+        self.lower[int.view.index()] + int.offset
+    }
+
+    #[inline]
+    pub fn high(&self, int: Int) -> i64 {
+        int.offset - self.lower[(-int.view).index()]
+    }
+
+    #[inline]
+    pub fn fixed(&self, int: Int) -> Option<i64> {
+        Some(self.low(int)).filter(|low| *low == self.high(int))
+    }
+
+    /// The bounds that hold for good.
+    pub fn root_bounds(&self, int: Int) -> (i64, i64) {
+        (self.root[int.view.index()] + int.offset, int.offset - self.root[(-int.view).index()])
+    }
+
+    /// The present bounds, as facts.
+    pub fn bounds(&self, int: Int) -> [Fact; 2] {
+        [int.at_least(self.low(int)), int.at_most(self.high(int))]
+    }
+
+    #[inline]
+    pub fn holds(&self, fact: Fact) -> bool {
+        self.lower[fact.view.index()] >= fact.bound
+    }
+
+    #[inline]
+    pub fn fails(&self, fact: Fact) -> bool {
+        self.holds(!fact)
+    }
+
+    #[inline]
+    pub fn always_holds(&self, fact: Fact) -> bool {
+        self.root[fact.view.index()] >= fact.bound
+    }
+
+    pub(super) fn level(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// Records facts, all true now, that imply what is about to be set. Costs nothing while not learning.
+    #[inline]
+    pub fn because(&mut self, facts: impl IntoIterator<Item = Fact>) -> Reason {
+        if !self.is_explaining() {
+            return Reason::None;
+        }
+        let start = self.reasons.len() as u32;
+        self.reasons.extend(facts);
+        if self.guard != Fact::TRUE {
+            self.reasons.push(self.guard);
+        }
+        Reason::Stored(start, self.reasons.len() as u32)
+    }
+
+    /// Like `because`, for facts that are read from the store.
+    pub fn because_of(&mut self, collect: impl FnOnce(&Store, &mut Vec<Fact>)) -> Reason {
+        let mut facts = Vec::new();
+        if self.is_explaining() {
+            collect(self, &mut facts);
+        }
+        self.because(facts)
+    }
+
+    #[inline]
+    fn is_explaining(&self) -> bool {
+        self.explaining && !self.levels.is_empty()
+    }
+
+    /// A reason that the running propagator will give when asked.
+    pub fn lazily(&self, tag: usize) -> Reason {
+        Reason::Lazy(self.running, tag as u32)
+    }
+
+    #[inline]
+    pub fn infer(&mut self, fact: Fact, because: impl IntoIterator<Item = Fact>) -> Outcome {
+        if self.holds(fact) {
+            return Ok(());
+        }
+        let reason = self.because(because);
+        self.set(fact, reason)
+    }
+
+    /// The one door through which a domain changes.
+    #[inline]
+    pub fn set(&mut self, fact: Fact, reason: Reason) -> Outcome {
+        let view = fact.view.index();
+        let previous = self.lower[view];
+        if previous >= fact.bound {
+            return Ok(());
+        }
+        if self.fails(fact) {
+            self.conflict = (fact, reason);
+            return Err(Conflict);
+        }
+        self.lower[view] = fact.bound;
+        let earlier = self.latest[view];
+        if self.levels.is_empty() {
+            self.root[view] = fact.bound;
+        } else {
+            self.latest[view] = self.trail.len() as u32;
+        }
+        self.trail.push(Event { fact, earlier, previous, level: self.levels.len() as u32, reason });
+        Ok(())
+    }
+
+    /// Opens a level. The decision must not be false.
+    pub(super) fn decide(&mut self, decision: Fact) {
+        self.levels.push(Level { decision, trail: self.trail.len(), reasons: self.reasons.len() });
+        self.set(decision, Reason::None).expect("a decision is never false");
+    }
+
+    /// Undoes every level above `level`, telling `undone` of each fact and, for its variable, the bounds it had.
+    pub(super) fn undo_to(&mut self, level: usize, mut undone: impl FnMut(&Store, Fact)) {
+        let Some(&Level { trail, reasons, .. }) = self.levels.get(level) else { return };
+        for place in (trail..self.trail.len()).rev() {
+            let Event { fact, earlier, previous, .. } = self.trail[place];
+            undone(self, fact);
+            self.lower[fact.view.index()] = previous;
+            self.latest[fact.view.index()] = earlier;
+            if place < self.head {
+                self.restore_value(fact);
+            }
+        }
+        self.trail.truncate(trail);
+        self.reasons.truncate(reasons);
+        self.levels.truncate(level);
+        self.head = self.head.min(trail);
+    }
+
+    /// The event that first made a true fact true, unless it holds for good.
+    #[inline]
+    pub(super) fn event_of(&self, fact: Fact) -> Option<usize> {
+        if self.always_holds(fact) {
+            return None;
+        }
+        let mut place = self.latest[fact.view.index()] as usize;
+        while self.trail[place].previous >= fact.bound {
+            place = self.trail[place].earlier as usize;
+        }
+        Some(place)
+    }
+}
+
+/// The store as it was just before some event.
+pub struct Past<'s> {
+    pub store: &'s Store,
+    pub(super) before: usize,
+}
+
+impl Past<'_> {
+    pub fn low(&self, int: Int) -> i64 {
+        let (mut place, mut low) = (self.store.latest[int.view.index()], self.store.lower[int.view.index()]);
+        while place != NONE && place as usize >= self.before {
+            let event = &self.store.trail[place as usize];
+            (place, low) = (event.earlier, event.previous);
+        }
+        low + int.offset
+    }
+}

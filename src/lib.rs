@@ -1,0 +1,16 @@
+mod analyse;
+mod budget;
+mod compile;
+mod decimal;
+mod diagnostic;
+mod document;
+mod engine;
+mod model;
+mod propagators;
+mod source;
+mod syntax;
+mod lower;
+mod count;
+mod packed;
+mod plain;
+mod recolour;

@@ -1,0 +1,116 @@
+//! `all_different` and `count_distinct`.
+
+use super::Lowering;
+use super::values::{FEW, MANY};
+use crate::engine::{Fact, Int};
+use crate::model::{IntSet, Member};
+use crate::propagators::{Differs, HallIntervals};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Past this many members, a fact for each pair is too many.
+const MOST_PAIRED: usize = 700;
+
+/// A member's value, and the fact under which it takes part.
+type Present = (Int, Fact);
+
+impl Lowering {
+    /// The members are encoded.
+    pub(super) fn differ_by_value(&mut self, guard: Fact, members: Arc<[Int]>) {
+        (0..members.len()).for_each(|own| self.engine.add_propagator(guard, Differs { members: members.clone(), own }));
+    }
+
+    /// `are_derived` says that the members are results of arithmetic, whose bounds say more than their holes.
+    pub(super) fn all_different(&mut self, guard: Fact, members: Vec<Int>, are_derived: bool) {
+        let values = IntSet::from_runs(members.iter().flat_map(|member| self.value_set(*member).runs().to_vec()).collect());
+        if values.size() < members.len() as u64 {
+            return self.engine.add_clause([!guard]);
+        }
+        let is_permutation = values.size() == members.len() as u64;
+        let most = if is_permutation { MANY } else if are_derived { FEW / 2 } else { MANY.min(FEW + 4 * members.len() as u64) };
+        let literals: u64 = members.iter().filter(|member| !self.encoded.contains(&member.variable())).map(|member| self.size(*member).min(MANY)).sum();
+        let by_value = literals <= self.literals_left as u64
+            && members.iter().all(|member| self.size(*member) <= most || self.encoded.contains(&member.variable()))
+            && members.iter().all(|member| self.encode(*member, most));
+        if by_value && is_permutation {
+            for value in values.values() {
+                let places: Vec<Fact> = members.iter().map(|member| self.engine.store.equals(*member, value)).collect();
+                self.engine.add_clause(places.into_iter().chain([!guard]));
+            }
+        }
+        if !by_value {
+            self.engine.add_propagator(guard, HallIntervals::new(members.iter().map(|member| -*member).collect()));
+            self.engine.add_propagator(guard, HallIntervals::new(members));
+        } else {
+            self.differ_by_value(guard, members.into());
+        }
+    }
+
+    fn present(&mut self, members: &[Member]) -> Option<Vec<Present>> {
+        members.iter().map(|member| Some((self.number(member.value)?, self.truth(member.when)))).collect()
+    }
+
+    pub(super) fn post_all_different(&mut self, guard: Fact, members: &[Member], holds: bool) -> Option<()> {
+        let present = self.present(members)?;
+        let undefined = members.iter().zip(&present).map(|(member, (_, when))| [*when, !self.defined(member.value)]).collect::<Vec<_>>();
+        if holds {
+            undefined.iter().for_each(|[when, undefined]| self.engine.add_clause([!guard, !*when, !*undefined]));
+        }
+        if holds && present.iter().all(|(_, when)| *when == Fact::TRUE) {
+            let are_derived = members.iter().all(|member| crate::analyse::Form::shifted_variable(&self.model.terms, member.value).is_none());
+            self.all_different(guard, present.into_iter().map(|(value, _)| value).collect(), are_derived);
+            return Some(());
+        }
+        if holds && let Some(takers) = self.takers(&present) {
+            for takers in takers {
+                let takers: Vec<_> = takers.into_iter().map(|fact| (1, self.indicator(fact))).collect();
+                self.sum_at_most(guard, &self.sum_of(takers)?, 1);
+            }
+            return Some(());
+        }
+        let repeats = self.repeats(&present)?;
+        if holds {
+            repeats.into_iter().for_each(|repeat| self.engine.add_clause([!guard, !repeat]));
+        } else {
+            let undefined: Vec<Fact> = undefined.into_iter().map(|facts| self.all_of(facts)).collect();
+            self.engine.add_clause(repeats.into_iter().chain(undefined).chain([!guard]));
+        }
+        Some(())
+    }
+
+    /// For each value of some small members, the facts that a member is present and takes it.
+    fn takers(&mut self, present: &[Present]) -> Option<Vec<Vec<Fact>>> {
+        let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, FEW)).collect::<Option<_>>()?;
+        let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
+        for (literals, (_, when)) in literals.into_iter().zip(present) {
+            literals.into_iter().for_each(|(value, fact)| takers.entry(value).or_default().push(self.all_of([fact, *when])));
+        }
+        Some(takers.into_values().collect())
+    }
+
+    /// For each member, the fact that it and an earlier one are present and equal.
+    fn repeats(&mut self, present: &[Present]) -> Option<Vec<Fact>> {
+        let repeat = |(place, &(value, when)): (usize, &Present)| {
+            let matches = |(other, also): &Present| {
+                let facts = [self.same(value, *other), *also];
+                self.all_of(facts)
+            };
+            let earlier: Vec<Fact> = present[..place].iter().map(matches).collect();
+            let facts = [self.any_of(earlier), when];
+            self.all_of(facts)
+        };
+        (present.len() <= MOST_PAIRED).then(|| present.iter().enumerate().map(repeat).collect())
+    }
+
+    pub(super) fn count_distinct(&mut self, members: &[Member]) -> Option<Int> {
+        let present = self.present(members)?;
+        let counted: Vec<Fact> = match self.takers(&present) {
+            Some(takers) => takers.into_iter().map(|takers| self.any_of(takers)).collect(),
+            None => self.repeats(&present)?.into_iter().zip(&present).map(|(repeat, (_, when))| self.all_of([!repeat, *when])).collect(),
+        };
+        let counted: Vec<_> = counted.into_iter().map(|fact| (1, self.indicator(fact))).collect();
+        let count = self.total(&self.sum_of(counted)?)?;
+        self.engine.add_clause([count.at_most(members.len() as i64)]);
+        Some(count)
+    }
+}

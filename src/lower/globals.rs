@@ -1,0 +1,108 @@
+//! `runs`, `circuit`, `connected` and `loop`.
+
+use super::Lowering;
+use super::values::MANY;
+use crate::engine::{Fact, Int};
+use crate::model::{Edge, Global, TermId};
+use crate::propagators::{Circuit, Connected, Link, OneLoop};
+use rustc_hash::FxHashMap;
+
+impl Lowering {
+    /// `guard -> global`, given that its operands are defined.
+    pub(super) fn global(&mut self, guard: Fact, global: &Global) -> Option<()> {
+        match global {
+            Global::Runs { cells, lengths } => self.runs(guard, cells, lengths)?,
+            Global::Circuit { keys, next } => self.circuit(guard, keys, next)?,
+            Global::Connected { on, edges } => {
+                let (on, edges) = (on.iter().map(|on| self.truth(*on)).collect::<Vec<_>>(), self.edges(edges));
+                let links = Link::of(on.len(), &edges);
+                self.engine.add_propagator(guard, Connected::new(on, links));
+            }
+            Global::Loop { points, edges } => self.single_loop(guard, *points, edges)?,
+            Global::Cumulative { tasks, capacity } => self.cumulative(guard, tasks, *capacity)?,
+        }
+        Some(())
+    }
+
+    fn edges(&mut self, edges: &[Edge]) -> Vec<([usize; 2], Fact)> {
+        edges.iter().map(|edge| (edge.ends, self.truth(edge.present))).collect()
+    }
+
+    /// An automaton unrolled into clauses, with a truth for each state that a cell can be in. Unit propagation then
+    /// finds every cell that the line alone decides, and nogoods can speak of states, which keeps them short.
+    fn runs(&mut self, guard: Fact, cells: &[TermId], lengths: &[usize]) -> Option<()> {
+        // The line with no slack, and a blank at each end. A blank may repeat, and the outer ones may be left out.
+        let needed = lengths.iter().sum::<usize>() + lengths.len();
+        let Some(slack) = (cells.len() + 1).checked_sub(needed) else { return Some(self.engine.add_clause([!guard])) };
+        self.literals_left = self.literals_left.checked_sub(cells.len() * (slack + 1).min(needed + 1))?;
+        let pattern: Vec<bool> = lengths.iter().flat_map(|length| std::iter::repeat_n(true, *length).chain([false])).collect();
+        let is_inked = |state: usize| state > 0 && pattern[state - 1];
+        let band = |cell: usize| (cell + 1).saturating_sub(slack)..=(cell + 1).min(needed);
+        let states: Vec<Vec<Fact>> = (0..cells.len()).map(|cell| band(cell).map(|_| self.engine.new_truth()).collect()).collect();
+        let at = |cell: usize, state: usize| if band(cell).contains(&state) { states[cell][state - band(cell).start()] } else { Fact::FALSE };
+        for (cell, term) in cells.iter().enumerate() {
+            let ink = self.truth(*term);
+            let shows = |inked: bool| if inked { ink } else { !ink };
+            for state in band(cell) {
+                let stay = |other: usize| if is_inked(state) { Fact::FALSE } else { at(other, state) };
+                self.engine.add_clause([!at(cell, state), shows(is_inked(state))]);
+                if cell + 1 < cells.len() {
+                    self.engine.add_clause([!at(cell, state), stay(cell + 1), at(cell + 1, state + 1)]);
+                }
+                if cell > 0 {
+                    self.engine.add_clause([!at(cell, state), stay(cell - 1), at(cell - 1, state.wrapping_sub(1))]);
+                }
+            }
+            for inked in [false, true] {
+                let alike = band(cell).filter(|state| is_inked(*state) == inked).map(|state| at(cell, state));
+                self.engine.add_clause(alike.chain([!guard, !shows(inked)]));
+            }
+        }
+        Some(())
+    }
+
+    fn circuit(&mut self, guard: Fact, keys: &[i64], next: &[TermId]) -> Option<()> {
+        let next: Vec<Int> = next.iter().map(|next| self.number(*next)).collect::<Option<_>>()?;
+        let nodes: FxHashMap<i64, usize> = keys.iter().copied().zip(0..).collect();
+        let mut out = Vec::new();
+        for (from, next) in next.iter().enumerate() {
+            let leads_on = |key: &i64| nodes.get(key).copied().filter(|to| *to != from || keys.len() == 1);
+            let possible = self.value_set(*next);
+            let targets: Vec<i64> = if possible.size() < keys.len() as u64 { possible.values().collect() } else { keys.to_vec() };
+            let targets: Vec<(i64, usize)> = targets.into_iter().filter_map(|key| Some((key, leads_on(&key)?))).collect();
+            if !self.encode(*next, MANY) {
+                self.literals_left = self.literals_left.checked_sub(targets.len())?;
+            }
+            let is_allowed = self.within(*next, &targets.iter().map(|(key, _)| *key).collect());
+            is_allowed.into_iter().for_each(|fact| self.engine.add_clause([!guard, fact]));
+            out.push(targets.into_iter().map(|(key, to)| (to, self.is(*next, key))).collect::<Vec<_>>());
+        }
+        let mut entering = vec![vec![!guard]; keys.len()];
+        out.iter().flatten().for_each(|(to, arc)| entering[*to].push(*arc));
+        for arcs in entering {
+            let count: Vec<_> = arcs[1..].iter().map(|arc| (1, self.indicator(*arc))).collect();
+            self.sum_at_most(guard, &self.sum_of(count)?, 1);
+            self.engine.add_clause(arcs);
+        }
+        self.engine.add_propagator(guard, Circuit::new(out));
+        Some(())
+    }
+
+    fn single_loop(&mut self, guard: Fact, points: usize, edges: &[Edge]) -> Option<()> {
+        let edges = self.edges(edges);
+        self.engine.add_clause(edges.iter().map(|(_, present)| *present).chain([!guard]));
+        let links = Link::of(points, &edges);
+        for links in &links {
+            for own in links {
+                let others = links.iter().filter(|other| other.edge != own.edge).map(|other| other.present);
+                self.engine.add_clause(others.chain([!own.present, !guard]));
+            }
+            let degree: Vec<_> = links.iter().map(|link| (1, self.indicator(link.present))).collect();
+            self.sum_at_most(guard, &self.sum_of(degree)?, 2);
+        }
+        let on = links.iter().map(|links| self.any_of(links.iter().map(|link| link.present))).collect();
+        self.engine.add_propagator(guard, OneLoop::new(points, edges));
+        self.engine.add_propagator(guard, Connected::new(on, links));
+        Some(())
+    }
+}

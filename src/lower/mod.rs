@@ -1,0 +1,153 @@
+//! Chooses clauses and propagators for a problem.
+//!
+//! A truth is posted under a guard: `guard -> truth has this value`. A number that may be undefined becomes an `Int`,
+//! which has some value either way, and a fact that says it is defined. Whatever has no better lowering, or needs more
+//! than 64 bits, falls back to a `Checker`.
+
+mod checks;
+mod distinct;
+mod globals;
+mod linear;
+mod logic;
+mod numbers;
+mod precedence;
+mod scheduling;
+mod tables;
+mod values;
+
+use crate::analyse::{Problem, Rule};
+use crate::engine::{Engine, Fact, Int, LIMIT};
+use crate::model::{Cube, IntSet, Model, TermId, VarId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+pub struct Lowering {
+    pub engine: Engine,
+    model: Arc<Model>,
+    variables: FxHashMap<VarId, Int>,
+    /// What has been lowered already.
+    numbers: FxHashMap<TermId, Option<Int>>,
+    truths: FxHashMap<TermId, Fact>,
+    definedness: FxHashMap<TermId, Fact>,
+    sums: FxHashMap<Vec<(i128, Int)>, Int>,
+    equalities: FxHashMap<(Int, Int), Fact>,
+    indicators: FxHashMap<Fact, Int>,
+    /// By variable of the engine: its values, where they are not a plain range, and whether it is encoded.
+    values: FxHashMap<usize, IntSet>,
+    encoded: FxHashSet<usize>,
+    /// The starts of tasks, which follow once the tasks are in order.
+    starts: FxHashSet<usize>,
+    literals_left: usize,
+    tests_left: usize,
+}
+
+impl Lowering {
+    pub fn new(problem: &Problem, seed: Option<u64>) -> Lowering {
+        let mut lowering = Lowering {
+            engine: Engine::new(seed),
+            model: problem.model.clone(),
+            variables: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            truths: FxHashMap::default(),
+            definedness: FxHashMap::default(),
+            sums: FxHashMap::default(),
+            equalities: FxHashMap::default(),
+            indicators: FxHashMap::default(),
+            values: FxHashMap::default(),
+            encoded: FxHashSet::default(),
+            starts: FxHashSet::default(),
+            literals_left: 4_500_000,
+            tests_left: 20_000_000,
+        };
+        let is_root = |variable: &&VarId| problem.aliases[**variable].root == **variable;
+        for &variable in problem.variables.iter().filter(is_root) {
+            let int = lowering.new_within(&problem.domains[variable]);
+            lowering.variables.insert(variable, int);
+        }
+        for &variable in problem.variables.iter().filter(|variable| !is_root(variable)) {
+            let alias = problem.aliases[variable];
+            let root = lowering.variables[&alias.root];
+            lowering.variables.insert(variable, if alias.sign < 0 { -root } else { root } + alias.offset);
+        }
+        problem.rules.iter().for_each(|rule| lowering.add_rule(problem, rule));
+        for variable in problem.variables.iter().filter(is_root) {
+            let int = lowering.variables[variable];
+            lowering.engine.branch_on(int, !lowering.starts.contains(&int.variable()));
+        }
+        lowering
+    }
+
+    fn add_rule(&mut self, problem: &Problem, rule: &Rule) {
+        match rule {
+            Rule::Differ { a, b, offset } => self.unequal(Fact::TRUE, self.variable(*a), self.variable(*b) + *offset),
+            Rule::Distinct(members) => {
+                let members = members.iter().map(|(variable, offset)| self.variable(*variable) + *offset).collect();
+                self.all_different(Fact::TRUE, members, false);
+            }
+            _ if self.tabulate(problem, rule) => {}
+            Rule::Linear { parts, low, high } => {
+                match self.sum(parts) { Some(sum) => self.between(Fact::TRUE, &sum, *low, *high), None => self.check_sum(parts, *low, *high) }
+            }
+            Rule::Other(term, holds) => self.post(Fact::TRUE, *term, *holds),
+        }
+    }
+
+    pub fn variable(&self, variable: VarId) -> Int {
+        self.variables[&variable]
+    }
+
+    /// Copies the engine's solution into the places of this problem's variables.
+    pub fn read(&self, variables: &[VarId], assignment: &mut [i64]) {
+        variables.iter().for_each(|variable| assignment[*variable] = self.engine.store.low(self.variable(*variable)));
+    }
+
+    /// The values that propagation has left to a variable.
+    pub fn possible(&self, variable: VarId) -> IntSet {
+        let (int, store) = (self.variable(variable), &self.engine.store);
+        let values = self.value_set(int).intersection(&IntSet::between(store.low(int), store.high(int)));
+        if self.encoded.contains(&int.variable()) { values.values().filter(|value| !store.fails(store.equals(int, *value))).collect() } else { values }
+    }
+
+    /// Facts that together say that the variables lie in a cube.
+    pub fn facts_of(&mut self, cube: &Cube) -> Vec<Fact> {
+        cube.iter().flat_map(|(variable, set)| self.within(self.variable(*variable), set)).collect()
+    }
+
+    /// Rules out the assignments in which the objective is undefined.
+    pub fn require_defined(&mut self, cost: TermId) {
+        let defined = self.defined(cost);
+        self.engine.add_clause([defined]);
+    }
+
+    /// The least value that a term may have, for all that the engine has proved.
+    pub fn least(&mut self, term: TermId) -> i128 {
+        let declared = self.model.terms.bounds(term).low;
+        self.number(term).map_or(declared, |int| declared.max(self.engine.store.root_bounds(int).0.into()))
+    }
+
+    /// A fact that implies `term <= bound`.
+    pub fn at_most(&mut self, term: TermId, bound: i128) -> Fact {
+        if let Some(int) = self.number(term) {
+            return int.at_most(bound.clamp((-LIMIT - 1).into(), LIMIT.into()) as i64);
+        }
+        let guard = self.engine.new_truth();
+        match self.sum(&[(1, term)]) { Some(sum) => self.sum_at_most(guard, &sum, bound), None => self.check(guard, vec![term], move |values| values[0].low <= bound) }
+        guard
+    }
+
+    /// A new variable, unless its bounds are too far out.
+    fn new_int(&mut self, low: i128, high: i128) -> Option<Int> {
+        let fits = -i128::from(LIMIT) <= low && high <= LIMIT.into();
+        fits.then(|| if low >= high { Int::constant(low as i64) } else { self.engine.new_int(low as i64, high as i64) })
+    }
+
+    fn bounds(&self, int: Int) -> (i128, i128) {
+        let (low, high) = self.engine.store.root_bounds(int);
+        (low.into(), high.into())
+    }
+}
+
+/// Terms nest as deeply as a chain of defines or a long product makes them.
+fn with_stack<T>(lower: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 4 << 20, lower)
+}

@@ -1,0 +1,110 @@
+//! Evaluates whole terms, operands first and without recursion.
+
+use super::{Interval, Model, Node, TermId, Terms, UNDEFINED, VarId, value_of};
+use rustc_hash::FxHashSet;
+
+/// A term with everything that it depends on.
+#[derive(Clone, Debug)]
+pub struct Cone {
+    /// Rising, so the term itself is last.
+    terms: Vec<TermId>,
+    /// Rising.
+    pub variables: Vec<VarId>,
+    /// The steps that one evaluation takes.
+    pub work: usize,
+}
+
+impl Cone {
+    pub fn of(terms: &Terms, root: TermId) -> Cone {
+        let mut found = vec![root];
+        let mut seen = FxHashSet::default();
+        let (mut next, mut work) = (0, 0);
+        while let Some(&term) = found.get(next) {
+            next += 1;
+            work += if let Node::Table(_, rows) = &terms[term] { rows.len() } else { 0 };
+            terms[term].each_operand(|operand| {
+                work += 1;
+                let is_new = if found.len() < 16 { !found.contains(&operand) } else { seen.insert(operand) };
+                if is_new {
+                    found.push(operand);
+                }
+            });
+        }
+        found.sort_unstable();
+        found.dedup();
+        let variables = found.iter().filter_map(|term| terms.as_variable(*term)).collect();
+        Cone { variables, work: work + found.len(), terms: found }
+    }
+
+    pub fn value(&self, terms: &Terms, scratch: &mut Vec<i128>, variable: impl Fn(VarId) -> i64) -> i128 {
+        scratch.clear();
+        for &term in &self.terms {
+            let value = value_of(&terms[term], |operand| scratch[self.place(operand)], &variable);
+            scratch.push(value);
+        }
+        scratch[scratch.len() - 1]
+    }
+
+    /// Like `value`, with an interval for each variable.
+    pub fn interval(&self, terms: &Terms, scratch: &mut Vec<Interval>, variable: impl Fn(VarId) -> Interval) -> Interval {
+        scratch.clear();
+        for &term in &self.terms {
+            let interval = match terms[term] {
+                Node::Constant(value) => Interval::point(value),
+                Node::Variable(id) => variable(id),
+                _ => terms.narrowed(term, |operand| scratch[self.place(operand)]),
+            };
+            scratch.push(interval);
+        }
+        scratch[scratch.len() - 1]
+    }
+
+    #[inline]
+    fn place(&self, term: TermId) -> usize {
+        self.terms.partition_point(|known| *known < term)
+    }
+}
+
+/// Checks full assignments against the model as written.
+pub struct FinalCheck<'m> {
+    model: &'m Model,
+    /// The terms that some instance or the objective depends on, rising.
+    used: Vec<(usize, &'m Node)>,
+    values: Vec<i128>,
+}
+
+impl<'m> FinalCheck<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let mut is_used = vec![false; model.terms.count()];
+        let roots = model.instances.iter().map(|instance| instance.term).chain(model.objective.map(|goal| goal.cost));
+        roots.for_each(|root| is_used[root.index()] = true);
+        for term in model.terms.ids().rev() {
+            if is_used[term.index()] {
+                model.terms[term].each_operand(|operand| is_used[operand.index()] = true);
+            }
+        }
+        let used = model.terms.ids().filter(|term| is_used[term.index()]).map(|term| (term.index(), &model.terms[term]));
+        FinalCheck { model, used: used.collect(), values: vec![0; is_used.len()] }
+    }
+
+    pub fn accepts(&mut self, assignment: &[i64]) -> bool {
+        let in_domain = |array: &super::Array| {
+            assignment[array.variables.clone()].iter().all(|value| array.domain.position(*value).is_some())
+        };
+        self.model.arrays.iter().all(in_domain) && self.broken(assignment).next().is_none() && self.cost() != Some(UNDEFINED)
+    }
+
+    /// The instances that are false. Every value must be in its domain.
+    pub fn broken(&mut self, assignment: &[i64]) -> impl Iterator<Item = usize> {
+        for &(index, node) in &self.used {
+            self.values[index] = value_of(node, |operand| self.values[operand.index()], |variable| assignment[variable]);
+        }
+        let (instances, values) = (&self.model.instances, &self.values);
+        (0..instances.len()).filter(|instance| values[instances[*instance].term.index()] != 1)
+    }
+
+    /// The cost of the assignment that was checked last.
+    pub fn cost(&self) -> Option<i128> {
+        self.model.objective.map(|objective| self.values[objective.cost.index()])
+    }
+}

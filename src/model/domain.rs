@@ -1,0 +1,55 @@
+//! A variable's values as declared, in their order.
+
+use super::{FastSet, IntSet, Progression};
+use std::sync::Arc;
+
+/// No variable's value is further from zero, so that the sum or difference of two fits in 64 bits.
+pub const LARGEST_VALUE: i64 = 4 * 10i64.pow(18);
+
+#[derive(Clone, Debug)]
+pub struct Domain {
+    order: Order,
+    /// The same values, sorted.
+    pub set: IntSet,
+}
+
+#[derive(Clone, Debug)]
+enum Order {
+    Range(Progression),
+    Listed(Arc<FastSet<i64>>),
+}
+
+impl Domain {
+    pub fn range(range: Progression) -> Self {
+        Domain { order: Order::Range(range), set: IntSet::progression(range) }
+    }
+
+    pub fn listed(values: FastSet<i64>) -> Self {
+        Domain { set: values.iter().copied().collect(), order: Order::Listed(Arc::new(values)) }
+    }
+
+    pub fn size(&self) -> usize {
+        match &self.order {
+            Order::Range(range) => range.length,
+            Order::Listed(values) => values.len(),
+        }
+    }
+
+    pub fn value(&self, place: usize) -> i64 {
+        match &self.order {
+            Order::Range(range) => range.get(place),
+            Order::Listed(values) => values[place],
+        }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = i64> {
+        (0..self.size()).map(|place| self.value(place))
+    }
+
+    pub fn position(&self, value: i64) -> Option<usize> {
+        match &self.order {
+            Order::Range(range) => range.position(value),
+            Order::Listed(values) => values.get_index_of(&value),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The global constraints, and what each means.
+
+use super::TermId;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Global {
+    Runs { cells: Vec<TermId>, lengths: Vec<usize> },
+    /// `next[i]` is the key that follows `keys[i]`.
+    Circuit { keys: Vec<i64>, next: Vec<TermId> },
+    Connected { on: Vec<TermId>, edges: Vec<Edge> },
+    Loop { points: usize, edges: Vec<Edge> },
+    Cumulative { tasks: Vec<Task>, capacity: TermId },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub ends: [usize; 2],
+    pub present: TermId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Task {
+    pub start: TermId,
+    pub length: TermId,
+    pub need: TermId,
+}
+
+impl Global {
+    pub fn operands(&self) -> Vec<TermId> {
+        match self {
+            Global::Runs { cells: terms, .. } | Global::Circuit { next: terms, .. } => terms.clone(),
+            Global::Connected { on, edges } => on.iter().copied().chain(edges.iter().map(|edge| edge.present)).collect(),
+            Global::Loop { edges, .. } => edges.iter().map(|edge| edge.present).collect(),
+            Global::Cumulative { tasks, capacity } => {
+                tasks.iter().flat_map(|task| [task.start, task.length, task.need]).chain([*capacity]).collect()
+            }
+        }
+    }
+
+    /// Every operand is defined.
+    pub fn holds(&self, value: &dyn Fn(TermId) -> i128) -> bool {
+        let present = |edges: &[Edge]| edges.iter().filter(|edge| value(edge.present) == 1).map(|edge| edge.ends).collect();
+        match self {
+            Global::Runs { cells, lengths } => run_lengths(cells.iter().map(|cell| value(*cell) == 1)) == *lengths,
+            Global::Circuit { keys, next } => is_circuit(keys, next, value),
+            Global::Connected { on, edges } => is_connected(on.iter().map(|on| value(*on) == 1).collect(), present(edges)),
+            Global::Loop { points, edges } => is_loop(*points, present(edges)),
+            Global::Cumulative { tasks, capacity } => fits_capacity(tasks, value(*capacity), value),
+        }
+    }
+}
+
+pub fn run_lengths(truths: impl Iterator<Item = bool>) -> Vec<usize> {
+    let truths: Vec<bool> = truths.collect();
+    truths.split(|truth| !truth).map(<[bool]>::len).filter(|length| *length > 0).collect()
+}
+
+fn is_circuit(keys: &[i64], next: &[TermId], value: &dyn Fn(TermId) -> i128) -> bool {
+    let Some(start) = keys.first().map(|key| i128::from(*key)) else { return true };
+    let mut unvisited: FxHashMap<i128, i128> = keys.iter().zip(next).map(|(key, next)| ((*key).into(), value(*next))).collect();
+    let mut at = start;
+    while let Some(next) = unvisited.remove(&at) {
+        at = next;
+    }
+    unvisited.is_empty() && at == start
+}
+
+fn is_connected(mut unvisited: Vec<bool>, edges: Vec<[usize; 2]>) -> bool {
+    let mut beside = vec![Vec::new(); unvisited.len()];
+    for [u, v] in edges {
+        beside[u].push(v);
+        beside[v].push(u);
+    }
+    let mut todo: Vec<usize> = unvisited.iter().position(|on| *on).into_iter().collect();
+    while let Some(node) = todo.pop() {
+        if std::mem::take(&mut unvisited[node]) {
+            todo.extend(&beside[node]);
+        }
+    }
+    !unvisited.contains(&true)
+}
+
+fn is_loop(points: usize, edges: Vec<[usize; 2]>) -> bool {
+    let mut degrees = vec![0; points];
+    edges.iter().flatten().for_each(|point| degrees[*point] += 1);
+    !edges.is_empty()
+        && degrees.iter().all(|degree| matches!(degree, 0 | 2))
+        && is_connected(degrees.iter().map(|degree| *degree > 0).collect(), edges)
+}
+
+fn fits_capacity(tasks: &[Task], capacity: i128, value: &dyn Fn(TermId) -> i128) -> bool {
+    let mut changes = Vec::new();
+    for task in tasks {
+        let (start, length, need) = (value(task.start), value(task.length), value(task.need));
+        if length < 0 || need < 0 {
+            return false;
+        }
+        if length > 0 {
+            changes.extend([(start, need), (start + length, -need)]);
+        }
+    }
+    // At one time, the tasks that end sort before those that start.
+    changes.sort_unstable();
+    let mut load = 0;
+    capacity >= 0
+        && changes.into_iter().all(|(_, change)| {
+            load += change;
+            load <= capacity
+        })
+}

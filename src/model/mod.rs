@@ -1,0 +1,188 @@
+//! A puzzle with every loop unrolled: variables, ground terms, and where each constraint instance came from.
+//!
+//! Terms are over integers only. A truth is 0 or 1, a text is its place in `Model::texts`, and a decimal is an
+//! integer with a denominator that `compile` has multiplied out.
+
+mod check;
+mod collection;
+mod domain;
+mod globals;
+mod interval;
+mod meaning;
+mod set;
+mod term;
+mod terms;
+mod value;
+
+pub use check::{Cone, FinalCheck};
+pub use collection::{Collection, Key, Keys, Progression};
+pub use domain::{Domain, LARGEST_VALUE};
+pub use globals::{Edge, Global, Task, run_lengths};
+pub use interval::Interval;
+pub use meaning::{UNDEFINED, value_of};
+pub use set::IntSet;
+pub use term::{Arithmetic, Gather, Member, Node, Relation, TermId, VarId};
+pub use terms::Terms;
+pub use value::{Kind, Quotient, Restricted, Symbolic, Value};
+
+use crate::decimal::Rational;
+use crate::source::{Span, Text};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub type FastSet<T> = IndexSet<T, FxBuildHasher>;
+
+/// A part of the search space: each variable named takes a value from its set.
+pub type Cube = Vec<(VarId, IntSet)>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub terms: Terms,
+    /// In file order.
+    pub arrays: Vec<Array>,
+    /// The place in `arrays` of each variable.
+    pub owners: Vec<u32>,
+    pub texts: FastSet<Text>,
+    pub constraints: Vec<Constraint>,
+    /// In file order, without those that are constant and true.
+    pub instances: Vec<Instance>,
+    pub bindings: Vec<Value>,
+    pub objective: Option<Objective>,
+}
+
+/// One declared name: a single variable if it has no axes.
+#[derive(Clone, Debug)]
+pub struct Array {
+    pub name: Text,
+    pub span: Span,
+    pub hidden: bool,
+    pub axes: Vec<(Keys, usize)>,
+    /// Consecutive, last axis fastest.
+    pub variables: std::ops::Range<VarId>,
+    pub kind: Kind,
+    pub domain: Domain,
+}
+
+/// One expression under `[constraints]`.
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub name: Text,
+    /// From 1, where the entry is an array.
+    pub item: Option<usize>,
+    pub span: Span,
+    pub loop_names: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instance {
+    pub term: TermId,
+    pub constraint: u32,
+    /// Where the values of the loop names start in `Model::bindings`.
+    pub bindings: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    /// Smaller is better. The objective as written is this divided by `divisor`.
+    pub cost: TermId,
+    /// Negative for `maximize`.
+    pub divisor: i64,
+}
+
+impl Objective {
+    pub fn as_written(self, cost: i128) -> Rational {
+        Rational::new(cost, self.divisor.into())
+    }
+}
+
+impl Model {
+    pub fn variable_count(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub fn array_of(&self, variable: VarId) -> &Array {
+        &self.arrays[self.owners[variable] as usize]
+    }
+
+    pub fn is_visible(&self, variable: VarId) -> bool {
+        !self.array_of(variable).hidden
+    }
+
+    pub fn visible_arrays(&self) -> impl Iterator<Item = &Array> {
+        self.arrays.iter().filter(|array| !array.hidden)
+    }
+
+    pub fn visible_variables(&self) -> impl Iterator<Item = VarId> {
+        self.visible_arrays().flat_map(|array| array.variables.clone())
+    }
+
+    /// File order, hidden variables last.
+    pub fn variables_in_order(&self) -> Vec<VarId> {
+        let hidden = self.arrays.iter().filter(|array| array.hidden).flat_map(|array| array.variables.clone());
+        self.visible_variables().chain(hidden).collect()
+    }
+
+    pub fn constraint_of(&self, instance: usize) -> &Constraint {
+        &self.constraints[self.instances[instance].constraint as usize]
+    }
+
+    pub fn loop_values(&self, instance: usize) -> impl Iterator<Item = (&Text, &Value)> {
+        let values = &self.bindings[self.instances[instance].bindings as usize..];
+        self.constraint_of(instance).loop_names.iter().zip(values).filter(|(name, _)| &***name != "_")
+    }
+
+    pub fn decode(&self, kind: Kind, code: i64) -> Value {
+        match kind {
+            Kind::Number => Value::Integer(code),
+            Kind::Truth => Value::Truth(code != 0),
+            Kind::Text => Value::Text(self.texts[code as usize].clone()),
+        }
+    }
+
+    /// The code of a constant in a variable's domain.
+    pub fn encode(&self, variable: VarId, value: &Value) -> Option<i64> {
+        let array = self.array_of(variable);
+        let code = match (array.kind, value) {
+            (Kind::Number, Value::Integer(integer)) => *integer,
+            (Kind::Truth, Value::Truth(truth)) => i64::from(*truth),
+            (Kind::Text, Value::Text(text)) => self.texts.get_index_of(text)? as i64,
+            _ => return None,
+        };
+        array.domain.position(code).map(|_| code)
+    }
+
+    /// An array's variables under an assignment.
+    pub fn solved(&self, array: &Array, assignment: &[i64]) -> Value {
+        array.shaped(|variable| self.decode(array.kind, assignment[variable]))
+    }
+
+    /// `cell[1, 2]`, `house['Ann']` or `x`.
+    pub fn variable_name(&self, variable: VarId) -> String {
+        let array = self.array_of(variable);
+        let keys: Vec<String> = array.keys_of(variable).into_iter().map(|key| Value::from(key).to_string()).collect();
+        if keys.is_empty() { array.name.to_string() } else { format!("{}[{}]", array.name, keys.join(", ")) }
+    }
+}
+
+impl Array {
+    pub fn keys_of(&self, variable: VarId) -> Vec<Key> {
+        let mut place = variable - self.variables.start;
+        let mut keys = Vec::new();
+        for (axis, length) in self.axes.iter().rev() {
+            keys.push(axis.key(place % length));
+            place /= length;
+        }
+        keys.reverse();
+        keys
+    }
+
+    /// A value for each variable, nested along the axes.
+    pub fn shaped(&self, mut value: impl FnMut(VarId) -> Value) -> Value {
+        fn nest(axes: &[(Keys, usize)], next: &mut impl FnMut() -> Value) -> Value {
+            let Some(((keys, length), inner)) = axes.split_first() else { return next() };
+            Collection::keyed(keys.clone(), (0..*length).map(|_| nest(inner, next)).collect()).into_array().into()
+        }
+        let mut variables = self.variables.clone();
+        nest(&self.axes, &mut || value(variables.next().expect("the axes multiply to the number of variables")))
+    }
+}

@@ -1,0 +1,151 @@
+//! What an expression evaluates to: a constant, a term over variables, or a collection of either.
+
+use super::collection::Collection;
+use super::term::TermId;
+use crate::decimal::{self, Rational};
+use crate::source::{Text, shortened};
+use std::fmt;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Integer(i64),
+    /// Never one that `Integer` can hold.
+    Rational(Arc<Rational>),
+    Truth(bool),
+    Text(Text),
+    Term(Symbolic),
+    Collection(Arc<Collection>),
+    Restricted(Arc<Restricted>),
+    /// Only in a display.
+    Undefined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Number,
+    Truth,
+    Text,
+}
+
+/// A single value that depends on variables: `term / scale`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbolic {
+    pub term: TermId,
+    pub kind: Kind,
+    /// Positive.
+    pub scale: i64,
+    /// Written with `/` or a fractional constant, and so no integer even where `scale` is 1.
+    pub fractional: bool,
+}
+
+/// Values that the language allows in a few places only.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Restricted {
+    Quotient(Quotient),
+    /// One of some collections with different keys, each with the truth that picks it.
+    Ragged(Vec<(TermId, Value)>),
+    /// `runs` of these truths.
+    Runs(Vec<TermId>),
+}
+
+/// The result of `/` by something that depends on variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Quotient {
+    pub numerator: TermId,
+    pub denominator: TermId,
+    /// True when no divisor on the way here is zero.
+    pub defined: TermId,
+}
+
+impl Value {
+    pub fn number(number: Rational) -> Value {
+        match i64::try_from(*number.numer()) {
+            Ok(integer) if number.is_integer() => Value::Integer(integer),
+            _ => Value::Rational(Arc::new(number)),
+        }
+    }
+
+    /// An integer, truth or text term.
+    pub fn term(term: TermId, kind: Kind) -> Value {
+        Value::Term(Symbolic { term, kind, scale: 1, fractional: false })
+    }
+
+    pub fn truth(term: TermId) -> Value {
+        term.as_truth().map_or(Value::term(term, Kind::Truth), Value::Truth)
+    }
+
+    pub fn list(values: Vec<Value>) -> Value {
+        Collection::list(values).into()
+    }
+
+    /// A constant number, or a constant truth as 0 or 1.
+    pub fn as_number(&self) -> Option<Rational> {
+        match self {
+            Value::Integer(integer) => Some(i128::from(*integer).into()),
+            Value::Rational(number) => Some(**number),
+            Value::Truth(truth) => Some(i128::from(*truth).into()),
+            _ => None,
+        }
+    }
+
+    pub fn as_collection(&self) -> Option<&Collection> {
+        if let Value::Collection(collection) = self { Some(collection) } else { None }
+    }
+
+    /// `None` unless this is a single value.
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Value::Integer(_) | Value::Rational(_) => Some(Kind::Number),
+            Value::Truth(_) => Some(Kind::Truth),
+            Value::Text(_) => Some(Kind::Text),
+            Value::Term(symbolic) => Some(symbolic.kind),
+            _ => None,
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Value::Term(_) | Value::Restricted(_) => false,
+            Value::Collection(collection) => collection.is_constant(),
+            _ => true,
+        }
+    }
+
+    /// The work of visiting every value inside.
+    pub fn size(&self) -> usize {
+        self.as_collection().map_or(1, Collection::size)
+    }
+
+    /// Like `to_string`, but a text has no quotes.
+    pub fn plain(&self) -> String {
+        if let Value::Text(text) = self { text.to_string() } else { self.to_string() }
+    }
+}
+
+impl From<Collection> for Value {
+    fn from(collection: Collection) -> Self {
+        Value::Collection(Arc::new(collection))
+    }
+}
+
+impl From<Restricted> for Value {
+    fn from(restricted: Restricted) -> Self {
+        Value::Restricted(Arc::new(restricted))
+    }
+}
+
+/// As it would be written in an expression, shortened to fit in a message.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Integer(integer) => write!(f, "{integer}"),
+            Value::Rational(number) => f.write_str(&decimal::exact(number)),
+            Value::Truth(truth) => write!(f, "{truth}"),
+            Value::Text(text) => write!(f, "'{}'", shortened(text, 100)),
+            Value::Collection(collection) => f.write_str(&collection.sketch(&Value::to_string)),
+            Value::Term(_) | Value::Restricted(_) => f.write_str("…"),
+            Value::Undefined => f.write_str("?"),
+        }
+    }
+}

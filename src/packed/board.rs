@@ -1,0 +1,124 @@
+//! The rows and the stack of states, for one width of lane.
+//!
+//! The top bit of a lane says that it is still open. So a lane that is only that bit is a dead end, and a lane without
+//! it holds the literal that was chosen.
+
+use super::layout::{Layout, Literal};
+use num_traits::{AsPrimitive, PrimInt};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+const LARGEST_STATE_BYTES: usize = 4096;
+const LARGEST_ROWS_BYTES: usize = 8 << 20;
+
+pub trait Lane: PrimInt + AsPrimitive<u64> + Send + Sync {
+    const BITS: usize;
+    const OPEN: Self;
+
+    fn of(number: usize) -> Self;
+}
+
+macro_rules! lanes {
+    ($($lane:ty),*) => {$(
+        impl Lane for $lane {
+            const BITS: usize = <$lane>::BITS as usize;
+            const OPEN: Self = 1 << (<$lane>::BITS - 1);
+
+            #[inline(always)]
+            fn of(number: usize) -> Self {
+                number as Self
+            }
+        }
+    )*};
+}
+
+lanes!(u16, u32, u64);
+
+/// The literals that are left in a lane.
+pub fn bits<L: Lane>(lane: L) -> u64 {
+    (lane & !L::OPEN).as_()
+}
+
+pub struct Rows<L> {
+    /// Lanes in a state, padded to whole registers.
+    pub width: usize,
+    fresh: Vec<L>,
+    /// For each literal, what to AND a state with to choose it.
+    pub choose: Vec<L>,
+    /// For each literal, what to AND a state with to refuse it. Only where a state is a few registers.
+    pub refuse: Vec<L>,
+    /// The literal at `lane * BITS + bit`.
+    pub literals: Vec<u16>,
+    /// Each literal's lanes, with its bit in each.
+    pub places: Vec<SmallVec<[(u16, L); 4]>>,
+}
+
+#[derive(Clone)]
+pub struct Board<L> {
+    pub rows: Arc<Rows<L>>,
+    /// The states that are still to be searched are the first `depth` here. A solution lies just past them.
+    pub stack: Vec<L>,
+    pub depth: usize,
+    pub nodes: u64,
+}
+
+impl<L: Lane> Board<L> {
+    pub const MOST_LANES_IN_BLOCKS: usize = 64;
+
+    pub fn new(layout: &Layout) -> Option<Self> {
+        let width = if layout.lanes.len() <= 16 { 16 } else { layout.lanes.len().next_multiple_of(32) };
+        let count = layout.literal_count();
+        if width * size_of::<L>() > LARGEST_STATE_BYTES || count * width * size_of::<L>() > LARGEST_ROWS_BYTES {
+            return None;
+        }
+        let mut fresh = vec![L::zero(); width];
+        let mut literals = vec![0; width * L::BITS];
+        let mut places: Vec<SmallVec<[(u16, L); 4]>> = vec![SmallVec::new(); count];
+        for (lane, members) in layout.lanes.iter().enumerate() {
+            fresh[lane] = L::OPEN | ((L::one() << members.len()) - L::one());
+            for (bit, literal) in members.iter().enumerate() {
+                literals[lane * L::BITS + bit] = *literal as u16;
+                places[*literal].push((lane as u16, L::one() << bit));
+            }
+        }
+        let strike = |rows: &mut [L], row: Literal, literal: Literal| strike(&mut rows[row * width..][..width], &places[literal]);
+        let mut choose = vec![L::max_value(); count * width];
+        for &(a, b) in &layout.clashes {
+            strike(&mut choose, a, b);
+            strike(&mut choose, b, a);
+        }
+        for members in &layout.lanes {
+            members.iter().for_each(|a| members.iter().for_each(|b| strike(&mut choose, *a, *b)));
+        }
+        let mut refuse = vec![L::max_value(); if width <= Self::MOST_LANES_IN_BLOCKS { count * width } else { 0 }];
+        for (literal, places) in places.iter().enumerate() {
+            places.iter().for_each(|&(lane, bit)| choose[literal * width + usize::from(lane)] = bit);
+            if !refuse.is_empty() {
+                strike(&mut refuse, literal, literal);
+            }
+        }
+        Some(Board { rows: Arc::new(Rows { width, fresh, choose, refuse, literals, places }), stack: Vec::new(), depth: 0, nodes: 0 })
+    }
+
+    pub fn start(&mut self, ruled_out: Option<Vec<Literal>>) {
+        self.stack.clone_from(&self.rows.fresh);
+        ruled_out.iter().flatten().for_each(|literal| strike(&mut self.stack, &self.rows.places[*literal]));
+        self.depth = usize::from(ruled_out.is_some() && !self.stack.contains(&L::OPEN));
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &[L]> {
+        self.stack.chunks(self.rows.width).take(self.depth).filter(|state| !state.contains(&L::OPEN))
+    }
+
+    #[inline]
+    pub fn solved_lane(&self, lane: usize) -> usize {
+        self.stack[self.depth * self.rows.width + lane].trailing_zeros() as usize
+    }
+}
+
+#[inline(always)]
+pub fn strike<L: Lane>(state: &mut [L], places: &[(u16, L)]) {
+    for &(lane, bit) in places {
+        state[usize::from(lane)] = state[usize::from(lane)] & !bit;
+    }
+}

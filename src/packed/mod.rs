@@ -1,0 +1,87 @@
+//! Small domains as bits, side by side in vector registers.
+//!
+//! A *literal* is a variable with one of its values. A *lane* holds a bit for each of some literals, exactly one of
+//! which must be chosen: the values of a variable, or the places of a value in a permutation. Choosing a literal is
+//! one AND with a precomputed row, and the next choice is made in the lane with the fewest bits.
+
+mod board;
+mod kernels;
+mod layout;
+
+use crate::analyse::Problem;
+use crate::budget::{Budget, Statistics, Step};
+use crate::model::Cube;
+use board::Board;
+use fearless_simd::{Level, dispatch};
+use layout::Layout;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Packed {
+    layout: Arc<Layout>,
+    board: Width,
+    level: Level,
+}
+
+#[derive(Clone)]
+enum Width {
+    Narrow(Board<u16>),
+    Medium(Board<u32>),
+    Wide(Board<u64>),
+}
+
+macro_rules! on_board {
+    ($width:expr, $board:ident => $action:expr) => {
+        match $width {
+            Width::Narrow($board) => $action,
+            Width::Medium($board) => $action,
+            Width::Wide($board) => $action,
+        }
+    };
+}
+
+impl Packed {
+    /// `None` if the problem is too large, or has a rule or a hidden variable that does not suit.
+    pub fn new(problem: &Problem, seed: Option<u64>) -> Option<Packed> {
+        Packed::with_level(problem, seed, Level::new())
+    }
+
+    pub fn with_level(problem: &Problem, seed: Option<u64>, level: Level) -> Option<Packed> {
+        let layout = Layout::new(problem, seed)?;
+        let board = match layout.widest_lane() {
+            ..16 => Width::Narrow(Board::new(&layout)?),
+            16..32 => Width::Medium(Board::new(&layout)?),
+            _ => Width::Wide(Board::new(&layout)?),
+        };
+        Some(Packed { layout: Arc::new(layout), board, level })
+    }
+
+    pub fn start(&mut self, cube: &Cube) {
+        let ruled_out = self.layout.outside(cube);
+        on_board!(&mut self.board, board => board.start(ruled_out));
+    }
+
+    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Step {
+        on_board!(&mut self.board, board => {
+            let step = dispatch!(self.level, _simd => board.descend(budget));
+            if step == Step::Solution {
+                self.layout.read(|lane| board.solved_lane(lane), assignment);
+            }
+            step
+        })
+    }
+
+    /// Counts solutions until the budget is spent or there are no more.
+    pub fn count(&mut self, budget: &mut Budget, found: &mut u64) -> Step {
+        on_board!(&mut self.board, board => dispatch!(self.level, _simd => board.count(budget, found)))
+    }
+
+    /// What is left to search, the next part last.
+    pub fn open(&self) -> Vec<Cube> {
+        on_board!(&self.board, board => board.states().map(|state| self.layout.cube(|lane| board::bits(state[lane]))).collect())
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        Statistics { nodes: on_board!(&self.board, board => board.nodes), ..Statistics::default() }
+    }
+}

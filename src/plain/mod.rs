@@ -1,0 +1,69 @@
+//! The textbook's state-space tree: walked node by node, or estimated from random probes.
+
+mod estimate;
+mod walk;
+
+pub use estimate::{Estimate, Magnitude, Quantity, estimate};
+pub use walk::{Verdict, Visit, Walk};
+
+use crate::model::{Cone, Interval, Model, VarId};
+
+/// Decides whether a node is promising.
+struct Judge<'m> {
+    model: &'m Model,
+    order: Vec<VarId>,
+    /// How many variables at the start of `order` are visible.
+    visible: usize,
+    /// Each variable's place in `order`, and its value while the node is deeper than that.
+    levels: Vec<usize>,
+    values: Vec<i64>,
+    cones: Vec<Cone>,
+    /// For each depth, the instances that its newest variable touches. For the root, all of them.
+    touched: Vec<Vec<usize>>,
+    scratch: Vec<Interval>,
+    work: usize,
+}
+
+impl<'m> Judge<'m> {
+    fn new(model: &'m Model) -> Self {
+        let order = model.variables_in_order();
+        let mut levels = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(level, variable)| levels[*variable] = level);
+        let cones: Vec<Cone> = model.instances.iter().map(|instance| Cone::of(&model.terms, instance.term)).collect();
+        let mut touched = vec![Vec::new(); order.len() + 1];
+        touched[0].extend(0..cones.len());
+        cones.iter().enumerate().for_each(|(instance, cone)| cone.variables.iter().for_each(|variable| touched[levels[*variable] + 1].push(instance)));
+        let visible = model.visible_variables().count();
+        Judge { model, values: vec![0; order.len()], order, visible, levels, cones, touched, scratch: Vec::new(), work: 0 }
+    }
+
+    /// The number of children of a promising node.
+    fn children(&self, depth: usize) -> usize {
+        self.order.get(depth).map_or(0, |variable| self.model.array_of(*variable).domain.size())
+    }
+
+    /// Moves to a child of the node at `depth`, and returns the first instance that is false there.
+    fn enter(&mut self, depth: usize, child: usize) -> Option<usize> {
+        let variable = self.order[depth];
+        self.values[variable] = self.model.array_of(variable).domain.value(child);
+        self.clash(depth + 1)
+    }
+
+    fn clash(&mut self, depth: usize) -> Option<usize> {
+        let bounds = |variable: VarId| match &self.model.array_of(variable).domain.set {
+            _ if self.levels[variable] < depth => Interval::point(self.values[variable].into()),
+            set => Interval::unassigned(set.min(), set.max()),
+        };
+        self.work += 1;
+        self.touched[depth].iter().copied().find(|instance| {
+            self.work += self.cones[*instance].work;
+            self.cones[*instance].interval(&self.model.terms, &mut self.scratch, bounds).high == 0
+        })
+    }
+}
+
+/// The number of nodes in the tree with nothing pruned.
+pub fn unpruned(model: &Model) -> Magnitude {
+    let sizes = model.variables_in_order().into_iter().map(|variable| Magnitude::of(model.array_of(variable).domain.size() as f64));
+    sizes.rev().fold(Magnitude::ONE, |below, size| below.times(size).plus(Magnitude::ONE))
+}

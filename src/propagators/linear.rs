@@ -1,0 +1,74 @@
+//! `guard -> sum of factor * int <= bound`.
+
+use crate::engine::{Fact, Int, Outcome, Past, Propagator, Store, Trigger};
+
+/// The factors are positive, no variable comes twice, and no sum of the parts and the bound overflows.
+pub struct Linear {
+    pub parts: Box<[(i64, Int)]>,
+    pub bound: i128,
+    /// Its own, not the engine's, because a sum that is too large refutes it.
+    pub guard: Fact,
+}
+
+fn times(factor: i64, value: i64) -> i128 {
+    i128::from(factor) * i128::from(value)
+}
+
+/// `room / factor`, which is known to fit.
+fn share(room: i128, factor: i64) -> i64 {
+    match i64::try_from(room) {
+        Ok(room) if factor == 1 => room,
+        Ok(room) => room / factor,
+        Err(_) => (room / i128::from(factor)) as i64,
+    }
+}
+
+impl Propagator for Linear {
+    fn triggers(&self) -> Vec<Trigger> {
+        self.parts.iter().map(|(_, int)| Trigger::Rises(*int)).chain([Trigger::holds(self.guard)]).collect()
+    }
+
+    fn cost(&self) -> usize {
+        self.parts.len()
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Outcome {
+        if store.fails(self.guard) {
+            return Ok(());
+        }
+        let slack = self.bound - self.parts.iter().map(|&(factor, int)| times(factor, store.low(int))).sum::<i128>();
+        if slack < 0 {
+            return store.set(!self.guard, store.lazily(self.parts.len()));
+        }
+        if store.holds(self.guard) {
+            for (place, &(factor, int)) in self.parts.iter().enumerate() {
+                let low = store.low(int);
+                if times(factor, store.high(int) - low) > slack {
+                    store.set(int.at_most(low + share(slack, factor)), store.lazily(place))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What the sum exceeds its bound by is spent on weakening the reason, which makes for more general nogoods.
+    fn explain(&self, fact: Fact, tag: usize, past: &Past<'_>, into: &mut Vec<Fact>) {
+        let others = || self.parts.iter().enumerate().filter(|(place, _)| *place != tag).map(|(_, part)| *part);
+        let mut excess = others().map(|(factor, int)| times(factor, past.low(int))).sum::<i128>() - self.bound - 1;
+        if let Some(&(factor, int)) = self.parts.get(tag) {
+            excess += times(factor, int.bound_in(!fact));
+            into.push(self.guard);
+        }
+        let mut last = None;
+        for (factor, int) in others() {
+            let low = past.low(int);
+            let gain = times(factor, low - past.store.root_bounds(int).0);
+            if gain <= excess {
+                excess -= gain;
+            } else {
+                into.extend(last.replace((factor, int, low)).map(|(_, int, low): (i64, Int, i64)| int.at_least(low)));
+            }
+        }
+        into.extend(last.map(|(factor, int, low)| int.at_least(low - share(excess, factor))));
+    }
+}

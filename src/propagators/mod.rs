@@ -1,0 +1,32 @@
+//! One algorithm a file.
+
+mod checker;
+mod circuit;
+mod connected;
+mod differs;
+mod hall;
+mod linear;
+mod maximum;
+mod one_loop;
+mod power;
+mod product;
+mod select;
+mod timetable;
+
+pub use checker::Checker;
+pub use circuit::Circuit;
+pub use connected::{Connected, Link};
+pub use differs::Differs;
+pub use hall::HallIntervals;
+pub use linear::Linear;
+pub use maximum::Maximum;
+pub use one_loop::OneLoop;
+pub use power::Power;
+pub use product::Product;
+pub use select::Select;
+pub use timetable::{Job, Timetable};
+
+/// A bound worked out in 128 bits. Beyond 64 it is as true, or as false, as the nearest that fits.
+fn narrow(bound: i128) -> i64 {
+    bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}

@@ -1,0 +1,50 @@
+//! The map from a decoded string back to the file.
+
+use super::{SourceId, Span};
+use std::ops::Range;
+
+/// The contents of a string, which escapes and line continuations may have moved against the file.
+#[derive(Clone, Debug)]
+pub struct Quoted {
+    pub text: String,
+    /// The whole string, quotes included.
+    pub span: Span,
+    /// Where each piece of `text` starts, and the bytes of the file that it came from.
+    pieces: Vec<(usize, Range<usize>)>,
+}
+
+impl Quoted {
+    pub fn new(span: Span) -> Self {
+        Quoted { text: String::new(), span, pieces: Vec::new() }
+    }
+
+    /// A source that is nothing but this text.
+    pub fn whole(source: SourceId, text: &str) -> Self {
+        let mut quoted = Quoted::new(source.span(0..text.len()));
+        quoted.push(text, 0..text.len());
+        quoted
+    }
+
+    pub fn push(&mut self, piece: &str, origin: Range<usize>) {
+        if !piece.is_empty() {
+            self.pieces.push((self.text.len(), origin));
+            self.text.push_str(piece);
+        }
+    }
+
+    /// The place in the file of some bytes of `text`.
+    pub fn locate(&self, bytes: Range<usize>) -> Span {
+        if self.pieces.is_empty() {
+            return self.span;
+        }
+        let start = self.offset(bytes.start, self.pieces.partition_point(|(at, _)| *at <= bytes.start));
+        let end = self.offset(bytes.end, self.pieces.partition_point(|(at, _)| *at < bytes.end).max(1));
+        self.span.source.span(start..end.max(start))
+    }
+
+    fn offset(&self, decoded: usize, next_piece: usize) -> usize {
+        let (at, origin) = &self.pieces[next_piece - 1];
+        let piece_end = self.pieces.get(next_piece).map_or(self.text.len(), |(next, _)| *next);
+        if decoded == piece_end { origin.end } else { origin.start + (decoded - at) }
+    }
+}
