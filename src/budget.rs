@@ -11,7 +11,8 @@ pub struct Budget(i64);
 
 impl Budget {
     /// About a millisecond: short enough that a limit or Ctrl-C takes effect at once.
-    pub const SLICE: Budget = Budget(100_000);
+    const SLICE: i64 = 100_000;
+    pub const UNLIMITED: Budget = Budget(i64::MAX / 2);
 
     pub const fn new(units: u64) -> Self {
         Budget(units as i64)
@@ -29,6 +30,15 @@ impl Budget {
 
     pub fn left(self) -> u64 {
         self.0.max(0) as u64
+    }
+
+    /// Lets `work` spend one slice of this budget.
+    pub fn slice<T>(&mut self, work: impl FnOnce(&mut Budget) -> T) -> T {
+        let granted = self.0.min(Self::SLICE);
+        let mut slice = Budget(granted);
+        let result = work(&mut slice);
+        self.0 -= granted - slice.0;
+        result
     }
 
     /// Adds to what is left, so that work done beyond one turn is owed in the next.

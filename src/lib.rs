@@ -14,3 +14,4 @@ mod count;
 mod packed;
 mod plain;
 mod recolour;
+mod query;

@@ -64,6 +64,10 @@ impl Recolour {
         })
     }
 
+    pub fn is_promising(&self) -> bool {
+        self.steps < 1000 * self.problem.variables.len() as u64
+    }
+
     /// Never `Step::Exhausted`. A solution may come more than once.
     pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Step {
         while !budget.is_spent() {

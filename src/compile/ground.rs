@@ -116,8 +116,9 @@ impl Evaluator<'_> {
         let sign = if self.program.goal == Goal::Maximize { -1 } else { 1 };
         let value = self.eval(expr)?;
         let cost = self.scaled(whole(sign.into()), &value)?;
-        let cost = self.symbolic(&cost)?;
-        Ok(Objective { cost: cost.term, divisor: sign * cost.scale })
+        let symbolic = self.symbolic(&cost)?;
+        let defined = Some(self.defined(&[cost])?).filter(|defined| *defined != TermId::TRUE);
+        Ok(Objective { cost: symbolic.term, defined, divisor: sign * symbolic.scale })
     }
 
     fn report_unknown_texts(&mut self) {

@@ -34,6 +34,10 @@ impl Sweep {
         self.plan.width <= 26
     }
 
+    pub fn table_size(&self) -> usize {
+        self.todo.len() + self.next.len()
+    }
+
     /// The count, or `None` if the budget ran out first.
     pub fn run(&mut self, budget: &mut Budget) -> Result<Option<BigUint>, TooWide> {
         while let Some(stage) = self.plan.stages.get(self.stage) {

@@ -84,6 +84,11 @@ impl Store {
         }
     }
 
+    /// How many values an encoded variable has left, once propagation is done.
+    pub fn values_left(&self, int: Int) -> Option<u64> {
+        self.encoding(int.variable()).filter(|encoding| encoding.variable == int.variable()).map(|encoding| encoding.left.into())
+    }
+
     /// The fact `int == value`. The variable is encoded, or has two values at most.
     #[inline]
     pub fn equals(&self, int: Int, value: i64) -> Fact {

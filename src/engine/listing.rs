@@ -40,24 +40,27 @@ impl Listing {
         self.turned.clear();
     }
 
-    /// Looks for the next solution, which `read` may take from the store.
-    pub fn next(&mut self, engine: &mut Engine, budget: &mut Budget, read: impl FnOnce(&Engine)) -> Step {
+    /// After `Step::Solution` the store holds it, and `pass` must be called before going on.
+    pub fn next(&mut self, engine: &mut Engine, budget: &mut Budget) -> Step {
         while !self.is_finished {
             match engine.solve(budget) {
-                Step::Paused => return Step::Paused,
                 Step::Exhausted => self.turned.truncate(engine.refuted_depth.saturating_sub(self.base)),
-                Step::Solution => {
-                    read(engine);
-                    engine.schedule.exhaustive = true;
-                    budget.spend(self.visible.len() / 2);
-                    self.commit(engine);
-                    self.turn(engine);
-                    return Step::Solution;
-                }
+                step => return step,
             }
             self.turn(engine);
         }
         Step::Exhausted
+    }
+
+    /// Moves past the solution that the store holds.
+    pub fn pass(&mut self, engine: &mut Engine) {
+        engine.schedule.exhaustive = true;
+        self.commit(engine);
+        self.turn(engine);
+    }
+
+    pub fn depth(&self) -> usize {
+        self.turned.len()
     }
 
     fn commit(&mut self, engine: &mut Engine) {
@@ -74,7 +77,7 @@ impl Listing {
                 if !engine.store.holds(fact) {
                     engine.assumptions.push(fact);
                     engine.decide(fact);
-                    engine.propagate(&mut Budget::new(u64::MAX / 4)).expect("part of a solution has no conflict");
+                    engine.propagate(&mut { Budget::UNLIMITED }).expect("part of a solution has no conflict");
                 }
             }
         }
@@ -113,11 +116,6 @@ impl Listing {
         }
         open.push(path);
         open
-    }
-
-    /// The share of the region that is done, were both sides of every choice alike.
-    pub fn progress(&self) -> f64 {
-        self.turned.iter().rev().fold(0.0, |below, turned| (below + f64::from(u8::from(*turned))) / 2.0)
     }
 
     fn restriction(&self, engine: &Engine, fact: Fact) -> (usize, Restriction) {

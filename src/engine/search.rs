@@ -130,6 +130,7 @@ impl Engine {
     /// Propagates some facts without searching, and says whether they may hold together.
     pub fn probe(&mut self, facts: &[Fact], budget: &mut Budget) -> bool {
         self.assume(facts);
+        self.backtrack(facts.len());
         while !self.contradicted {
             match (self.propagate(budget), facts.get(self.store.level())) {
                 (Err(_), _) => self.recover(budget),

@@ -101,6 +101,10 @@ impl Lowering {
         variables.iter().for_each(|variable| assignment[*variable] = self.engine.store.low(self.variable(*variable)));
     }
 
+    pub fn possible_count(&self, variable: VarId) -> u64 {
+        self.engine.store.values_left(self.variable(variable)).unwrap_or_else(|| self.possible(variable).size())
+    }
+
     /// The values that propagation has left to a variable.
     pub fn possible(&self, variable: VarId) -> IntSet {
         let (int, store) = (self.variable(variable), &self.engine.store);
@@ -113,10 +117,13 @@ impl Lowering {
         cube.iter().flat_map(|(variable, set)| self.within(self.variable(*variable), set)).collect()
     }
 
-    /// Rules out the assignments in which the objective is undefined.
-    pub fn require_defined(&mut self, cost: TermId) {
-        let defined = self.defined(cost);
-        self.engine.add_clause([defined]);
+    pub fn require(&mut self, truth: TermId) {
+        self.post(Fact::TRUE, truth, true);
+    }
+
+    /// Whether there are truths for the order of tasks, which only a search by activity decides.
+    pub fn orders_tasks(&self) -> bool {
+        !self.starts.is_empty()
     }
 
     /// The least value that a term may have, for all that the engine has proved.

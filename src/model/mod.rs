@@ -85,6 +85,8 @@ pub struct Instance {
 pub struct Objective {
     /// Smaller is better. The objective as written is this divided by `divisor`.
     pub cost: TermId,
+    /// The truth that the cost is defined, unless it always is.
+    pub defined: Option<TermId>,
     /// Negative for `maximize`.
     pub divisor: i64,
 }

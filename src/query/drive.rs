@@ -1,0 +1,190 @@
+//! Lists or counts, with teams of searchers taking turns until one of them has the whole answer.
+
+use super::entrants::Entrants;
+use super::outlet::Outlet;
+use super::searcher::FULL_SHARE;
+use super::team::{Role, Team};
+use super::turns::{Job, Rounds};
+use super::{Ledger, Mode, Observer, Progress, Report, Settings, out_of_memory, split};
+use crate::analyse::Problem;
+use crate::budget::Statistics;
+use crate::diagnostic::Result;
+use num_bigint::BigUint;
+
+/// Up to this many solutions, threads try different strategies. Beyond it, they share out the tree.
+pub const FEW: u64 = 1000;
+const MOST_EXTRA_ENGINES: usize = 3;
+/// After this much work, what is left is cut into this many pieces, in random order. The share of them that is done
+/// is then a fair estimate of progress, and a ledger advances even where there are no solutions.
+const RECUTS: [(u64, usize); 2] = [(40_000_000, 256), (3_000_000_000, 4096)];
+
+struct Driver<'a, 'o> {
+    problem: &'a Problem,
+    mode: Mode,
+    settings: &'a Settings,
+    /// What each solution of this problem counts for in the whole puzzle.
+    factor: &'a BigUint,
+    outlet: &'a Outlet<'o>,
+    /// The first is the favourite, which gets the threads and whose open work is the ledger.
+    teams: Vec<Team<'a>>,
+    rounds: Rounds,
+    recuts: usize,
+    retired: Statistics,
+    /// The number of solutions, once a team has settled it, and who did.
+    total: Option<(BigUint, &'static str)>,
+}
+
+pub fn run(problem: &Problem, mode: Mode, settings: &Settings, factor: &BigUint, observer: &mut dyn Observer) -> Result<Report> {
+    let entrants = Entrants::new(problem, mode, settings);
+    let outlet = Outlet::new(observer, problem.visible(), mode.wanted(), entrants.rivals_may_list());
+    let teams = vec![entrants.favourite()];
+    let (rounds, retired) = (Rounds::default(), Statistics::default());
+    let mut driver = Driver { problem, mode, settings, factor, outlet: &outlet, teams, rounds, recuts: 0, retired, total: None };
+    let mut extras = 0;
+    loop {
+        let is_first_round = driver.rounds.work == 0;
+        driver.play();
+        driver.judge();
+        if driver.is_settled() || outlet.is_closed() || settings.stop.is_due() || settings.most_work.is_some_and(|most| driver.rounds.work >= most) {
+            break;
+        }
+        if is_first_round {
+            driver.teams.extend(entrants.rivals());
+        }
+        let threads = driver.rounds.threads(settings.threads);
+        if !driver.wants_few() {
+            driver.spread(threads);
+        } else if threads > 1 && extras == 0 {
+            extras = (threads - 1).min(MOST_EXTRA_ENGINES);
+            driver.teams.splice(1..1, entrants.extras(extras as u64));
+        }
+        driver.tell_observer()?;
+    }
+    driver.finish(&entrants.methods)
+}
+
+fn name(team: &Team<'_>) -> &'static str {
+    team.searchers().next().map_or("analysis", |searcher| searcher.name())
+}
+
+impl Driver<'_, '_> {
+    fn wants_few(&self) -> bool {
+        self.mode.wanted().is_some_and(|wanted| wanted <= FEW)
+    }
+
+    fn play(&mut self) {
+        let (threads, wants_few) = (self.rounds.threads(self.settings.threads), self.wants_few());
+        let (outlet, stop) = (self.outlet, &self.settings.stop);
+        let mut shifts: Vec<Vec<_>> = self.teams.iter_mut().map(|team| team.shifts(outlet, if wants_few { 1 } else { 256 }).collect()).collect();
+        let mut lanes: Vec<Vec<&mut dyn Job>> = (0..threads).map(|_| Vec::new()).collect();
+        for (team, shifts) in shifts.iter_mut().enumerate() {
+            for (worker, shift) in shifts.iter_mut().enumerate() {
+                lanes[if wants_few { team } else { worker } % threads].push(shift);
+            }
+        }
+        self.rounds.play(lanes, &|| outlet.is_closed() || stop.is_due());
+    }
+
+    /// Takes what finished teams have proved, and retires those that have no more use.
+    fn judge(&mut self) {
+        if let Some(team) = self.teams.iter().find(|team| team.is_finished()) {
+            // Where only one solution is wanted a team may have skipped its symmetric twins, but then it found none.
+            self.total = Some((team.found(), name(team)));
+        }
+        let crowded = !self.wants_few() && self.outlet.is_crowded();
+        if crowded {
+            let listers = (0..self.teams.len()).rev().filter(|team| self.teams[*team].role == Role::Lists);
+            let leader = listers.max_by_key(|team| self.teams[*team].found()).unwrap_or(0);
+            self.teams.swap(0, leader);
+            let mut state = self.outlet.state();
+            state.remembers = false;
+            if self.teams[1..].iter().all(|team| team.role != Role::Lists || team.found() == BigUint::ZERO) {
+                state.seen = Default::default();
+            }
+        }
+        if self.teams[0].has_withdrawn() {
+            self.outlet.fail(out_of_memory());
+        }
+        // Solutions that come thick and fast show that the favourite suits the problem.
+        let plenty = self.teams[0].found().bits();
+        let mut rivals = self.teams.split_off(1);
+        for team in &mut rivals {
+            if name(team) == "engine" && !self.wants_few() {
+                team.share = team.share.min(FULL_SHARE >> (plenty / 2).min(7));
+            }
+        }
+        for team in rivals {
+            let is_spent = team.has_withdrawn() || team.share == 0 || team.role == Role::Refutes && plenty > 0;
+            let is_needless = if team.role == Role::Lists { crowded } else { self.total.is_some() };
+            if (is_spent || is_needless) && !self.outlet.is_closed() {
+                team.searchers().for_each(|searcher| self.retired += searcher.statistics());
+            } else {
+                self.teams.push(team);
+            }
+        }
+    }
+
+    fn is_settled(&self) -> bool {
+        self.total.as_ref().is_some_and(|(total, _)| self.mode == Mode::Count || *total <= self.outlet.state().printed.into())
+    }
+
+    /// Puts the favourite on every thread, and cuts up a long search.
+    fn spread(&mut self, threads: usize) {
+        let favourite = &mut self.teams[0];
+        if favourite.workers.len() < threads && favourite.open().is_some() {
+            favourite.grow_to(threads);
+        }
+        if let Some(&(_, pieces)) = RECUTS.get(self.recuts).filter(|(work, _)| self.rounds.work >= *work)
+            && let Some(open) = favourite.open()
+        {
+            favourite.replace(split::shuffled(self.problem, open, pieces));
+            self.recuts += 1;
+        }
+    }
+
+    fn count(&self) -> BigUint {
+        let earlier = self.settings.resume.as_ref().map_or(BigUint::ZERO, |ledger| ledger.found.clone());
+        earlier + match (self.mode, &self.total) {
+            (Mode::Count, Some((total, _))) => total * self.factor,
+            (Mode::Count, None) => self.teams[0].found() * self.factor,
+            _ => self.outlet.state().printed.into(),
+        }
+    }
+
+    fn statistics(&self) -> Statistics {
+        let mut statistics = self.retired;
+        self.teams.iter().flat_map(Team::searchers).for_each(|searcher| statistics += searcher.statistics());
+        statistics
+    }
+
+    fn save(&self) -> Result<()> {
+        let open = if self.is_settled() { Some(Vec::new()) } else { self.teams[0].open() };
+        let Some(ledger) = open.map(|open| Ledger { found: self.count(), open, best: None }) else { return Ok(()) };
+        self.outlet.state().observer.save(&ledger)
+    }
+
+    fn tell_observer(&self) -> Result<()> {
+        let done = (self.recuts > 0).then(|| 1.0 - self.teams[0].open_share());
+        let progress = Progress { nodes: self.statistics().nodes, found: self.count(), done, costs: None };
+        self.outlet.state().observer.progress(&progress);
+        let wants_ledger = self.outlet.state().observer.wants_ledger();
+        if wants_ledger { self.save() } else { Ok(()) }
+    }
+
+    fn finish(self, structure: &[&'static str]) -> Result<Report> {
+        let (error, was_refused) = {
+            let mut state = self.outlet.state();
+            (state.error.take(), state.was_refused)
+        };
+        if let Some(error) = error {
+            return Err(error);
+        }
+        if self.settings.keeps_ledger && !was_refused {
+            self.save()?;
+        }
+        let busiest = self.teams.iter().rev().filter(|team| team.role == self.teams[0].role).max_by_key(|team| team.found());
+        let settler = self.total.as_ref().filter(|_| self.is_settled()).map(|(_, name)| *name).or(busiest.map(name));
+        let methods = settler.into_iter().chain(structure.iter().copied()).collect();
+        Ok(Report { count: self.count(), is_exhaustive: self.is_settled() && !was_refused, cost: None, methods, statistics: self.statistics() })
+    }
+}

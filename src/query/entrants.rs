@@ -1,0 +1,128 @@
+//! Which searchers take part. No rule tells which will be fastest, so the likeliest goes first and the others get
+//! turns if it is not done at once.
+
+use super::searcher::{FULL_SHARE, Propagating, Searcher, Tabled};
+use super::team::{Maker, Role, Team};
+use super::{Mode, Settings, Task, split, symmetry};
+use crate::analyse::{Interchange, Problem, interchanges};
+use crate::engine::Strategy;
+use crate::packed::Packed;
+use crate::recolour::Recolour;
+use std::sync::{Arc, OnceLock};
+
+/// Below this many variables, backtracking needs no help from recolouring.
+const FEWEST_TO_RECOLOUR: usize = 200;
+/// Looking for symmetry reads the whole model, which a very small part of it does not repay.
+const SMALLEST_SHARE_FOR_SYMMETRY: usize = 50;
+
+pub struct Entrants<'a> {
+    problem: &'a Problem,
+    mode: Mode,
+    settings: &'a Settings,
+    packed: Option<Packed>,
+    interchanges: OnceLock<Vec<Interchange>>,
+    pub methods: Vec<&'static str>,
+    /// What is to be searched, by a searcher that lists and by one that keeps tables.
+    tasks: Vec<Task>,
+    table_tasks: Vec<Task>,
+}
+
+fn maker<'a, S: Searcher + 'static>(make: impl Fn() -> Option<S> + Send + Sync + 'a) -> Maker<'a> {
+    Arc::new(move || make().map(|searcher| Box::new(searcher) as Box<dyn Searcher>))
+}
+
+impl<'a> Entrants<'a> {
+    pub fn new(problem: &'a Problem, mode: Mode, settings: &'a Settings) -> Self {
+        let whole = vec![Task::of(Vec::new())];
+        let packed = Packed::new(problem, settings.seed);
+        let (tasks, table_tasks) = (whole.clone(), whole);
+        let mut entrants = Entrants { problem, mode, settings, packed, interchanges: OnceLock::new(), methods: Vec::new(), tasks, table_tasks };
+        if let Some(ledger) = &settings.resume {
+            (entrants.tasks, entrants.table_tasks) = (ledger.open.clone(), ledger.open.clone());
+            return entrants;
+        }
+        let is_large = problem.variables.len() * SMALLEST_SHARE_FOR_SYMMETRY >= problem.domains.len();
+        if mode == Mode::Count && is_large || entrants.needs_one() {
+            let (tasks, method) = symmetry::tasks(problem, entrants.interchanges(), mode == Mode::Count);
+            entrants.tasks = tasks;
+            entrants.methods.extend(method);
+        }
+        if let Some(part) = settings.part {
+            entrants.tasks = split::part(problem, std::mem::take(&mut entrants.tasks), part);
+            entrants.table_tasks = entrants.tasks.clone();
+        }
+        entrants
+    }
+
+    fn is_whole(&self) -> bool {
+        self.settings.part.is_none() && self.settings.resume.is_none()
+    }
+
+    /// Any one solution of the whole problem will do.
+    fn needs_one(&self) -> bool {
+        self.mode == Mode::First(1) && self.is_whole()
+    }
+
+    fn interchanges(&self) -> &[Interchange] {
+        self.interchanges.get_or_init(|| symmetry::shuffled(interchanges(self.problem, None), self.settings.seed.filter(|_| self.needs_one())))
+    }
+
+    fn role(&self) -> Role {
+        if self.mode == Mode::Count { Role::Counts } else { Role::Lists }
+    }
+
+    fn team(&'a self, role: Role, tasks: &[Task], make: Maker<'a>) -> Team<'a> {
+        Team::new(&self.problem.model, role, tasks.to_vec(), make)
+    }
+
+    /// An engine that knows of symmetry only needs the whole problem as its task.
+    fn engine(&'a self, role: Role, seed: Option<u64>, strategy: Option<Strategy>) -> Team<'a> {
+        let is_ordered = self.needs_one() || role == Role::Refutes;
+        let ordered = move || if is_ordered { self.interchanges() } else { &[] };
+        let tasks = if is_ordered { &[Task::of(Vec::new())][..] } else { &self.tasks };
+        self.team(role, tasks, maker(move || Some(Propagating::new(self.problem, seed, ordered(), strategy))))
+    }
+
+    pub fn favourite(&'a self) -> Team<'a> {
+        match &self.packed {
+            Some(packed) => self.team(self.role(), &self.tasks, maker(|| Some(packed.clone()))),
+            None => self.engine(self.role(), self.settings.seed, None),
+        }
+    }
+
+    /// With a ledger to keep, only the favourite may print: the ledger knows nothing of the others.
+    pub fn rivals_may_list(&self) -> bool {
+        self.mode != Mode::Count && !self.settings.keeps_ledger
+    }
+
+    pub fn rivals(&'a self) -> Vec<Team<'a>> {
+        let (problem, seed) = (self.problem, self.settings.seed);
+        let mut rivals = Vec::new();
+        let wants_few = self.mode.wanted().is_some_and(|wanted| wanted <= super::drive::FEW);
+        if wants_few && self.is_whole() && problem.variables.len() >= FEWEST_TO_RECOLOUR {
+            rivals.push(self.team(Role::Lists, &self.table_tasks, maker(move || Recolour::new(problem, seed))));
+        }
+        let lists = self.rivals_may_list() && Tabled::can_list(problem);
+        let mut tabled = self.team(if lists { Role::Lists } else { Role::Counts }, &self.table_tasks, maker(move || Some(Tabled::new(problem, lists))));
+        if self.mode != Mode::Count && !lists {
+            tabled.share = FULL_SHARE / 16;
+        }
+        rivals.push(tabled);
+        if self.packed.is_some() {
+            let mut engine = self.engine(if self.rivals_may_list() { Role::Lists } else { Role::Counts }, seed, None);
+            engine.share = if wants_few { 3 * FULL_SHARE } else { FULL_SHARE };
+            rivals.push(engine);
+        }
+        if !self.needs_one() && !self.interchanges().is_empty() {
+            rivals.push(self.engine(Role::Refutes, None, None));
+        }
+        rivals
+    }
+
+    /// Engines with other strategies and seeds, for threads that would otherwise be idle.
+    pub fn extras(&'a self, count: u64) -> impl Iterator<Item = Team<'a>> {
+        let strategies = [Strategy::Activity, Strategy::Dive, Strategy::Fewest].into_iter().cycle();
+        let seed = |place: u64| Some(self.settings.seed.unwrap_or(0).wrapping_add(place));
+        (1..=count).zip(strategies).map(move |(place, strategy)| self.engine(Role::Lists, seed(place), Some(strategy)))
+    }
+}

@@ -1,0 +1,66 @@
+//! The values that each variable takes in some solution. Each solution found vouches for a value of every variable,
+//! so few need a search of their own.
+
+use super::failed_final_check;
+use super::selection::Allowance;
+use crate::analyse::{Problem, components, interchanges};
+use crate::budget::{Budget, Stop};
+use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::lower::Lowering;
+use crate::model::{FinalCheck, IntSet, Model};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+const MOST_VALUES: u64 = 10_000_000;
+
+pub enum Forced {
+    /// By variable, in domain order. Empty for a hidden one.
+    Values(Vec<Vec<i64>>),
+    Unsatisfiable,
+    Stopped,
+}
+
+pub fn forced(model: &Arc<Model>, stop: &Stop) -> Result<Forced> {
+    let problem = Problem::new(model.clone());
+    if problem.is_contradictory {
+        return Ok(Forced::Unsatisfiable);
+    }
+    // Random choices make the solutions differ, so that each vouches for more.
+    let mut lowering = Lowering::new(&problem, Some(0));
+    let mut allowance = Allowance { stop, budget: Budget::UNLIMITED };
+    match allowance.solve(&mut lowering.engine, &[]) {
+        Some(true) => lowering.engine.probe(&[], &mut allowance.budget),
+        Some(false) => return Ok(Forced::Unsatisfiable),
+        None => return Ok(Forced::Stopped),
+    };
+    let candidates: Vec<IntSet> = problem.visible().iter().map(|variable| lowering.possible(*variable)).collect();
+    if candidates.iter().map(IntSet::size).fold(0, u64::saturating_add) > MOST_VALUES {
+        let error = Diagnostic::new(Code::Limit, format!("there may be more than {} to list", counted(MOST_VALUES, "value")));
+        return Err(error.help("narrow the domains, or mark wide helper variables `hidden = true`"));
+    }
+    let labels = interchanges(&problem, None).into_iter().flat_map(|interchange| interchange.variables);
+    let takes_all: FxHashSet<_> = components(&problem).1.into_iter().chain(labels).collect();
+
+    let (mut seen, mut check) = (FxHashSet::default(), FinalCheck::new(model));
+    let mut assignment = vec![0; model.variable_count()];
+    let mut possible = vec![Vec::new(); model.variable_count()];
+    for (&variable, candidates) in problem.visible().iter().zip(&candidates) {
+        for value in candidates.values() {
+            if !takes_all.contains(&variable) && !seen.contains(&(variable, value)) {
+                let facts = lowering.facts_of(&vec![(variable, IntSet::single(value))]);
+                match allowance.solve(&mut lowering.engine, &facts) {
+                    Some(true) => lowering.read(&problem.variables, &mut assignment),
+                    Some(false) => continue,
+                    None => return Ok(Forced::Stopped),
+                }
+                if !check.accepts(&assignment) {
+                    return Err(failed_final_check());
+                }
+                seen.extend(problem.visible().iter().map(|variable| (*variable, assignment[*variable])));
+            }
+            possible[variable].push(value);
+        }
+        possible[variable].sort_by_key(|value| model.array_of(variable).domain.position(*value));
+    }
+    Ok(Forced::Values(possible))
+}

@@ -1,0 +1,236 @@
+//! One interface over the ways to search.
+
+use crate::analyse::{Interchange, Problem};
+use crate::budget::{Budget, Statistics, Step};
+use crate::count::{Sums, Sweep, TooWide};
+use crate::engine::{Listing, Restriction, Strategy};
+use crate::lower::Lowering;
+use crate::model::{Cube, IntSet, VarId};
+use crate::packed::Packed;
+use crate::recolour::Recolour;
+use num_bigint::BigUint;
+
+pub type Outcome = Result<Step, TooWide>;
+
+/// An ordinary share of the work.
+pub const FULL_SHARE: u64 = 64;
+
+pub trait Searcher: Send {
+    fn name(&self) -> &'static str;
+
+    /// Turns to the solutions in a cube.
+    fn start(&mut self, cube: &Cube);
+
+    /// Writes the next solution into the places of the problem's variables.
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome;
+
+    /// Adds solutions to `found` until the budget is spent or there are no more.
+    fn count(&mut self, budget: &mut Budget, scratch: &mut [i64], found: &mut BigUint) -> Outcome {
+        loop {
+            match self.next(budget, scratch)? {
+                Step::Solution => *found += 1u8,
+                step => return Ok(step),
+            }
+        }
+    }
+
+    /// What is left of the cube, as disjoint cubes, if it can say.
+    fn open(&self) -> Option<Vec<Cube>> {
+        None
+    }
+
+    /// How much of the work it deserves, by its own prospects.
+    fn share(&self) -> u64 {
+        FULL_SHARE
+    }
+
+    fn statistics(&self) -> Statistics;
+}
+
+impl Searcher for Packed {
+    fn name(&self) -> &'static str {
+        "packed"
+    }
+
+    fn start(&mut self, cube: &Cube) {
+        Packed::start(self, cube);
+    }
+
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome {
+        Ok(Packed::next(self, budget, assignment))
+    }
+
+    fn count(&mut self, budget: &mut Budget, _scratch: &mut [i64], found: &mut BigUint) -> Outcome {
+        let mut more = 0;
+        let step = Packed::count(self, budget, &mut more);
+        *found += more;
+        Ok(step)
+    }
+
+    fn open(&self) -> Option<Vec<Cube>> {
+        Some(Packed::open(self))
+    }
+
+    fn statistics(&self) -> Statistics {
+        Packed::statistics(self)
+    }
+}
+
+pub struct Propagating {
+    lowering: Lowering,
+    listing: Listing,
+    variables: Vec<VarId>,
+    cube: Cube,
+}
+
+impl Propagating {
+    /// It finds only solutions that use the values of each of `ordered` in order.
+    pub fn new(problem: &Problem, seed: Option<u64>, ordered: &[Interchange], strategy: Option<Strategy>) -> Self {
+        let mut lowering = Lowering::new(problem, seed);
+        ordered.iter().for_each(|interchange| lowering.order_values(interchange));
+        strategy.into_iter().for_each(|strategy| lowering.engine.pin(strategy));
+        let listing = Listing::new(problem.visible().iter().map(|variable| lowering.variable(*variable)).collect());
+        Propagating { lowering, listing, variables: problem.variables.clone(), cube: Cube::new() }
+    }
+}
+
+impl Searcher for Propagating {
+    fn name(&self) -> &'static str {
+        "engine"
+    }
+
+    fn start(&mut self, cube: &Cube) {
+        let region = self.lowering.facts_of(cube);
+        self.listing.start(&mut self.lowering.engine, &region);
+        self.cube.clone_from(cube);
+    }
+
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome {
+        let step = self.listing.next(&mut self.lowering.engine, budget);
+        if step == Step::Solution {
+            self.lowering.read(&self.variables, assignment);
+            self.listing.pass(&mut self.lowering.engine);
+        }
+        if self.lowering.engine.is_overgrown() { Err(TooWide) } else { Ok(step) }
+    }
+
+    fn open(&self) -> Option<Vec<Cube>> {
+        // The cubes repeat their common start, so a very deep path is not worth spelling out.
+        const DEEPEST: usize = 2000;
+        let narrowed = |restrictions: Vec<(usize, Restriction)>| {
+            restrictions.into_iter().fold(self.cube.clone(), |cube, (place, restriction)| {
+                let set = match restriction {
+                    Restriction::AtLeast(value) => IntSet::between(value, i64::MAX),
+                    Restriction::AtMost(value) => IntSet::between(i64::MIN, value),
+                    Restriction::Is(value) => IntSet::single(value),
+                    Restriction::IsNot(value) => IntSet::single(value).complement(),
+                };
+                super::split::narrowed(cube, self.variables[place], set)
+            })
+        };
+        (self.listing.depth() <= DEEPEST).then(|| self.listing.open(&self.lowering.engine).into_iter().map(narrowed).collect())
+    }
+
+    fn statistics(&self) -> Statistics {
+        self.lowering.engine.statistics
+    }
+}
+
+/// It takes no notice of cubes, so it is only given the whole problem.
+impl Searcher for Recolour {
+    fn name(&self) -> &'static str {
+        "recolouring"
+    }
+
+    fn start(&mut self, _cube: &Cube) {}
+
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome {
+        Ok(Recolour::next(self, budget, assignment))
+    }
+
+    /// It succeeds in a few steps for each variable, or hardly at all.
+    fn share(&self) -> u64 {
+        if self.is_promising() { 8 * FULL_SHARE } else { FULL_SHARE / 16 }
+    }
+
+    fn statistics(&self) -> Statistics {
+        Statistics { nodes: self.steps, ..Statistics::default() }
+    }
+}
+
+/// A way of counting that is set up afresh for each cube.
+pub struct Tabled {
+    problem: Problem,
+    lists: bool,
+    table: Table,
+}
+
+enum Table {
+    Sums(Sums),
+    Sweep(Sweep),
+    Empty,
+    Unsuitable,
+}
+
+impl Tabled {
+    /// With `lists`, it can also find the solutions; otherwise it may only be asked to count.
+    pub fn new(problem: &Problem, lists: bool) -> Self {
+        Tabled { problem: problem.clone(), lists, table: Table::Empty }
+    }
+
+    pub fn can_list(problem: &Problem) -> bool {
+        Sums::new(problem, true).is_some()
+    }
+}
+
+impl Searcher for Tabled {
+    fn name(&self) -> &'static str {
+        if matches!(self.table, Table::Sums(_)) { "table of sums" } else { "sweep" }
+    }
+
+    fn start(&mut self, cube: &Cube) {
+        let problem = self.problem.within(cube);
+        self.table = match (!problem.is_contradictory).then(|| Sums::new(&problem, self.lists)) {
+            None => Table::Empty,
+            Some(Some(sums)) => Table::Sums(sums),
+            Some(None) => Sweep::new(&problem).map_or(Table::Unsuitable, Table::Sweep),
+        };
+    }
+
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome {
+        match &mut self.table {
+            Table::Sums(sums) => sums.next(budget, assignment),
+            Table::Empty => Ok(Step::Exhausted),
+            Table::Sweep(_) | Table::Unsuitable => Err(TooWide),
+        }
+    }
+
+    fn count(&mut self, budget: &mut Budget, _scratch: &mut [i64], found: &mut BigUint) -> Outcome {
+        let count = match &mut self.table {
+            Table::Sums(sums) => sums.count(budget)?,
+            Table::Sweep(sweep) => sweep.run(budget)?,
+            Table::Empty => Some(BigUint::ZERO),
+            Table::Unsuitable => return Err(TooWide),
+        };
+        *found += count.as_ref().unwrap_or(&BigUint::ZERO);
+        Ok(if count.is_some() { Step::Exhausted } else { Step::Paused })
+    }
+
+    fn share(&self) -> u64 {
+        match &self.table {
+            Table::Sweep(sweep) if !sweep.is_narrow() && sweep.table_size() > 20_000 => FULL_SHARE / 32,
+            Table::Sweep(sweep) if !sweep.is_narrow() => FULL_SHARE / 8,
+            Table::Empty => FULL_SHARE / 8,
+            _ => 8 * FULL_SHARE,
+        }
+    }
+
+    fn statistics(&self) -> Statistics {
+        let nodes = match &self.table {
+            Table::Sums(sums) => sums.states,
+            Table::Sweep(sweep) => sweep.states,
+            Table::Empty | Table::Unsuitable => 0,
+        };
+        Statistics { nodes, ..Statistics::default() }
+    }
+}

@@ -1,0 +1,99 @@
+//! An engine in which instances can be switched on and off, so that one search's nogoods serve the next.
+
+use super::turns::in_slices;
+use crate::analyse::Problem;
+use crate::budget::{Budget, Step, Stop};
+use crate::engine::{Engine, Fact, Strategy};
+use crate::lower::Lowering;
+use crate::model::{Cube, Model};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The limits that a whole question must keep to.
+pub struct Allowance<'s> {
+    pub stop: &'s Stop,
+    pub budget: Budget,
+}
+
+impl Allowance<'_> {
+    /// `None` once the allowance is used up.
+    pub fn solve(&mut self, engine: &mut Engine, assumptions: &[Fact]) -> Option<bool> {
+        engine.assume(assumptions);
+        self.budget.spend(assumptions.len());
+        let mut step = Step::Paused;
+        in_slices(&mut self.budget, &|| self.stop.is_due(), |slice| {
+            step = engine.solve(slice);
+            step == Step::Paused && !engine.is_overgrown()
+        });
+        (step != Step::Paused).then_some(step == Step::Solution)
+    }
+}
+
+pub enum Trial {
+    Holds,
+    /// These of the instances cannot hold together.
+    Clash(Vec<usize>),
+}
+
+pub struct Selection {
+    pub lowering: Lowering,
+    model: Arc<Model>,
+    switches: FxHashMap<usize, Fact>,
+}
+
+impl Selection {
+    /// Only `instances` have a switch. The rest are left out, and the variables are held to `cube`.
+    pub fn new(model: &Arc<Model>, instances: &[usize], cube: &Cube) -> Selection {
+        let mut lowering = Lowering::new(&Problem::unconstrained(model.clone()), None);
+        lowering.engine.pin(Strategy::Activity);
+        model.objective.and_then(|objective| objective.defined).into_iter().for_each(|defined| lowering.require(defined));
+        lowering.facts_of(cube).into_iter().for_each(|fact| lowering.engine.add_clause([fact]));
+        let mut switches = FxHashMap::default();
+        for &instance in instances {
+            let switch = lowering.engine.new_truth();
+            lowering.post(switch, model.instances[instance].term, true);
+            switches.insert(instance, switch);
+        }
+        Selection { lowering, model: model.clone(), switches }
+    }
+
+    /// Whether these instances can hold together.
+    pub fn try_out(&mut self, on: &[usize], allowance: &mut Allowance<'_>) -> Option<Trial> {
+        let switches: Vec<Fact> = on.iter().map(|instance| self.switches[instance]).collect();
+        self.switches.values().for_each(|switch| self.lowering.engine.prefer(!*switch));
+        Some(match allowance.solve(&mut self.lowering.engine, &switches)? {
+            true => Trial::Holds,
+            false => Trial::Clash(self.lowering.engine.core().into_iter().map(|place| on[place]).collect()),
+        })
+    }
+
+    /// The solution of the last trial that held.
+    pub fn assignment(&self) -> Vec<i64> {
+        let mut assignment = vec![0; self.model.variable_count()];
+        self.lowering.read(&self.model.variables_in_order(), &mut assignment);
+        assignment
+    }
+
+    /// Drops instances from a clash, the last first, until each that is left is needed. Says whether it got that far.
+    /// On finding that one is needed, `also_needed` may name others, given the solution that shows it.
+    pub fn shrink(
+        &mut self,
+        clash: &mut Vec<usize>,
+        allowance: &mut Allowance<'_>,
+        mut also_needed: impl FnMut(&Selection, &[usize], usize, &mut [bool]),
+    ) -> bool {
+        let mut is_needed = vec![false; self.model.instances.len()];
+        while let Some(place) = clash.iter().rposition(|instance| !is_needed[*instance]) {
+            let others = [&clash[..place], &clash[place + 1..]].concat();
+            match self.try_out(&others, allowance) {
+                None => return false,
+                Some(Trial::Clash(smaller)) => *clash = smaller,
+                Some(Trial::Holds) => {
+                    is_needed[clash[place]] = true;
+                    also_needed(self, clash, clash[place], &mut is_needed);
+                }
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,40 @@
+//! The instances that a unique puzzle can do without.
+
+use super::selection::{Allowance, Selection, Trial};
+use crate::budget::{Budget, Stop};
+use crate::model::{IntSet, Model};
+use std::sync::Arc;
+
+pub struct Spare {
+    /// Each can go alone. In file order.
+    pub alone: Vec<usize>,
+    /// These can all go, and then no other can.
+    pub together: Vec<usize>,
+    pub candidates: usize,
+}
+
+/// `solution` is the only one. `None` if stopped.
+pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], stop: &Stop) -> Option<Spare> {
+    let (clues, rules): (Vec<usize>, Vec<usize>) = (0..model.instances.len()).partition(|instance| &*model.constraint_of(*instance).name == constraint);
+    let mut selection = Selection::new(model, &clues, &Vec::new());
+    let lowering = &mut selection.lowering;
+    rules.iter().for_each(|rule| lowering.require(model.instances[*rule].term));
+    let same = lowering.facts_of(&model.visible_variables().map(|variable| (variable, IntSet::single(solution[variable]))).collect());
+    lowering.engine.add_clause(same.into_iter().map(|fact| !fact));
+
+    // A set of clues keeps the puzzle unique exactly when it clashes with there being another solution.
+    let mut allowance = Allowance { stop, budget: Budget::UNLIMITED };
+    let Trial::Clash(mut kept) = selection.try_out(&clues, &mut allowance)? else { return None };
+    selection.shrink(&mut kept, &mut allowance, |_, _, _, _| {}).then_some(())?;
+    kept.sort_unstable();
+    let together: Vec<usize> = clues.iter().copied().filter(|clue| kept.binary_search(clue).is_err()).collect();
+    let mut alone = together.clone();
+    for clue in kept {
+        let others: Vec<usize> = together.iter().chain(clues.iter().filter(|other| together.binary_search(other).is_err())).copied().filter(|other| *other != clue).collect();
+        if let Trial::Clash(_) = selection.try_out(&others, &mut allowance)? {
+            alone.push(clue);
+        }
+    }
+    alone.sort_unstable();
+    Some(Spare { alone, together, candidates: clues.len() })
+}

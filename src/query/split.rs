@@ -1,0 +1,82 @@
+//! Cuts tasks into pieces of about one size. Nothing here depends on time, threads or the machine.
+
+use super::{Part, Task};
+use crate::analyse::Problem;
+use crate::budget::Budget;
+use crate::lower::Lowering;
+use crate::model::{Cube, IntSet, VarId};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const PIECES_IN_A_PART: usize = 48;
+const MOST_PIECES: usize = 200_000;
+const WORK_FOR_A_CUT: u64 = 50_000;
+
+/// The cube with one variable held to a set as well.
+pub fn narrowed(mut cube: Cube, variable: VarId, set: IntSet) -> Cube {
+    match cube.iter_mut().find(|(known, _)| *known == variable) {
+        Some((_, old)) => *old = old.intersection(&set),
+        None => cube.push((variable, set)),
+    }
+    cube
+}
+
+/// The tasks of one part. Dealing the pieces to and fro by size gives each part some of every size.
+pub fn part(problem: &Problem, tasks: Vec<Task>, part: Part) -> Vec<Task> {
+    let pieces = cut(problem, tasks, if part.of == 1 { 0 } else { (part.of * PIECES_IN_A_PART).min(MOST_PIECES) });
+    let is_ours = |place: usize| place % (2 * part.of) == part.number - 1 || place % (2 * part.of) == 2 * part.of - part.number;
+    let mut ours: Vec<Task> = pieces.into_iter().enumerate().filter(|(place, _)| is_ours(*place)).map(|(_, task)| task).collect();
+    let share = 1.0 / ours.len() as f64;
+    ours.iter_mut().for_each(|task| task.share = share);
+    ours
+}
+
+/// The same work in about so many more pieces, in a fixed random order.
+pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize) -> Vec<Task> {
+    let whole: f64 = tasks.iter().map(|task| task.share).sum();
+    let mut tasks = cut(problem, tasks, pieces);
+    // The crumbs go first and count for nothing, so that they do not blur the estimate.
+    let sizeable = tasks.len().min(pieces);
+    tasks.iter_mut().enumerate().for_each(|(place, task)| task.share = if place < sizeable { whole / sizeable as f64 } else { 0.0 });
+    tasks[..sizeable].shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+    tasks
+}
+
+/// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first.
+fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize) -> Vec<Task> {
+    let mut lowering = Lowering::new(problem, None);
+    let mut budget = Budget::new(WORK_FOR_A_CUT * (cuts + tasks.len()) as u64);
+    let mut pieces: Vec<(Task, Option<(VarId, IntSet)>)> = Vec::new();
+    let mut largest = BinaryHeap::new();
+    let mut add = |task: Task, pieces: &mut Vec<_>, largest: &mut BinaryHeap<_>| {
+        let (mut size, mut tightest) = (0, None);
+        if !budget.is_spent() {
+            let facts = lowering.facts_of(&task.cube);
+            if !lowering.engine.probe(&facts, &mut budget) {
+                return;
+            }
+            budget.spend(10 * problem.variables.len());
+            let open = problem.visible().iter().map(|variable| (*variable, lowering.possible_count(*variable))).filter(|(_, count)| *count > 1);
+            // A logarithm in whole numbers, so that every machine agrees.
+            let log = |count: u64| u128::from(count.min(255)).pow(16).ilog2() as u64 + 16 * u64::from((count / 128).max(1).ilog2());
+            size = open.clone().map(|(_, count)| log(count)).sum();
+            tightest = open.min_by_key(|(_, count)| *count).map(|(variable, _)| (variable, lowering.possible(variable)));
+        }
+        largest.push((size, Reverse(pieces.len())));
+        pieces.push((task, tightest));
+    };
+    tasks.into_iter().for_each(|task| add(task, &mut pieces, &mut largest));
+    for _ in 0..cuts {
+        let Some((variable, values)) = largest.peek().and_then(|(_, Reverse(place))| pieces[*place].1.take()) else { break };
+        let Some((_, Reverse(place))) = largest.pop() else { break };
+        let middle = values.nth((values.size() - 1) / 2).expect("there are at least two values");
+        for half in [IntSet::between(i64::MIN, middle), IntSet::between(middle + 1, i64::MAX)] {
+            let whole = pieces[place].0.clone();
+            add(Task { cube: narrowed(whole.cube, variable, half), ..whole }, &mut pieces, &mut largest);
+        }
+    }
+    largest.into_sorted_vec().into_iter().rev().map(|(_, Reverse(place))| pieces[place].0.clone()).collect()
+}

@@ -1,0 +1,82 @@
+//! Symmetry as tasks: a few cubes that hold one solution out of each symmetric set, weighted by the size of the set.
+
+use super::Task;
+use super::split::narrowed;
+use crate::analyse::{Interchange, Problem, is_mirror_symmetric};
+use crate::model::IntSet;
+use num_bigint::BigUint;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
+const MOST_TASKS: usize = 24;
+
+/// With a seed, which values come first is a fresh draw.
+pub fn shuffled(mut interchanges: Vec<Interchange>, seed: Option<u64>) -> Vec<Interchange> {
+    if let Some(mut random) = seed.map(Xoshiro256PlusPlus::seed_from_u64) {
+        interchanges.iter_mut().for_each(|interchange| interchange.values.shuffle(&mut random));
+    }
+    interchanges
+}
+
+/// The tasks, the first one last, and the name of the symmetry if one was used.
+pub fn tasks(problem: &Problem, interchanges: &[Interchange], may_mirror: bool) -> (Vec<Task>, Option<&'static str>) {
+    let (mut tasks, method) = if !interchanges.is_empty() {
+        (interchanges.iter().take(1000).fold(vec![Task::of(Vec::new())], order_values), Some("interchangeable values"))
+    } else if may_mirror && is_mirror_symmetric(problem) {
+        let tasks = halves(problem);
+        let method = tasks.iter().any(|task| !task.cube.is_empty()).then_some("mirror symmetry");
+        (tasks, method)
+    } else {
+        (vec![Task::of(Vec::new())], None)
+    };
+    let share = 1.0 / tasks.len() as f64;
+    tasks.iter_mut().for_each(|task| task.share = share);
+    tasks.reverse();
+    (tasks, method)
+}
+
+/// Each variable takes a value that is in use, or else the next unused one, which stands for all the unused.
+fn order_values(tasks: Vec<Task>, interchange: &Interchange) -> Vec<Task> {
+    let values = &interchange.values;
+    let mut tasks: Vec<(Task, usize)> = tasks.into_iter().map(|task| (task, 0)).collect();
+    for (place, &variable) in interchange.variables.iter().enumerate() {
+        let in_clique = place < interchange.clique;
+        if !in_clique && (tasks.len() * 2 > MOST_TASKS || tasks.iter().all(|(_, used)| used + 1 >= values.len())) {
+            break;
+        }
+        let children = |(task, used): (Task, usize)| {
+            if !in_clique && used + 1 >= values.len() {
+                return vec![(task, used)];
+            }
+            let child = |set, weight| Task { cube: narrowed(task.cube.clone(), variable, set), weight, share: 0.0 };
+            let old = (!in_clique).then(|| (child(values[..used].iter().copied().collect(), task.weight.clone()), used));
+            let new = values.get(used).map(|value| (child(IntSet::single(*value), &task.weight * (values.len() - used)), used + 1));
+            old.into_iter().chain(new).collect()
+        };
+        tasks = tasks.into_iter().flat_map(children).collect();
+    }
+    tasks.into_iter().map(|(task, _)| task).collect()
+}
+
+/// The lower half of one variable counts twice. Its middle value is its own mirror image, so there the next one is halved.
+fn halves(problem: &Problem) -> Vec<Task> {
+    let mut roots: Vec<_> = problem.visible().iter().copied().filter(|variable| problem.aliases[*variable].root == *variable).collect();
+    roots.retain(|variable| problem.domains[*variable].size() > 1);
+    // The search will start with this variable, so it should be one that matters: central, with few values.
+    let middle = roots.get(roots.len() / 2).copied().unwrap_or(0);
+    roots.sort_by_key(|variable| (problem.domains[*variable].size(), variable.abs_diff(middle)));
+    let (mut tasks, mut centre) = (Vec::new(), Task::of(Vec::new()));
+    for variable in roots.into_iter().take(3) {
+        let domain = &problem.domains[variable];
+        let value = |place| domain.nth(place).expect("a place in the domain");
+        let lower = IntSet::between(domain.min(), value(domain.size() / 2 - 1));
+        tasks.push(Task { cube: narrowed(centre.cube.clone(), variable, lower), weight: BigUint::from(2u8), share: 0.0 });
+        if domain.size().is_multiple_of(2) {
+            return tasks;
+        }
+        centre.cube.push((variable, IntSet::single(value(domain.size() / 2))));
+    }
+    tasks.push(centre);
+    tasks
+}

@@ -1,0 +1,88 @@
+//! A small set of instances that cannot hold together.
+
+use super::selection::{Allowance, Selection, Trial};
+use crate::budget::{Budget, Stop};
+use crate::model::{Cone, Cube, Model, VarId};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Other orders lead to other conflicts. This many are tried for a smaller one, within this much work.
+const MORE_ORDERS: usize = 12;
+const WORK_ON_MORE_ORDERS: u64 = 10_000_000;
+const MOST_VALUES_ROTATED: usize = 16;
+
+pub struct Conflict {
+    /// In file order.
+    pub instances: Vec<usize>,
+    pub is_minimal: bool,
+}
+
+/// The model has no solution in the cube.
+pub fn conflict(model: &Arc<Model>, cube: &Cube, stop: &Stop, budget: Budget) -> Conflict {
+    let mut order: Vec<usize> = (0..model.instances.len()).collect();
+    let mut whole = Selection::new(model, &order, cube);
+    let mut allowance = Allowance { stop, budget };
+    let mut best = Conflict { instances: order.clone(), is_minimal: false };
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    for attempt in 0..=MORE_ORDERS {
+        let Some(Trial::Clash(mut instances)) = whole.try_out(&order, &mut allowance) else { break };
+        allowance.budget.spend(20 * model.variable_count());
+        let mut rotation = Rotation::new(model, &instances, cube);
+        let rotate = |selection: &Selection, clash: &[usize], needed, is_needed: &mut [bool]| rotation.run(selection.assignment(), clash, needed, is_needed);
+        let is_minimal = Selection::new(model, &instances, cube).shrink(&mut instances, &mut allowance, rotate);
+        if attempt == 0 || is_minimal && instances.len() < best.instances.len() {
+            best = Conflict { instances, is_minimal };
+        }
+        if best.instances.len() <= 2 || best.instances.len() == order.len() || !is_minimal {
+            break;
+        }
+        allowance.budget = Budget::new(allowance.budget.left().min(WORK_ON_MORE_ORDERS));
+        if attempt == 0 { order.reverse() } else { order.shuffle(&mut random) }
+    }
+    best.instances.sort_unstable();
+    best
+}
+
+/// An assignment that breaks one instance alone shows that it is needed. Changing one variable often mends that one
+/// and breaks another alone, which shows the same without a search (Belov and Marques-Silva, 2011).
+struct Rotation<'m> {
+    model: &'m Model,
+    cones: FxHashMap<usize, Cone>,
+    /// The instances of each variable that is free to change.
+    users: FxHashMap<VarId, Vec<usize>>,
+}
+
+impl<'m> Rotation<'m> {
+    fn new(model: &'m Model, instances: &[usize], cube: &Cube) -> Self {
+        let cones: FxHashMap<_, _> = instances.iter().map(|instance| (*instance, Cone::of(&model.terms, model.instances[*instance].term))).collect();
+        let mut users: FxHashMap<VarId, Vec<usize>> = FxHashMap::default();
+        instances.iter().for_each(|instance| cones[instance].variables.iter().for_each(|variable| users.entry(*variable).or_default().push(*instance)));
+        let partial_cost = model.objective.and_then(|objective| objective.defined);
+        let in_cost = partial_cost.into_iter().flat_map(|cost| Cone::of(&model.terms, cost).variables);
+        cube.iter().map(|(variable, _)| *variable).chain(in_cost).for_each(|variable| drop(users.remove(&variable)));
+        Rotation { model, cones, users }
+    }
+
+    fn run(&mut self, mut assignment: Vec<i64>, clash: &[usize], mut broken: usize, is_needed: &mut [bool]) {
+        let clash: rustc_hash::FxHashSet<usize> = clash.iter().copied().collect();
+        let mut scratch = Vec::new();
+        loop {
+            let variables = self.cones[&broken].variables.iter().filter(|variable| self.users.contains_key(variable)).take(MOST_VALUES_ROTATED);
+            let mut changes = variables.flat_map(|variable| self.model.array_of(*variable).domain.values().take(MOST_VALUES_ROTATED).map(|value| (*variable, value)));
+            let next = changes.find_map(|(variable, value)| {
+                let changed = |other| if other == variable { value } else { assignment[other] };
+                let mut holds = |instance: &usize| self.cones[instance].value(&self.model.terms, &mut scratch, changed) == 1;
+                if !holds(&broken) {
+                    return None;
+                }
+                let mut now_broken = self.users[&variable].iter().filter(|instance| clash.contains(instance) && !holds(instance));
+                now_broken.next().filter(|only| !is_needed[**only] && now_broken.next().is_none()).map(|only| (variable, value, *only))
+            });
+            let Some((variable, value, only)) = next else { return };
+            (assignment[variable], broken, is_needed[only]) = (value, only, true);
+        }
+    }
+}
