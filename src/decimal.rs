@@ -92,7 +92,8 @@ mod tests {
 
     #[test]
     fn decimals_survive_the_round_trip() {
-        for (text, written) in [("1_000", "1000"), ("-.50", "-0.5"), ("2.5e-3", "0.0025"), ("+1E2", "100"), (".0", "0")] {
+        for (text, written) in [("1_000", "1000"), ("-.50", "-0.5"), ("2.5e-3", "0.0025"), ("+1E2", "100"), (".0", "0")]
+        {
             assert_eq!(exact(&parse(text).unwrap()), written);
         }
         assert_eq!(exact(&Ratio::new(-1, 3)), "-1/3");

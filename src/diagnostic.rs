@@ -99,6 +99,10 @@ impl Diagnostic {
         Diagnostic(Box::new(Details { code, message, labels: Vec::new(), help: None, bindings: Vec::new() }))
     }
 
+    pub fn bug(message: &str) -> Self {
+        Diagnostic::new(Code::Internal, message).help("this is a bug in solve: please report it, with the puzzle file")
+    }
+
     pub fn at(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Self {
         self.labels.extend(span.into().map(|span| (span, label.into())));
         self
@@ -114,7 +118,9 @@ impl Diagnostic {
         match nearest(word, known.iter().map(AsRef::as_ref)) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None if known.is_empty() => self.help(format!("there are no {plural}")),
-            None => self.help(format!("the {plural} are {}", listed(known.iter().map(|k| format!("`{}`", k.as_ref()))))),
+            None => {
+                self.help(format!("the {plural} are {}", listed(known.iter().map(|k| format!("`{}`", k.as_ref())))))
+            }
         }
     }
 

@@ -34,21 +34,28 @@ impl Recolour {
         let mut others = Vec::new();
         for rule in &problem.rules {
             match rule {
-                Rule::Differ { a, b, offset: 0 } => [(*a, *b), (*b, *a)].into_iter().for_each(|(u, v)| neighbours[u].push(v)),
+                Rule::Differ { a, b, offset: 0 } => {
+                    [(*a, *b), (*b, *a)].into_iter().for_each(|(u, v)| neighbours[u].push(v))
+                }
                 Rule::Distinct(members) if members.len() <= 8 && members.iter().all(|(_, offset)| *offset == 0) => {
-                    members.iter().for_each(|(u, _)| neighbours[*u].extend(members.iter().map(|(v, _)| *v).filter(|v| v != u)));
+                    members
+                        .iter()
+                        .for_each(|(u, _)| neighbours[*u].extend(members.iter().map(|(v, _)| *v).filter(|v| v != u)));
                 }
                 _ => others.push(rule.clone()),
             }
         }
         let everyone: Vec<_> = problem.variables.iter().map(|variable| (*variable, 0)).collect();
-        let values = Some(problem.union(&everyone)).filter(|values| values.size() <= UNSET as u64 && 100 * others.len() < problem.rules.len())?;
+        let values = Some(problem.union(&everyone))
+            .filter(|values| values.size() <= UNSET as u64 && 100 * others.len() < problem.rules.len())?;
         let values: Vec<i64> = values.values().collect();
         for list in &mut neighbours {
             list.sort_unstable();
             list.dedup();
         }
-        let places = |domain: &crate::model::IntSet| (0..values.len()).filter(|place| domain.contains(values[*place].into())).map(|place| 1 << place).sum();
+        let places = |domain: &crate::model::IntSet| {
+            (0..values.len()).filter(|place| domain.contains(values[*place].into())).map(|place| 1 << place).sum()
+        };
         let allowed: Vec<u64> = problem.domains.iter().map(places).collect();
         Some(Recolour {
             todo: smallest_last(&problem.variables, &neighbours, &allowed),
@@ -75,11 +82,19 @@ impl Recolour {
             let is_solved = self.advance();
             budget.spend((self.steps - before) as usize / 2 + 1);
             if is_solved {
-                self.problem.variables.iter().for_each(|variable| assignment[*variable] = self.values[self.colours[*variable]]);
+                self.problem
+                    .variables
+                    .iter()
+                    .for_each(|variable| assignment[*variable] = self.values[self.colours[*variable]]);
                 let anyone = self.problem.variables[self.random.random_range(0..self.problem.variables.len())];
                 self.shake(anyone);
                 budget.spend(assignment.len() + 20 * self.problem.rules.len());
-                if self.problem.rules.iter().all(|rule| RuleTest::new(&self.problem, rule).holds(|variable| assignment[variable])) {
+                if self
+                    .problem
+                    .rules
+                    .iter()
+                    .all(|rule| RuleTest::new(&self.problem, rule).holds(|variable| assignment[variable]))
+                {
                     return Step::Solution;
                 }
             }
@@ -91,7 +106,9 @@ impl Recolour {
     fn advance(&mut self) -> bool {
         let Some(&variable) = self.todo.last() else { return true };
         self.steps += self.neighbours[variable].len() as u64;
-        let free = self.neighbours[variable].iter().fold(self.allowed[variable], |free, other| free & !(1 << self.colours[*other]));
+        let free = self.neighbours[variable]
+            .iter()
+            .fold(self.allowed[variable], |free, other| free & !(1 << self.colours[*other]));
         if free != 0 {
             self.colours[variable] = free.trailing_zeros() as usize;
             self.todo.pop();
@@ -104,9 +121,17 @@ impl Recolour {
 
     fn make_room(&mut self, variable: VarId, longest: usize) -> bool {
         let (count, allowed) = (self.values.len(), self.allowed[variable]);
-        let pairs = (0..count).filter(|freed| allowed >> freed & 1 == 1).flat_map(|freed| (0..count).map(move |other| (freed, other)));
+        let pairs = (0..count)
+            .filter(|freed| allowed >> freed & 1 == 1)
+            .flat_map(|freed| (0..count).map(move |other| (freed, other)));
         pairs.filter(|(freed, other)| freed != other).any(|(freed, other)| {
-            let having = |colour| self.neighbours[variable].iter().copied().filter(|neighbour| self.colours[*neighbour] == colour).collect::<Vec<_>>();
+            let having = |colour| {
+                self.neighbours[variable]
+                    .iter()
+                    .copied()
+                    .filter(|neighbour| self.colours[*neighbour] == colour)
+                    .collect::<Vec<_>>()
+            };
             let (seeds, barred) = (having(freed), having(other));
             self.swap(seeds, freed, other, &barred, longest)
         })
@@ -147,7 +172,8 @@ impl Recolour {
 
 /// Again and again removes the variable with the fewest neighbours left, counting a value that it lacks as one.
 fn smallest_last(variables: &[VarId], neighbours: &[Vec<VarId>], allowed: &[u64]) -> Vec<VarId> {
-    let mut degrees: Vec<usize> = neighbours.iter().zip(allowed).map(|(list, allowed)| list.len() + allowed.count_zeros() as usize).collect();
+    let mut degrees: Vec<usize> =
+        neighbours.iter().zip(allowed).map(|(list, allowed)| list.len() + allowed.count_zeros() as usize).collect();
     let mut buckets = vec![Vec::new(); degrees.iter().max().map_or(0, |most| most + 1)];
     variables.iter().for_each(|variable| buckets[degrees[*variable]].push(*variable));
     let (mut order, mut least) = (Vec::new(), 0);

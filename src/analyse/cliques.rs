@@ -12,7 +12,10 @@ pub struct Graph {
 
 impl Graph {
     pub fn of(problem: &Problem) -> Option<Graph> {
-        let edges = problem.rules.iter().filter_map(|rule| if let Rule::Differ { a, b, offset: 0 } = rule { Some((*a, *b)) } else { None });
+        let edges = problem
+            .rules
+            .iter()
+            .filter_map(|rule| if let Rule::Differ { a, b, offset: 0 } = rule { Some((*a, *b)) } else { None });
         let count = edges.clone().count();
         let mut neighbours = vec![Vec::new(); if count > 0 { problem.domains.len() } else { return None }];
         for (a, b) in edges {
@@ -33,9 +36,12 @@ impl Graph {
     /// A clique around `seed`, grown greedily by the best-connected candidate that `is_allowed`.
     pub fn grow(&mut self, seed: &[VarId], is_allowed: impl Fn(VarId) -> bool) -> Vec<VarId> {
         let mut clique = Vec::new();
-        let mut candidates: Vec<VarId> = self.neighbours[seed[0]].iter().copied().filter(|other| is_allowed(*other)).collect();
+        let mut candidates: Vec<VarId> =
+            self.neighbours[seed[0]].iter().copied().filter(|other| is_allowed(*other)).collect();
         let degree = |variable: &VarId| (self.neighbours[*variable].len(), std::cmp::Reverse(*variable));
-        while let Some(member) = seed.get(clique.len()).copied().or_else(|| candidates.iter().copied().max_by_key(degree)) {
+        while let Some(member) =
+            seed.get(clique.len()).copied().or_else(|| candidates.iter().copied().max_by_key(degree))
+        {
             self.work_left = self.work_left.saturating_sub(candidates.len() + 4);
             if !clique.is_empty() {
                 candidates.retain(|other| self.neighbours[member].binary_search(other).is_ok());
@@ -55,7 +61,12 @@ pub fn add_tight_cliques(problem: &mut Problem) {
         let size = problem.domains[a].size();
         for place in 0..graph.neighbours[a].len() {
             let b = graph.neighbours[a][place];
-            if is_covered[a][place] || b < a || size == 2 || (graph.neighbours[a].len() as u64) < size - 1 || graph.is_tired() {
+            if is_covered[a][place]
+                || b < a
+                || size == 2
+                || (graph.neighbours[a].len() as u64) < size - 1
+                || graph.is_tired()
+            {
                 continue;
             }
             let mut clique = graph.grow(&[a, b], |_| true);

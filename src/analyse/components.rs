@@ -16,7 +16,7 @@ pub fn components(problem: &Problem) -> (Vec<Problem>, Vec<VarId>) {
         first_of_rule.push(scope[0]);
         sets.join(scope);
     }
-        let (mut parts, mut places, mut free) = (Vec::new(), FxHashMap::default(), Vec::new());
+    let (mut parts, mut places, mut free) = (Vec::new(), FxHashMap::default(), Vec::new());
     for &variable in &problem.variables {
         if is_mentioned[variable] {
             let place = *places.entry(sets.root(variable)).or_insert(parts.len());

@@ -34,7 +34,8 @@ pub fn refute(problem: &mut Problem) {
             }
         }
         // A chain of parents that is longer than the graph goes round a cycle, and such a cycle is negative.
-        let mut chain = std::iter::successors(last_lowered, |node| Some(parents[*node]).filter(|parent| *parent != usize::MAX));
+        let mut chain =
+            std::iter::successors(last_lowered, |node| Some(parents[*node]).filter(|parent| *parent != usize::MAX));
         problem.is_contradictory |= chain.nth(places.len()).is_some();
         if problem.is_contradictory || last_lowered.is_none() {
             return;

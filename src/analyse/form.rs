@@ -25,7 +25,9 @@ impl Form {
             }
             match &terms[term] {
                 _ if factor == 0 => {}
-                Node::Constant(value) => form.constant = form.constant.checked_add(value.checked_mul(factor)?).filter(fits)?,
+                Node::Constant(value) => {
+                    form.constant = form.constant.checked_add(value.checked_mul(factor)?).filter(fits)?
+                }
                 Node::Not(inner) => todo.extend([(TermId::TRUE, factor), (*inner, -factor)]),
                 Node::Sum(parts) => {
                     for (inner, part) in parts {
@@ -45,7 +47,8 @@ impl Form {
             return Some((variable, 0));
         }
         let bounds = terms.bounds(term);
-        let form = Form::of(terms, &[(1, term)]).filter(|_| !bounds.partial && bounds.high.max(-bounds.low) <= LARGEST_VALUE.into())?;
+        let form = Form::of(terms, &[(1, term)])
+            .filter(|_| !bounds.partial && bounds.high.max(-bounds.low) <= LARGEST_VALUE.into())?;
         let [(1, only)] = *form.parts else { return None };
         Some((terms.as_variable(only)?, i64::try_from(form.constant).ok()?))
     }
@@ -55,7 +58,8 @@ impl Form {
         parts.iter().try_fold((0i128, 0i128), |(low, high), &(factor, term)| {
             let bounds = terms.bounds(term);
             let (a, b) = (factor.checked_mul(bounds.low)?, factor.checked_mul(bounds.high)?);
-            Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?)).filter(|(low, high)| -2 * LARGEST <= *low && *high <= 2 * LARGEST)
+            Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
+                .filter(|(low, high)| -2 * LARGEST <= *low && *high <= 2 * LARGEST)
         })
     }
 }

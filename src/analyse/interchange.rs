@@ -44,7 +44,9 @@ impl Survey<'_> {
                 {
                     self.sets.join([a, b]);
                 }
-                Node::Gather(Gather::AllDifferent | Gather::CountDistinct, members) if let Some(variables) = self.variables_of(members) => {
+                Node::Gather(Gather::AllDifferent | Gather::CountDistinct, members)
+                    if let Some(variables) = self.variables_of(members) =>
+                {
                     self.sets.join(variables);
                     todo.extend(members.iter().map(|member| member.when));
                 }
@@ -57,7 +59,9 @@ impl Survey<'_> {
         match rule {
             Rule::Differ { a, b, offset: 0 } => self.sets.join([*a, *b]),
             Rule::Differ { a, b, .. } => [a, b].into_iter().for_each(|variable| self.is_pinned[*variable] = true),
-            Rule::Distinct(members) if members.iter().all(|member| member.1 == members[0].1) => self.sets.join(members.iter().map(|member| member.0)),
+            Rule::Distinct(members) if members.iter().all(|member| member.1 == members[0].1) => {
+                self.sets.join(members.iter().map(|member| member.0))
+            }
             Rule::Distinct(members) => members.iter().for_each(|(variable, _)| self.is_pinned[*variable] = true),
             Rule::Linear { parts, low: 0, high: 0 }
                 if let [(1, a), (-1, b)] = **parts
@@ -72,7 +76,10 @@ impl Survey<'_> {
 
     /// The variables of a cost that is their maximum. Using the least labels first can only lower that.
     fn maximised(&self, cost: TermId) -> Option<Vec<VarId>> {
-        let [(1.., only)] = *Form::of(self.terms, &[(1, cost)]).filter(|_| !self.terms.bounds(cost).partial)?.parts else { return None };
+        let [(1.., only)] = *Form::of(self.terms, &[(1, cost)]).filter(|_| !self.terms.bounds(cost).partial)?.parts
+        else {
+            return None;
+        };
         let Node::Gather(Gather::Max, members) = &self.terms[only] else { return None };
         self.variables_of(members).filter(|_| members.iter().all(|member| member.when == TermId::TRUE))
     }
@@ -81,17 +88,27 @@ impl Survey<'_> {
 /// With a `cost`, some best solution uses the values of each interchange in rising order.
 pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange> {
     let count = problem.domains.len();
-    let mut survey = Survey { terms: &problem.model.terms, sets: Sets::new(count), is_pinned: vec![false; count], seen: FxHashSet::default() };
+    let mut survey = Survey {
+        terms: &problem.model.terms,
+        sets: Sets::new(count),
+        is_pinned: vec![false; count],
+        seen: FxHashSet::default(),
+    };
     problem.rules.iter().for_each(|rule| survey.visit_rule(rule));
     let maximised: FxHashSet<VarId> = cost.and_then(|cost| survey.maximised(cost)).into_iter().flatten().collect();
     if let Some(cost) = cost.filter(|_| maximised.is_empty()) {
         survey.visit(cost);
     }
     let mut families: IndexMap<VarId, Vec<VarId>> = IndexMap::new();
-    problem.variables.iter().for_each(|variable| families.entry(survey.sets.root(*variable)).or_default().push(*variable));
+    problem
+        .variables
+        .iter()
+        .for_each(|variable| families.entry(survey.sets.root(*variable)).or_default().push(*variable));
     let is_free = |family: &Vec<VarId>| {
         let (first, domain) = (family[0], &problem.domains[family[0]]);
-        let is_alike = |variable: &VarId| problem.domains[*variable] == *domain && maximised.contains(variable) == maximised.contains(&first);
+        let is_alike = |variable: &VarId| {
+            problem.domains[*variable] == *domain && maximised.contains(variable) == maximised.contains(&first)
+        };
         family.len() > 1
             && problem.model.is_visible(first)
             && (2..=MOST_VALUES).contains(&domain.size())
@@ -104,7 +121,8 @@ pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange>
     let mut cliques: IndexMap<VarId, Vec<VarId>> = IndexMap::new();
     for rule in &problem.rules {
         if let Rule::Distinct(members) = rule {
-            let visible: Vec<_> = members.iter().map(|member| member.0).filter(|variable| problem.model.is_visible(*variable)).collect();
+            let visible: Vec<_> =
+                members.iter().map(|member| member.0).filter(|variable| problem.model.is_visible(*variable)).collect();
             let best = cliques.entry(survey.sets.root(members[0].0)).or_default();
             if visible.len() > best.len() {
                 *best = visible;
@@ -112,17 +130,25 @@ pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange>
         }
     }
     let mut graph = Graph::of(problem);
-    let arrange = |(root, family)| arrange(problem, family, cliques.swap_remove(&root).unwrap_or_default(), graph.as_mut());
+    let arrange =
+        |(root, family)| arrange(problem, family, cliques.swap_remove(&root).unwrap_or_default(), graph.as_mut());
     families.into_iter().map(arrange).collect()
 }
 
-fn arrange(problem: &Problem, mut family: Vec<VarId>, mut clique: Vec<VarId>, graph: Option<&mut Graph>) -> Interchange {
+fn arrange(
+    problem: &Problem,
+    mut family: Vec<VarId>,
+    mut clique: Vec<VarId>,
+    graph: Option<&mut Graph>,
+) -> Interchange {
     let is_visible = |variable| problem.model.is_visible(variable);
     family.retain(|variable| is_visible(*variable));
     let values: Vec<i64> = problem.domains[family[0]].values().collect();
     if let Some(graph) = graph {
         family.sort_by_key(|variable| std::cmp::Reverse(graph.neighbours[*variable].len()));
-        let weight = |graph: &Graph, clique: &[VarId]| (clique.len(), clique.iter().map(|member| graph.neighbours[*member].len()).sum::<usize>());
+        let weight = |graph: &Graph, clique: &[VarId]| {
+            (clique.len(), clique.iter().map(|member| graph.neighbours[*member].len()).sum::<usize>())
+        };
         for seed in family.iter().take(500) {
             let grown = if graph.is_tired() { Vec::new() } else { graph.grow(&[*seed], is_visible) };
             if weight(graph, &grown) > weight(graph, &clique) {

@@ -51,7 +51,8 @@ pub enum Rule {
 impl Problem {
     pub fn new(model: Arc<Model>) -> Problem {
         let mut problem = normalise::normalise(model);
-        let steps: [fn(&mut Problem); 4] = [cliques::add_tight_cliques, normalise::strike_fixed_values, aliases::find, cycles::refute];
+        let steps: [fn(&mut Problem); 4] =
+            [cliques::add_tight_cliques, normalise::strike_fixed_values, aliases::find, cycles::refute];
         for step in steps {
             if !problem.is_contradictory {
                 step(&mut problem);
@@ -97,7 +98,9 @@ impl Problem {
     /// The variables of a rule, once each, rising.
     pub fn scope(&self, rule: &Rule) -> Vec<VarId> {
         let terms = &self.model.terms;
-        let inside = |term: TermId| terms.as_variable(term).map_or_else(|| Cone::of(terms, term).variables, |variable| vec![variable]);
+        let inside = |term: TermId| {
+            terms.as_variable(term).map_or_else(|| Cone::of(terms, term).variables, |variable| vec![variable])
+        };
         let mut scope = match rule {
             Rule::Differ { a, b, .. } => vec![*a, *b],
             Rule::Distinct(members) => members.iter().map(|(variable, _)| *variable).collect(),
@@ -111,7 +114,9 @@ impl Problem {
 
     /// The values that some member of a `Distinct` can take.
     pub fn union(&self, members: &[(VarId, i64)]) -> IntSet {
-        let runs = members.iter().flat_map(|(variable, offset)| self.domains[*variable].runs().iter().map(move |(low, high)| (low + offset, high + offset)));
+        let runs = members.iter().flat_map(|(variable, offset)| {
+            self.domains[*variable].runs().iter().map(move |(low, high)| (low + offset, high + offset))
+        });
         IntSet::from_runs(runs.collect())
     }
 

@@ -21,7 +21,8 @@ struct Normaliser<'m> {
 pub fn normalise(model: Arc<Model>) -> Problem {
     let problem = Problem::unconstrained(model.clone());
     let terms = &model.terms;
-    let mut normaliser = Normaliser { terms, problem, excluded: FxHashMap::default(), scratch: Vec::new(), tests_left: MOST_TESTS };
+    let mut normaliser =
+        Normaliser { terms, problem, excluded: FxHashMap::default(), scratch: Vec::new(), tests_left: MOST_TESTS };
     let mut todo: Vec<(TermId, bool)> = model.instances.iter().rev().map(|instance| (instance.term, true)).collect();
     // An undefined objective rules an assignment out.
     let partial_cost = model.objective.and_then(|objective| objective.defined);
@@ -33,7 +34,9 @@ pub fn normalise(model: Arc<Model>) -> Problem {
             _ if std::mem::replace(&mut seen[term.index()][usize::from(holds)], true) => {}
             _ if bounds.low == bounds.high => normaliser.problem.is_contradictory |= (bounds.low == 1) != holds,
             (Node::Not(inner), _) => todo.push((*inner, !holds)),
-            (Node::All(parts), true) | (Node::Any(parts), false) => todo.extend(parts.iter().rev().map(|part| (*part, holds))),
+            (Node::All(parts), true) | (Node::Any(parts), false) => {
+                todo.extend(parts.iter().rev().map(|part| (*part, holds)))
+            }
             _ => normaliser.add(term, holds),
         }
     }
@@ -59,11 +62,12 @@ impl Normaliser<'_> {
         let understood = match (&terms[term], holds) {
             (Node::Variable(variable), _) => Some(self.exclude(*variable, [(i64::from(!holds), i64::from(!holds))])),
             (Node::Compare(relation, a, b), _) if is_total(a) && is_total(b) => self.compare(*relation, *a, *b, holds),
-            (Node::Within(inner, set), _) if let Some(variable) = terms.as_variable(*inner) => {
-                Some(self.exclude(variable, if holds { set.complement() } else { (**set).clone() }.runs().iter().copied()))
-            }
+            (Node::Within(inner, set), _) if let Some(variable) = terms.as_variable(*inner) => Some(
+                self.exclude(variable, if holds { set.complement() } else { (**set).clone() }.runs().iter().copied()),
+            ),
             (Node::Within(inner, set), true) if is_total(inner) && set.runs().len() == 1 => {
-                Form::of(terms, &[(1, *inner)]).and_then(|form| self.linear(form, Some(set.min().into()), Some(set.max().into())))
+                Form::of(terms, &[(1, *inner)])
+                    .and_then(|form| self.linear(form, Some(set.min().into()), Some(set.max().into())))
             }
             (Node::Gather(Gather::AllDifferent, members), true) => self.distinct(members),
             _ => None,
@@ -90,13 +94,16 @@ impl Normaliser<'_> {
         let sign = if parts.first().is_some_and(|(factor, _)| *factor < 0) { -1 } else { 1 };
         parts.iter_mut().for_each(|(factor, _)| *factor /= sign * divisor);
         let (least, greatest) = Form::reach(&parts, self.terms)?;
-        let [low, high] = if sign < 0 { [high, low] } else { [low, high] }.map(|end| end.map(|end| sign * (end - constant)));
+        let [low, high] =
+            if sign < 0 { [high, low] } else { [low, high] }.map(|end| end.map(|end| sign * (end - constant)));
         let low = low.map_or(least, |low| Integer::div_ceil(&low, &divisor).max(least));
         let high = high.map_or(greatest, |high| Integer::div_floor(&high, &divisor).min(greatest));
         match *parts {
             _ if low > high => self.problem.is_contradictory = true,
             _ if (low, high) == (least, greatest) => {}
-            [(_, only)] => self.exclude(self.terms.as_variable(only)?, [(i64::MIN, clamp(low - 1)), (clamp(high + 1), i64::MAX)]),
+            [(_, only)] => {
+                self.exclude(self.terms.as_variable(only)?, [(i64::MIN, clamp(low - 1)), (clamp(high + 1), i64::MAX)])
+            }
             _ => self.problem.rules.push(Rule::Linear { parts, low, high }),
         }
         Some(())
@@ -131,7 +138,8 @@ impl Normaliser<'_> {
     }
 
     fn distinct(&mut self, members: &[Member]) -> Option<()> {
-        let shifted = |member: &Member| Form::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE);
+        let shifted =
+            |member: &Member| Form::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE);
         let members: Vec<_> = members.iter().map(shifted).collect::<Option<_>>()?;
         self.problem.is_contradictory |= members.iter().collect::<FxHashSet<_>>().len() < members.len();
         self.problem.rules.push(Rule::Distinct(members));
@@ -152,7 +160,8 @@ impl Normaliser<'_> {
             return false;
         }
         self.tests_left -= tests;
-        let wrong = domain.values().filter(|value| (cone.value(self.terms, &mut self.scratch, |_| *value) == 1) != holds);
+        let wrong =
+            domain.values().filter(|value| (cone.value(self.terms, &mut self.scratch, |_| *value) == 1) != holds);
         let wrong: Vec<_> = wrong.map(|value| (value, value)).collect();
         self.exclude(variable, wrong);
         true
@@ -173,7 +182,11 @@ pub fn strike_fixed_values(problem: &mut Problem) {
         members.retain(|(variable, _)| problem.domains[*variable].only().is_none());
         taken.sort_unstable();
         problem.is_contradictory |= taken.windows(2).any(|pair| pair[0] == pair[1]);
-        struck.extend(members.iter().flat_map(|&(variable, offset)| taken.iter().map(move |value| (variable, value.saturating_sub(offset)))));
+        struck.extend(
+            members.iter().flat_map(|&(variable, offset)| {
+                taken.iter().map(move |value| (variable, value.saturating_sub(offset)))
+            }),
+        );
     }
     problem.rules.retain(|rule| !matches!(rule, Rule::Distinct(members) if members.len() < 2));
     struck.sort_unstable_by_key(|(variable, _)| *variable);

@@ -9,15 +9,19 @@ type Signature = Vec<(VarId, i128)>;
 
 pub fn is_mirror_symmetric(problem: &Problem) -> bool {
     // A value `v` goes to `ends - v`.
-    let ends = |variable: VarId| i128::from(problem.domains[variable].min()) + i128::from(problem.domains[variable].max());
-    let is_symmetric = |variable: &VarId| problem.domains[*variable].mapped(-1, ends(*variable) as i64) == problem.domains[*variable];
+    let ends =
+        |variable: VarId| i128::from(problem.domains[variable].min()) + i128::from(problem.domains[variable].max());
+    let is_symmetric =
+        |variable: &VarId| problem.domains[*variable].mapped(-1, ends(*variable) as i64) == problem.domains[*variable];
     if !problem.variables.iter().all(is_symmetric) {
         return false;
     }
     let terms = &problem.model.terms;
     // A sum of variables goes to this, less itself.
     let sum_ends = |parts: &[(i128, TermId)]| {
-        parts.iter().try_fold(0i128, |total, (factor, term)| total.checked_add(factor.checked_mul(ends(terms.as_variable(*term)?))?))
+        parts.iter().try_fold(0i128, |total, (factor, term)| {
+            total.checked_add(factor.checked_mul(ends(terms.as_variable(*term)?))?)
+        })
     };
     let mut signatures: FxHashSet<Signature> = FxHashSet::default();
     for rule in &problem.rules {
@@ -27,7 +31,8 @@ pub fn is_mirror_symmetric(problem: &Problem) -> bool {
             Rule::Linear { parts, low, high } if sum_ends(parts) == Some(low + high) => {}
             Rule::Other(term, _) if let Node::Gather(Gather::AllDifferent, members) = &terms[*term] => {
                 let member_ends = members.iter().map(|member| {
-                    let form = Form::of(terms, &[(1, member.value)]).filter(|_| member.when == TermId::TRUE && !terms.bounds(member.value).partial)?;
+                    let form = Form::of(terms, &[(1, member.value)])
+                        .filter(|_| member.when == TermId::TRUE && !terms.bounds(member.value).partial)?;
                     sum_ends(&form.parts)?.checked_add(2 * form.constant)
                 });
                 if member_ends.reduce(|a, b| a.filter(|_| a == b)).flatten().is_none() {
@@ -37,7 +42,9 @@ pub fn is_mirror_symmetric(problem: &Problem) -> bool {
             _ => return false,
         }
     }
-    let mirrored = |signature: &Signature| canonical(signature.iter().map(|&(variable, offset)| (variable, -offset - ends(variable))).collect());
+    let mirrored = |signature: &Signature| {
+        canonical(signature.iter().map(|&(variable, offset)| (variable, -offset - ends(variable))).collect())
+    };
     signatures.iter().all(|signature| signatures.contains(&mirrored(signature)))
 }
 

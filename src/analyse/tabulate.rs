@@ -32,9 +32,12 @@ impl<'p> RuleTest<'p> {
             Rule::Differ { a, b, offset } => value(*a) != value(*b) + offset,
             Rule::Distinct(members) => {
                 let shifted = |(variable, offset): &(VarId, i64)| value(*variable) + offset;
-                (0..members.len()).all(|later| members[..later].iter().all(|earlier| shifted(earlier) != shifted(&members[later])))
+                (0..members.len())
+                    .all(|later| members[..later].iter().all(|earlier| shifted(earlier) != shifted(&members[later])))
             }
-            Rule::Linear { parts, low, high } => (low..=high).contains(&&parts.iter().zip(values).map(|((factor, _), value)| factor * value).sum()),
+            Rule::Linear { parts, low, high } => {
+                (low..=high).contains(&&parts.iter().zip(values).map(|((factor, _), value)| factor * value).sum())
+            }
             Rule::Other(_, holds) => values.next() == Some((*holds).into()),
         }
     }

@@ -20,7 +20,9 @@ impl Evaluator<'_> {
     /// A number or truth as a term, constant or not.
     pub fn symbolic(&mut self, value: &Value) -> Outcome<Symbolic> {
         match (value, value.as_number()) {
-            (Value::Term(symbolic), _) if symbolic.kind != Kind::Text => Ok(Symbolic { kind: Kind::Number, ..*symbolic }),
+            (Value::Term(symbolic), _) if symbolic.kind != Kind::Text => {
+                Ok(Symbolic { kind: Kind::Number, ..*symbolic })
+            }
             (_, Some(number)) => {
                 let scale = i64::try_from(*number.denom()).map_err(|_| self.too_large())?;
                 Ok(Symbolic { term: self.constant(*number.numer()), kind: Kind::Number, scale, fractional: scale > 1 })
@@ -32,8 +34,14 @@ impl Evaluator<'_> {
     pub fn integer_term(&mut self, value: &Value, taker: &str) -> Outcome<TermId> {
         let symbolic = self.symbolic(value)?;
         if symbolic.fractional {
-            let error = self.fault(crate::diagnostic::Code::WrongKind, format!("{taker} takes integers"), "this has a fraction in it");
-            return Err(error.help("count in a smaller unit, such as cents or minutes; `//` divides integers, rounding down").into());
+            let error = self.fault(
+                crate::diagnostic::Code::WrongKind,
+                format!("{taker} takes integers"),
+                "this has a fraction in it",
+            );
+            return Err(error
+                .help("count in a smaller unit, such as cents or minutes; `//` divides integers, rounding down")
+                .into());
         }
         Ok(symbolic.term)
     }
@@ -44,7 +52,8 @@ impl Evaluator<'_> {
         match self.model.terms.as_constant(symbolic.term) {
             _ if factor == 1 => Ok(symbolic.term),
             Some(value) => {
-                let product = decimal::multiply(&whole(value), &whole(factor.into())).ok_or_else(|| self.too_large())?;
+                let product =
+                    decimal::multiply(&whole(value), &whole(factor.into())).ok_or_else(|| self.too_large())?;
                 Ok(self.constant(*product.numer()))
             }
             None => self.node(Node::Sum([(factor, symbolic.term)].into())),
@@ -113,7 +122,11 @@ impl Evaluator<'_> {
         }
         let (a, b) = (self.quotient(a)?, self.quotient(b)?);
         let is_nonzero = self.node(Node::Compare(Relation::NotEqual, b.numerator, TermId::FALSE))?;
-        let reciprocal = Quotient { numerator: b.denominator, denominator: b.numerator, defined: self.all([b.defined, is_nonzero])? };
+        let reciprocal = Quotient {
+            numerator: b.denominator,
+            denominator: b.numerator,
+            defined: self.all([b.defined, is_nonzero])?,
+        };
         Ok(Restricted::Quotient(self.multiply_quotients(a, reciprocal)?).into())
     }
 
@@ -123,7 +136,8 @@ impl Evaluator<'_> {
             let (quotient, remainder) = a.numer().div_mod_floor(b.numer());
             return Ok(Value::number(whole(if rounds { quotient } else { remainder })));
         }
-        let (operation, symbol) = if rounds { (Arithmetic::FloorDivide, "`//`") } else { (Arithmetic::Remainder, "`%`") };
+        let (operation, symbol) =
+            if rounds { (Arithmetic::FloorDivide, "`//`") } else { (Arithmetic::Remainder, "`%`") };
         let (a, b) = (self.integer_term(a, symbol)?, self.integer_term(b, symbol)?);
         Ok(Value::term(self.node(Node::Arithmetic(operation, a, b))?, Kind::Number))
     }
@@ -135,7 +149,8 @@ impl Evaluator<'_> {
             return Err(self.undefined("a negative exponent").map(|error| error.help("divide instead: `1 / 2**3`")));
         }
         if let Some((base, exponent)) = base.as_number().zip(constant) {
-            let (numerator, denominator) = (raise(self, *base.numer(), exponent)?, raise(self, *base.denom(), exponent)?);
+            let (numerator, denominator) =
+                (raise(self, *base.numer(), exponent)?, raise(self, *base.denom(), exponent)?);
             return Ok(Value::number(Rational::new_raw(numerator, denominator)));
         }
         let (base, exponent) = (self.symbolic(base)?, self.integer_term(exponent, "an exponent")?);
@@ -145,7 +160,8 @@ impl Evaluator<'_> {
             let denominator = self.node(Node::Arithmetic(Arithmetic::Power, scale, exponent))?;
             return Ok(Restricted::Quotient(Quotient { numerator: term, denominator, defined: TermId::TRUE }).into());
         }
-        let scale = i64::try_from(raise(self, base.scale.into(), constant.unwrap_or(1))?).map_err(|_| self.too_large())?;
+        let scale =
+            i64::try_from(raise(self, base.scale.into(), constant.unwrap_or(1))?).map_err(|_| self.too_large())?;
         Ok(Value::Term(Symbolic { term, scale, ..base }))
     }
 
@@ -160,7 +176,11 @@ impl Evaluator<'_> {
     pub fn quotient(&mut self, value: &Value) -> Outcome<Quotient> {
         as_quotient(value).map(Ok).unwrap_or_else(|| {
             let symbolic = self.symbolic(value)?;
-            Ok(Quotient { numerator: symbolic.term, denominator: self.constant(symbolic.scale.into()), defined: TermId::TRUE })
+            Ok(Quotient {
+                numerator: symbolic.term,
+                denominator: self.constant(symbolic.scale.into()),
+                defined: TermId::TRUE,
+            })
         })
     }
 

@@ -41,18 +41,24 @@ impl Evaluator<'_> {
             let like = Symbolic { term: TermId::FALSE, kind: Kind::Text, scale: 1, fractional: false };
             return Ok(Alike { terms: values.map(code).collect::<Outcome<_>>()?, like });
         }
-        let kind = if values.clone().all(|value| value.kind() == Some(Kind::Truth)) { Kind::Truth } else { Kind::Number };
+        let kind =
+            if values.clone().all(|value| value.kind() == Some(Kind::Truth)) { Kind::Truth } else { Kind::Number };
         let numbers: Vec<Symbolic> = values.map(|value| self.symbolic(value)).collect::<Outcome<_>>()?;
         let scale = self.common_scale(numbers.iter().map(|number| number.scale.into()))?;
-        let like = Symbolic { term: TermId::FALSE, kind, scale, fractional: numbers.iter().any(|number| number.fractional) };
-        Ok(Alike { terms: numbers.into_iter().map(|number| self.rescaled(number, scale)).collect::<Outcome<_>>()?, like })
+        let like =
+            Symbolic { term: TermId::FALSE, kind, scale, fractional: numbers.iter().any(|number| number.fractional) };
+        Ok(Alike {
+            terms: numbers.into_iter().map(|number| self.rescaled(number, scale)).collect::<Outcome<_>>()?,
+            like,
+        })
     }
 
     pub fn mixed_kinds(&self, a: &Value, b: &Value) -> super::faults::Fault {
         if let Some(odd) = [a, b].into_iter().find(|value| matches!(value, Value::Restricted(_) | Value::Undefined)) {
             return self.wrong_kind("a plain value", odd);
         }
-        let error = self.fault(Code::WrongKind, format!("this mixes {} with {}", describe(a), describe(b)), "different kinds");
+        let error =
+            self.fault(Code::WrongKind, format!("this mixes {} with {}", describe(a), describe(b)), "different kinds");
         let error = if a.as_collection().or(b.as_collection()).is_some() {
             error.help("pick one value with a key, or go through them with a loop: `v > 1 for v in x`")
         } else {
@@ -73,14 +79,16 @@ impl Evaluator<'_> {
 
     pub fn choose(&mut self, chooser: &Chooser, options: Vec<Value>) -> Outcome<Value> {
         self.spend(options.len())?;
-        let is_ragged = |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_)));
+        let is_ragged =
+            |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_)));
         let Some(first) = options.iter().find(|option| option.as_collection().is_some() || is_ragged(option)) else {
             return self.choose_single(chooser, &options);
         };
         if let Some(single) = options.iter().find(|option| option.as_collection().is_none() && !is_ragged(option)) {
             return Err(self.mixed_kinds(first, single));
         }
-        let has_same_keys = |option: &Value| option.as_collection().zip(first.as_collection()).is_some_and(|(a, b)| a.has_keys_of(b));
+        let has_same_keys =
+            |option: &Value| option.as_collection().zip(first.as_collection()).is_some_and(|(a, b)| a.has_keys_of(b));
         let Some(shape) = first.as_collection().filter(|_| options.iter().all(has_same_keys)) else {
             return self.choose_ragged(chooser, options);
         };
@@ -133,7 +141,11 @@ impl Evaluator<'_> {
                 let mut keyed: Vec<_> = codes.iter().copied().zip(terms).collect();
                 keyed.sort_unstable();
                 let picked = self.node(Node::Pick(*key, keyed.into()))?;
-                if like.kind == Kind::Truth { self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))? } else { picked }
+                if like.kind == Kind::Truth {
+                    self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))?
+                } else {
+                    picked
+                }
             }
         };
         Ok(Value::Term(Symbolic { term, ..like }))

@@ -17,7 +17,11 @@ impl Evaluator<'_> {
             let (low, high) = (self.eval(low)?, self.eval(high)?);
             self.here = first.span.to(right.span);
             let inside = self.between(&a, &low, &high)?;
-            return if *comparator == Comparator::In { Ok(inside) } else { self.defined_and_not(&[a, low, high], inside) };
+            return if *comparator == Comparator::In {
+                Ok(inside)
+            } else {
+                self.defined_and_not(&[a, low, high], inside)
+            };
         }
         let mut truths: SmallVec<[TermId; 2]> = SmallVec::new();
         for (comparator, right) in rest {
@@ -48,7 +52,10 @@ impl Evaluator<'_> {
         for item in written {
             if let Form::Text(text) = &item.form {
                 let lacks = self.model.encode(variable, &Value::Text(text.clone())).is_none();
-                let lacking = self.quoted.entry(item.span).or_insert_with(|| Some((text.clone(), self.model.owners[variable] as usize)));
+                let lacking = self
+                    .quoted
+                    .entry(item.span)
+                    .or_insert_with(|| Some((text.clone(), self.model.owners[variable] as usize)));
                 lacking.take_if(|_| !lacks);
             }
         }
@@ -62,12 +69,15 @@ impl Evaluator<'_> {
                 self.spend(a.len().min(b.len()) / 64)?;
                 (**a).cmp(b)
             }
-            (Value::Text(_), Value::Integer(_) | Value::Rational(_)) | (Value::Integer(_) | Value::Rational(_), Value::Text(_))
+            (Value::Text(_), Value::Integer(_) | Value::Rational(_))
+            | (Value::Integer(_) | Value::Rational(_), Value::Text(_))
                 if is_equality =>
             {
                 return self.unequal_kinds(relation, a, b);
             }
-            (Value::Collection(left), Value::Collection(right)) => return self.relate_collections(relation, a, b, left, right),
+            (Value::Collection(left), Value::Collection(right)) => {
+                return self.relate_collections(relation, a, b, left, right);
+            }
             (Value::Restricted(_), _) | (_, Value::Restricted(_)) => return self.relate_restricted(relation, a, b),
             (Value::Collection(_), _) | (_, Value::Collection(_)) => return Err(self.mixed_kinds(a, b)),
             _ if let Some((a, b)) = a.as_number().zip(b.as_number()) => a.cmp(&b),
@@ -82,7 +92,11 @@ impl Evaluator<'_> {
             if let Value::Text(text) = value
                 && let Some(culprit) = text.culprit().filter(|_| crate::decimal::parse(text).is_some())
             {
-                let warning = self.fault(Code::OddData, format!("the cell {value} is text, so it equals no number"), "compared here");
+                let warning = self.fault(
+                    Code::OddData,
+                    format!("the cell {value} is text, so it equals no number"),
+                    "compared here",
+                );
                 let help = format!("the whole column is text because of the cell '{culprit}'");
                 self.report(Some(warning.at(culprit.origin(), "this is not a number").help(help)));
             }
@@ -99,13 +113,21 @@ impl Evaluator<'_> {
         }
         let alike = self.alike([a, b].into_iter())?;
         if alike.like.kind == Kind::Text && !is_equality {
-            let error = self.fault(Code::WrongKind, "texts that depend on variables have no order", "compared by order");
+            let error =
+                self.fault(Code::WrongKind, "texts that depend on variables have no order", "compared by order");
             return Err(error.help("compare their places in a list: `key_of(days, a) < key_of(days, b)`").into());
         }
         self.node(Node::Compare(relation, alike.terms[0], alike.terms[1]))
     }
 
-    fn relate_collections(&mut self, relation: Relation, a: &Value, b: &Value, left: &Collection, right: &Collection) -> Outcome<TermId> {
+    fn relate_collections(
+        &mut self,
+        relation: Relation,
+        a: &Value,
+        b: &Value,
+        left: &Collection,
+        right: &Collection,
+    ) -> Outcome<TermId> {
         let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
         let common = if is_equality && left.len() != right.len() { 0 } else { left.len().min(right.len()) };
         self.spend(common.saturating_mul(2))?;
@@ -114,7 +136,11 @@ impl Evaluator<'_> {
             let mut parts = pairs.map(|(x, y)| self.relate(Relation::Equal, &x, &y)).collect::<Outcome<Vec<_>>>()?;
             parts.push(TermId::of_truth(left.len() == right.len()));
             let same = self.all(parts)?;
-            return if relation == Relation::Equal { Ok(same) } else { self.defined_and_not(&[a.clone(), b.clone()], same) };
+            return if relation == Relation::Equal {
+                Ok(same)
+            } else {
+                self.defined_and_not(&[a.clone(), b.clone()], same)
+            };
         }
         let mut steps = Vec::new();
         let mut rest = TermId::of_truth(relation.holds(left.len().cmp(&right.len())));
@@ -167,7 +193,9 @@ impl Evaluator<'_> {
         let mut lengths = Vec::new();
         for length in &clue {
             // A length that no run can have stays one: longer than the line.
-            let length = usize::try_from(self.integer(length, "a length")?).ok().filter(|length| (1..=cells.len()).contains(length));
+            let length = usize::try_from(self.integer(length, "a length")?)
+                .ok()
+                .filter(|length| (1..=cells.len()).contains(length));
             lengths.push(length.unwrap_or(cells.len() + 1));
         }
         self.global_truth(Global::Runs { cells: cells.to_vec(), lengths })
@@ -179,7 +207,9 @@ impl Evaluator<'_> {
         let mut truths = Vec::new();
         while let Some(value) = todo.pop() {
             match &value {
-                Value::Term(symbolic) if self.model.terms.bounds(symbolic.term).partial => truths.push(self.node(Node::Defined(symbolic.term))?),
+                Value::Term(symbolic) if self.model.terms.bounds(symbolic.term).partial => {
+                    truths.push(self.node(Node::Defined(symbolic.term))?)
+                }
                 Value::Collection(collection) if !collection.is_constant() => todo.append(&mut self.values(&value)?),
                 Value::Restricted(_) => return Err(self.wrong_kind("a plain value", &value)),
                 _ => {}

@@ -5,6 +5,11 @@ use crate::model::{Collection, Key, Keys, Value};
 use crate::source::Text;
 use indexmap::IndexMap;
 
+/// `None` if a number in it is too long.
+pub fn value_of_json(json: serde_json::Value) -> Option<Value> {
+    crate::document::from_json(json).ok().map(to_value)
+}
+
 pub fn to_value(data: Data) -> Value {
     let values = |items: Vec<Data>| items.into_iter().map(to_value).collect();
     let mut collection = match data.shape {
@@ -15,7 +20,10 @@ pub fn to_value(data: Data) -> Value {
         Shape::Table(entries) => {
             // Two spellings of one key may meet in NFC; as in JSON, the later wins.
             let entries: IndexMap<Text, Data> = entries.into_iter().collect();
-            Collection::keyed(Keys::of(entries.keys().map(Key::read).collect()), values(entries.into_values().collect()))
+            Collection::keyed(
+                Keys::of(entries.keys().map(Key::read).collect()),
+                values(entries.into_values().collect()),
+            )
         }
         Shape::Rows { header, rows } => {
             let keys = Keys::of(header.iter().map(Key::read).collect());

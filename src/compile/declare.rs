@@ -12,7 +12,8 @@ const MOST_AXES: usize = 32;
 impl Evaluator<'_> {
     pub fn declare(&mut self, global: usize, declaration: &Declaration) -> Outcome<Value> {
         let name = &self.program.globals[global].name;
-        let axes: Vec<_> = declaration.axes.iter().map(|axis| self.axis(axis).map_err(|error| self.report(error))).collect();
+        let axes: Vec<_> =
+            declaration.axes.iter().map(|axis| self.axis(axis).map_err(|error| self.report(error))).collect();
         let values = self.constant_collection(&declaration.domain, "a domain")?;
         let axes: Vec<(Keys, usize)> = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
         let count = axes.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
@@ -70,15 +71,21 @@ impl Evaluator<'_> {
             let error = match value {
                 Value::Integer(integer) if integer.unsigned_abs() > LARGEST_VALUE as u64 => self.beyond_values(),
                 Value::Rational(number) if number.is_integer() => self.beyond_values(),
-                Value::Rational(_) => self.bad_domain(format!("{role} cannot hold the decimal {value}"), "count in a smaller unit, such as cents"),
-                Value::Collection(_) => self.bad_domain(format!("{role} cannot hold a collection"), "use `keys(...)` or `flat(...)` of it"),
+                Value::Rational(_) => self.bad_domain(
+                    format!("{role} cannot hold the decimal {value}"),
+                    "count in a smaller unit, such as cents",
+                ),
+                Value::Collection(_) => {
+                    self.bad_domain(format!("{role} cannot hold a collection"), "use `keys(...)` or `flat(...)` of it")
+                }
                 _ if value.kind() == Some(kind) => continue,
                 _ => self.bad_domain(
                     format!("{role} mixes {} with {}", describe(&values[0]), describe(value)),
                     "list only integers, or only texts",
                 ),
             };
-            return Err(error.map(|error| if let Value::Text(text) = value { error.at(text.origin(), "this one") } else { error }));
+            return Err(error
+                .map(|error| if let Value::Text(text) = value { error.at(text.origin(), "this one") } else { error }));
         }
         Ok(kind)
     }
@@ -93,8 +100,11 @@ impl Evaluator<'_> {
         let mut keys = FastSet::default();
         for value in &values {
             if !keys.insert(self.key(value)?) {
-                let error = self.bad_domain(format!("this axis has the key {value} twice"), "use `keys(...)` or `unique(...)`");
-                return Err(error.map(|error| if let Value::Text(text) = value { error.at(text.origin(), "the second") } else { error }));
+                let error =
+                    self.bad_domain(format!("this axis has the key {value} twice"), "use `keys(...)` or `unique(...)`");
+                return Err(error.map(|error| {
+                    if let Value::Text(text) = value { error.at(text.origin(), "the second") } else { error }
+                }));
             }
         }
         Ok((Keys::of(keys), values.len()))
@@ -103,7 +113,10 @@ impl Evaluator<'_> {
     fn domain(&mut self, value: &Value, variables: usize) -> Outcome<(Kind, Domain)> {
         let collection = self.collection(value)?;
         if collection.is_empty() && variables > 0 {
-            return Err(self.bad_domain("this domain has no value".into(), "a range rises, as `1..9`, unless it says `9..1 by -1`"));
+            return Err(self.bad_domain(
+                "this domain has no value".into(),
+                "a range rises, as `1..9`, unless it says `9..1 by -1`",
+            ));
         }
         if let Some(range) = collection.as_range() {
             return Ok((Kind::Number, Domain::range(range)));
@@ -111,7 +124,9 @@ impl Evaluator<'_> {
         let values = self.values(value)?;
         self.reserve(values.len())?;
         let kind = self.kind_of_all(&values, "a domain")?;
-        let code = |value: &Value| if let Value::Text(text) = value { Ok(self.code_of(text)) } else { self.integer(value, "a value") };
+        let code = |value: &Value| {
+            if let Value::Text(text) = value { Ok(self.code_of(text)) } else { self.integer(value, "a value") }
+        };
         Ok((kind, Domain::listed(values.iter().map(code).collect::<Outcome<_>>()?)))
     }
 }

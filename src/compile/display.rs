@@ -25,12 +25,21 @@ impl Program {
         self.show(&self.picture, grounded, sources, assignment)
     }
 
-    fn show(&self, entries: &[(Text, Option<Expr>)], grounded: &Grounded, sources: &Sources, assignment: &[i64]) -> Result<Shown> {
+    fn show(
+        &self,
+        entries: &[(Text, Option<Expr>)],
+        grounded: &Grounded,
+        sources: &Sources,
+        assignment: &[i64],
+    ) -> Result<Shown> {
         if entries.is_empty() {
             return Ok(Shown::default());
         }
         let mut known = grounded.constants.clone();
-        let variables = known.iter_mut().zip(&self.globals).filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
+        let variables = known
+            .iter_mut()
+            .zip(&self.globals)
+            .filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
         for ((slot, _), array) in variables.zip(&grounded.model.arrays) {
             *slot = Slot::Known(grounded.model.solved(array, assignment));
         }

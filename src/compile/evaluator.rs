@@ -157,7 +157,9 @@ impl<'p> Evaluator<'p> {
                 self.not(truth).map(Value::truth)
             }
             Form::Chain(first, rest) => match rest[0].0 {
-                Operator::Iff | Operator::Implies | Operator::Or | Operator::And => self.connective(first, rest).map(Value::truth),
+                Operator::Iff | Operator::Implies | Operator::Or | Operator::And => {
+                    self.connective(first, rest).map(Value::truth)
+                }
                 Operator::Add | Operator::Subtract => self.additive(first, rest),
                 _ => self.fold(first, rest),
             },
@@ -166,7 +168,8 @@ impl<'p> Evaluator<'p> {
                 self.unless_undefined(truth, TermId::FALSE).map(Value::truth)
             }
             Form::Range { first, last, step } => {
-                let (first, last) = (self.eval_integer(first, "the end of a range")?, self.eval_integer(last, "the end of a range")?);
+                let (first, last) =
+                    (self.eval_integer(first, "the end of a range")?, self.eval_integer(last, "the end of a range")?);
                 let step = step.as_ref().map_or(Ok(1), |step| self.eval_integer(step, "the step of a range"))?;
                 self.range(first, last, step)
             }
@@ -187,8 +190,11 @@ impl<'p> Evaluator<'p> {
 
     fn written_list(&mut self, items: &[Expr], span: Span) -> Outcome<Value> {
         if let [Expr { form: Form::Range { .. }, span: range }] = items {
-            let warning = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range").at(span, "a list of one range");
-            self.report(Some(warning.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range)))));
+            let warning = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
+                .at(span, "a list of one range");
+            self.report(Some(
+                warning.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
+            ));
         }
         let values = items.iter().map(|item| self.eval_entry(item)).collect::<Outcome<_>>()?;
         self.here = span;
@@ -268,7 +274,9 @@ impl<'p> Evaluator<'p> {
     }
 
     fn call_own(&mut self, global: usize, values: Vec<Value>, span: Span) -> Outcome<Value> {
-        let Definition::Function(parameters, Some(body)) = &self.program.globals[global].definition else { return Err(None) };
+        let Definition::Function(parameters, Some(body)) = &self.program.globals[global].definition else {
+            return Err(None);
+        };
         let frame = self.locals.len();
         self.locals.extend(values);
         let value = self.in_frame(frame, |this| this.eval(body)).map_err(|fault| {

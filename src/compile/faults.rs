@@ -43,7 +43,9 @@ pub fn pointing_at_data(error: Diagnostic, value: &Value) -> Diagnostic {
         Some(culprit) => error
             .at(culprit.origin(), "this is not a number")
             .help(format!("the whole column is text because of the cell '{culprit}': correct it, or leave it empty")),
-        None if text.is_empty() => error.at(text.origin(), "a cell is empty here").help("fill it in, or skip it with `if ... != ''`"),
+        None if text.is_empty() => {
+            error.at(text.origin(), "a cell is empty here").help("fill it in, or skip it with `if ... != ''`")
+        }
         None => error.at(text.origin(), "the text comes from here"),
     }
 }
@@ -77,7 +79,10 @@ impl Evaluator<'_> {
     }
 
     pub fn undefined(&self, message: &str) -> Fault {
-        Some(self.fault(Code::Undefined, message, "this has no value").help("guard it with `if`, or with a condition and `->`"))
+        Some(
+            self.fault(Code::Undefined, message, "this has no value")
+                .help("guard it with `if`, or with a condition and `->`"),
+        )
     }
 
     /// In a display, puts `instead` in the place of something undefined, and notes why.
@@ -97,20 +102,32 @@ impl Evaluator<'_> {
 
     #[cold]
     pub fn wrong_kind(&self, wanted: &str, found: &Value) -> Fault {
-        let error = self.fault(Code::WrongKind, format!("expected {wanted}, found {}", describe(found)), format!("needs {wanted}"));
+        let error = self.fault(
+            Code::WrongKind,
+            format!("expected {wanted}, found {}", describe(found)),
+            format!("needs {wanted}"),
+        );
         let help = match (found, found.kind(), wanted) {
             (Value::Undefined, ..) => return self.undefined("a value in it is undefined"),
             (Value::Restricted(restricted), ..) => match **restricted {
-                Restricted::Quotient(_) => "it may only go through `+ - * /`, `sum` and `product` into a comparison; `//` rounds down",
+                Restricted::Quotient(_) => {
+                    "it may only go through `+ - * /`, `sum` and `product` into a comparison; `//` rounds down"
+                }
                 Restricted::Ragged(_) => "such a choice may only stand on the right of `in`",
                 Restricted::Runs(_) => "they may only be compared with a constant list: `runs(row) == [2, 1]`",
             },
             (Value::Collection(_), _, "a truth") => "write `all(...)` or `any(...)` round a list of truths",
             (Value::Collection(_), ..) => "pick one value with a key, as `x[1]`, or use `sum(...)` or a loop",
-            (_, Some(Kind::Number), "a truth") => "compare it with something; for one of several values write `x in [1, 2]`",
-            (_, Some(Kind::Text), "a truth") => "compare it with something; for one of several values write `x in ['a', 'b']`",
+            (_, Some(Kind::Number), "a truth") => {
+                "compare it with something; for one of several values write `x in [1, 2]`"
+            }
+            (_, Some(Kind::Text), "a truth") => {
+                "compare it with something; for one of several values write `x in ['a', 'b']`"
+            }
             (_, Some(Kind::Number), "a collection") => "for the numbers up to it, write a range: `1..n`",
-            (_, Some(Kind::Text), "a collection") => "use `chars(...)` or `grid(...)`; an expression goes under `[define]`, not `[params]`",
+            (_, Some(Kind::Text), "a collection") => {
+                "use `chars(...)` or `grid(...)`; an expression goes under `[define]`, not `[params]`"
+            }
             (Value::Text(_), ..) => "a string under `[params]` is text; an expression goes under `[define]`",
             (_, Some(Kind::Text), _) => "to turn a text into a number, use it as a key, or write `key_of(order, x)`",
             _ => return Some(error),
@@ -179,16 +196,27 @@ impl Evaluator<'_> {
         let error = self.fault(Code::MissingKey, format!("{owner} has no key {shown}"), "no such key");
         let error = match (key, &collection.keys) {
             _ if collection.is_empty() => error.help("it is empty"),
-            (Key::Integer(0), Keys::From(1)) => error.help(format!("keys count from 1, not 0: they are 1..{}", collection.len())),
-            (_, Keys::From(first)) => error.help(format!("the keys are {first}..{}", collection.keys.key(collection.len() - 1))),
-            _ => error.suggest(&key.to_string(), &collection.each_key().map(|key| key.to_string()).collect::<Vec<_>>(), "keys"),
+            (Key::Integer(0), Keys::From(1)) => {
+                error.help(format!("keys count from 1, not 0: they are 1..{}", collection.len()))
+            }
+            (_, Keys::From(first)) => {
+                error.help(format!("the keys are {first}..{}", collection.keys.key(collection.len() - 1)))
+            }
+            _ => error.suggest(
+                &key.to_string(),
+                &collection.each_key().map(|key| key.to_string()).collect::<Vec<_>>(),
+                "keys",
+            ),
         };
         Some(if let Key::Text(text) = key { error.at(text.origin(), "the key comes from here") } else { error })
     }
 
     /// Adds the values of some loop names or arguments, which start at `slot`, and points at data among them.
     pub fn with_bindings(&self, mut error: Diagnostic, names: Vec<&Name>, slot: usize) -> Diagnostic {
-        let bound = names.into_iter().zip(&self.locals[slot..]).filter(|(name, value)| &*name.text != "_" && value.is_constant());
+        let bound = names
+            .into_iter()
+            .zip(&self.locals[slot..])
+            .filter(|(name, value)| &*name.text != "_" && value.is_constant());
         error.bindings.splice(0..0, bound.map(|(name, value)| format!("{} = {value}", name.text)));
         error
     }

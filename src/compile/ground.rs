@@ -23,7 +23,12 @@ pub struct Grounded {
 impl Program {
     /// `None` after an error, whether found now or on loading. `param` replaces one for this grounding, and
     /// `sources` holds the program's own and that param's.
-    pub fn ground(&self, param: Option<(usize, Value)>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Grounded> {
+    pub fn ground(
+        &self,
+        param: Option<(usize, Value)>,
+        sources: &Sources,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Grounded> {
         let mut known = vec![Slot::Pending; self.globals.len()];
         if let Some((place, value)) = param {
             known[place] = Slot::Known(value);
@@ -40,7 +45,8 @@ impl Program {
         for (place, array) in model.arrays.iter().enumerate() {
             model.owners[array.variables.clone()].fill(place as u32);
         }
-        let keep = |slot: Slot| if matches!(&slot, Slot::Known(value) if value.is_constant()) { slot } else { Slot::Pending };
+        let keep =
+            |slot: Slot| if matches!(&slot, Slot::Known(value) if value.is_constant()) { slot } else { Slot::Pending };
         Some(Grounded { model: Arc::new(model), answer, constants: known.into_iter().map(keep).collect() })
     }
 }
@@ -56,7 +62,9 @@ impl Evaluator<'_> {
         for rule in program.rules.iter().filter(|rule| rule.active) {
             self.attempt(|this| this.add_instances(rule));
         }
-        if let Some(expr) = program.objective.as_ref().filter(|_| matches!(program.goal, Goal::Minimize | Goal::Maximize)) {
+        if let Some(expr) =
+            program.objective.as_ref().filter(|_| matches!(program.goal, Goal::Minimize | Goal::Maximize))
+        {
             self.model.objective = self.attempt(|this| this.objective(expr));
         }
         let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval(expr)));
@@ -78,26 +86,36 @@ impl Evaluator<'_> {
             Form::Loop(looped) if rule.is_loop => (&looped.body, looped.clauses.as_slice()),
             _ => (expr, [].as_slice()),
         };
-        let patterns = clauses.iter().filter_map(|clause| if let Clause::For(pattern, _) = clause { Some(pattern) } else { None });
+        let patterns =
+            clauses.iter().filter_map(|clause| if let Clause::For(pattern, _) = clause { Some(pattern) } else { None });
         let names: Vec<&Name> = patterns.flat_map(|pattern| pattern.names()).collect();
         let loop_names = names.iter().map(|name| name.text.clone()).collect();
         let constraint = self.model.constraints.len() as u32;
-        self.model.constraints.push(Constraint { name: rule.name.clone(), item: rule.item, span: expr.span, loop_names });
-        let (mut is_reached, mut warned) = (false, false);
+        self.model.constraints.push(Constraint {
+            name: rule.name.clone(),
+            item: rule.item,
+            span: expr.span,
+            loop_names,
+            made: 0,
+        });
+        let mut warned = false;
         self.each_binding(clauses, TermId::TRUE, true, &mut |this, when| {
-            is_reached = true;
+            this.model.constraints[constraint as usize].made += 1;
             let holds = this.eval_truth(body)?;
             let term = this.implies(when, holds)?;
             if term == TermId::FALSE && !std::mem::replace(&mut warned, true) {
-                let warning = Diagnostic::new(Code::AlwaysFalse, format!("`{}` is false whatever the variables are", rule.name));
+                let warning =
+                    Diagnostic::new(Code::AlwaysFalse, format!("`{}` is false whatever the variables are", rule.name));
                 let warning = warning.at(body.span, "constant and false").help("so the puzzle has no solution");
                 this.report(Some(this.with_bindings(warning, names.clone(), 0)));
             }
             if term == TermId::TRUE { Ok(()) } else { this.add_instance(term, constraint) }
         })?;
-        if !is_reached {
+        if self.model.constraints[constraint as usize].made == 0 {
             let warning = Diagnostic::new(Code::NoInstance, format!("`{}` makes no instance", rule.name));
-            self.report(Some(warning.at(expr.span, "this loop never runs").help("a range is empty, or a condition never holds")));
+            self.report(Some(
+                warning.at(expr.span, "this loop never runs").help("a range is empty, or a condition never holds"),
+            ));
         }
         Ok(())
     }

@@ -59,7 +59,11 @@ impl Evaluator<'_> {
         self.here = step.whole;
         let Some(collection) = value.as_collection() else {
             let error = self.wrong_kind("a collection", value);
-            return Err(if value.kind().is_some() { error.map(|error| error.help("only a collection takes a key")) } else { error });
+            return Err(if value.kind().is_some() {
+                error.map(|error| error.help("only a collection takes a key"))
+            } else {
+                error
+            });
         };
         let mut lookup = |this: &mut Self, key: Key| match collection.place(&key) {
             Some(place) => this.select(&collection.get(place), rest, Some(step)),
@@ -110,7 +114,11 @@ impl Evaluator<'_> {
                 (Key::Integer(integer), Kind::Number) => *integer,
                 (Key::Text(text), Kind::Text) => self.code_of(text),
                 _ => {
-                    let message = format!("this key is {}, but the collection has the key {}", describe_kind(key.kind), Value::from(own));
+                    let message = format!(
+                        "this key is {}, but the collection has the key {}",
+                        describe_kind(key.kind),
+                        Value::from(own)
+                    );
                     return Err(self.fault(Code::WrongKind, message, "keys of another kind").into());
                 }
             };

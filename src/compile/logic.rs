@@ -32,8 +32,14 @@ impl Evaluator<'_> {
         self.any([unless, consequence])
     }
 
-    fn junction(&mut self, truths: impl IntoIterator<Item = TermId>, neutral: bool, node: fn(Box<[TermId]>) -> Node) -> Outcome<TermId> {
-        let mut parts: smallvec::SmallVec<[TermId; 4]> = truths.into_iter().filter(|part| part.as_truth() != Some(neutral)).collect();
+    fn junction(
+        &mut self,
+        truths: impl IntoIterator<Item = TermId>,
+        neutral: bool,
+        node: fn(Box<[TermId]>) -> Node,
+    ) -> Outcome<TermId> {
+        let mut parts: smallvec::SmallVec<[TermId; 4]> =
+            truths.into_iter().filter(|part| part.as_truth() != Some(neutral)).collect();
         parts.dedup();
         match *parts {
             [] => Ok(TermId::of_truth(neutral)),

@@ -12,7 +12,13 @@ pub type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Evaluator<'p>, TermId) -> Outcom
 
 impl<'p> Evaluator<'p> {
     /// `on_variables` says whether a condition may depend on variables here.
-    pub fn each_binding(&mut self, clauses: &[Clause], when: TermId, on_variables: bool, visit: Visit<'_, 'p>) -> Outcome<()> {
+    pub fn each_binding(
+        &mut self,
+        clauses: &[Clause],
+        when: TermId,
+        on_variables: bool,
+        visit: Visit<'_, 'p>,
+    ) -> Outcome<()> {
         match clauses.split_first() {
             None => visit(self, when),
             Some((Clause::If(condition), rest)) => match self.eval_truth(condition)? {
@@ -55,10 +61,13 @@ impl<'p> Evaluator<'p> {
             return Ok(());
         };
         match value.as_collection().filter(|collection| collection.len() == parts.len()) {
-            Some(collection) => parts.iter().zip(collection.values()).try_for_each(|(part, item)| self.bind(part, item)),
+            Some(collection) => {
+                parts.iter().zip(collection.values()).try_for_each(|(part, item)| self.bind(part, item))
+            }
             None => {
                 self.here = *span;
-                let message = format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
+                let message =
+                    format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
                 let help = "`for` sees a collection's values: `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
                 Err(self.fault(Code::WrongSize, message, "does not fit").help(help).into())
             }

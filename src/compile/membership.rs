@@ -3,7 +3,9 @@
 use super::evaluator::Evaluator;
 use super::faults::Outcome;
 use crate::diagnostic::Code;
-use crate::model::{Arithmetic, Collection, IntSet, Key, Keys, Kind, Node, Progression, Relation, Restricted, Symbolic, TermId, Value};
+use crate::model::{
+    Arithmetic, Collection, IntSet, Key, Keys, Kind, Node, Progression, Relation, Restricted, Symbolic, TermId, Value,
+};
 use std::sync::Arc;
 
 impl Evaluator<'_> {
@@ -24,8 +26,14 @@ impl Evaluator<'_> {
     /// `item in low..high`, where the ends may depend on variables.
     pub fn between(&mut self, item: &Value, low: &Value, high: &Value) -> Outcome<TermId> {
         match (item, low, high) {
-            (Value::Integer(item), Value::Integer(low), Value::Integer(high)) => return Ok(TermId::of_truth((low..=high).contains(&item))),
-            (Value::Term(item @ Symbolic { kind: Kind::Number, scale: 1, .. }), Value::Integer(low), Value::Integer(high)) => {
+            (Value::Integer(item), Value::Integer(low), Value::Integer(high)) => {
+                return Ok(TermId::of_truth((low..=high).contains(&item)));
+            }
+            (
+                Value::Term(item @ Symbolic { kind: Kind::Number, scale: 1, .. }),
+                Value::Integer(low),
+                Value::Integer(high),
+            ) => {
                 return self.node(Node::Within(item.term, Arc::new(IntSet::between(*low, *high))));
             }
             _ => {}
@@ -34,7 +42,9 @@ impl Evaluator<'_> {
             self.integer_term(end, "a range")?;
         }
         let is_whole = match item {
-            Value::Text(_) if low.is_constant() && high.is_constant() => return self.relate(Relation::Equal, item, low),
+            Value::Text(_) if low.is_constant() && high.is_constant() => {
+                return self.relate(Relation::Equal, item, low);
+            }
             Value::Term(number) => self.is_multiple(number.term, number.scale.into(), 0)?,
             Value::Restricted(_) => return Err(self.wrong_kind("a plain value", item)),
             _ => TermId::of_truth(item.as_number().is_some_and(|number| number.is_integer())),
@@ -58,7 +68,10 @@ impl Evaluator<'_> {
             return self.in_range(item, range);
         }
         self.spend(options.len())?;
-        if options.is_constant() && !item.is_constant() && let Some(truth) = self.in_constants(item, options)? {
+        if options.is_constant()
+            && !item.is_constant()
+            && let Some(truth) = self.in_constants(item, options)?
+        {
             return Ok(truth);
         }
         let mut cases = Vec::new();
@@ -69,8 +82,15 @@ impl Evaluator<'_> {
             }
             cases.extend((same != TermId::FALSE).then_some(same));
         }
-        if cases.is_empty() && matches!(options.keys, Keys::Table(_)) && Key::of(item).is_some_and(|key| options.place(&key).is_some()) {
-            let warning = self.fault(Code::KeyNotValue, format!("{item} is a key of this table, but `in` looks at values"), "never found");
+        if cases.is_empty()
+            && matches!(options.keys, Keys::Table(_))
+            && Key::of(item).is_some_and(|key| options.place(&key).is_some())
+        {
+            let warning = self.fault(
+                Code::KeyNotValue,
+                format!("{item} is a key of this table, but `in` looks at values"),
+                "never found",
+            );
             self.report(Some(warning.help("write `in keys(...)`")));
         }
         match (cases.is_empty(), item) {
@@ -91,7 +111,8 @@ impl Evaluator<'_> {
                     return self.node(Node::Within(number.term, Arc::new(set)));
                 }
                 let scale = i128::from(number.scale);
-                let on_step = self.is_multiple(number.term, scale * i128::from(range.step.abs()), scale * i128::from(low))?;
+                let on_step =
+                    self.is_multiple(number.term, scale * i128::from(range.step.abs()), scale * i128::from(low))?;
                 let parts = [on_step, self.between(item, &Value::Integer(low), &Value::Integer(high))?];
                 self.all(parts)
             }
@@ -103,7 +124,9 @@ impl Evaluator<'_> {
     fn in_constants(&mut self, item: &Value, options: &Collection) -> Outcome<Option<TermId>> {
         let columns: Vec<Value> = item.as_collection().map_or_else(|| vec![item.clone()], |row| row.values().collect());
         self.spend(options.len().saturating_mul(columns.len()))?;
-        let Some(columns) = columns.iter().map(|column| self.column(column)).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(columns) = columns.iter().map(|column| self.column(column)).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         let mut codes = Vec::with_capacity(options.len() * columns.len());
         for option in options.values() {
             let cells: Vec<Value> = match (item.as_collection(), option.as_collection()) {

@@ -22,6 +22,7 @@ mod program;
 mod resolve;
 mod sum;
 
+pub use data::value_of_json;
 pub use display::Shown;
 pub use ground::Grounded;
 pub use overrides::Overrides;

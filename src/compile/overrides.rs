@@ -22,13 +22,18 @@ pub struct Overrides {
 
 impl Overrides {
     pub(super) fn file(&self, name: &str) -> Option<&Path> {
-        self.files.iter().rev().find(|(given, _)| Text::from(given.as_str()) == name.into()).map(|(_, path)| path.as_path())
+        self.files
+            .iter()
+            .rev()
+            .find(|(given, _)| Text::from(given.as_str()) == name.into())
+            .map(|(_, path)| path.as_path())
     }
 
     pub(super) fn check_files(&self, known: Vec<&str>, diagnostics: &mut Vec<Diagnostic>) {
         for (name, _) in &self.files {
             if !known.iter().any(|known| Text::from(*known) == name.as_str().into()) {
-                let error = Diagnostic::new(Code::BadFlag, format!("`--file {name}`: the puzzle has no file called `{name}`"));
+                let error =
+                    Diagnostic::new(Code::BadFlag, format!("`--file {name}`: the puzzle has no file called `{name}`"));
                 diagnostics.push(error.suggest(name, &known, "names under `[files]`"));
             }
         }
@@ -69,7 +74,10 @@ impl Program {
             self.question = self.reported(syntax::constraint(&quoted)).map(|(expr, _)| expr);
         }
         if let Some(flag) = overrides.mode_flag.filter(|_| matches!(self.goal, Goal::Minimize | Goal::Maximize)) {
-            self.diagnostics.push(Diagnostic::new(Code::GoalReplaced, format!("`{flag}` replaces the goal, so the objective is ignored")));
+            self.diagnostics.push(Diagnostic::new(
+                Code::GoalReplaced,
+                format!("`{flag}` replaces the goal, so the objective is ignored"),
+            ));
             self.goal = Goal::Unstated;
         }
     }
@@ -82,7 +90,11 @@ impl Program {
         }
         let mut known: Vec<&str> = self.rules.iter().map(|rule| &*rule.name).collect();
         known.dedup();
-        Err(Diagnostic::new(Code::BadFlag, format!("the puzzle has no constraint called `{name}`")).suggest(&name, &known, "constraints"))
+        Err(Diagnostic::new(Code::BadFlag, format!("the puzzle has no constraint called `{name}`")).suggest(
+            &name,
+            &known,
+            "constraints",
+        ))
     }
 
     /// The place of a param among the file's names.
@@ -93,7 +105,9 @@ impl Program {
             Some((place, global)) => match global.definition {
                 Definition::Param(_) => Ok(place),
                 Definition::File(_) => Err(error.help(format!("`{name}` is a file: use `--file {name}=PATH`"))),
-                Definition::Variable(_) => Err(error.help(format!("`{name}` is a variable: use `--assume \"{name} == ...\"`"))),
+                Definition::Variable(_) => {
+                    Err(error.help(format!("`{name}` is a variable: use `--assume \"{name} == ...\"`")))
+                }
                 _ => Err(error.help(format!("`{name}` is a define, and only what is under `[params]` can be set"))),
             },
             None => {
@@ -116,7 +130,8 @@ impl Program {
             Some(new) if kind_of_param(&new) == kind_of_param(old) => Ok(new),
             _ if is_text => Ok(Value::Text(written.into())),
             _ => {
-                let message = format!("`{name}` is {}, so it cannot be set to `{}`", kind_of_param(old), shortened(written, 60));
+                let message =
+                    format!("`{name}` is {}, so it cannot be set to `{}`", kind_of_param(old), shortened(written, 60));
                 let help = "a value is written as in TOML: `12`, `true`, `[1, 2, 3]`, `['a', 'b']`, `{ a = 1 }`";
                 Err(Diagnostic::new(Code::BadFlag, message).help(help))
             }

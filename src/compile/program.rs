@@ -18,6 +18,8 @@ pub struct Program {
     pub diagnostics: Vec<Diagnostic>,
     pub title: Option<String>,
     pub goal: Goal,
+    /// How many of the sources are files; the rest are flags.
+    files_read: usize,
     pub(super) globals: Vec<Global>,
     pub(super) declarations: Vec<Declaration>,
     pub(super) rules: Vec<Rule>,
@@ -84,17 +86,30 @@ impl Program {
         let mut program = Program { sources, ..Program::default() };
         if let Some(file) = document::read_puzzle(&program.sources, source, &mut program.diagnostics) {
             // The names under a misspelt heading are missing, and every use of them would be one more error.
-            let lost_names = program.diagnostics.iter().any(|error| error.code == Code::UnknownKey && error.message.ends_with("parts"));
+            let lost_names = program
+                .diagnostics
+                .iter()
+                .any(|error| error.code == Code::UnknownKey && error.message.ends_with("parts"));
             if file.variables.is_none() && program.diagnostics.is_empty() {
                 let error = Diagnostic::new(Code::WrongShape, "this puzzle has no `[variables]`");
-                program.diagnostics.push(error.at(source.span(0..0), "nothing to solve for").help("add `[variables]`, and under it a line such as `x = \"1..9\"`"));
+                program.diagnostics.push(
+                    error
+                        .at(source.span(0..0), "nothing to solve for")
+                        .help("add `[variables]`, and under it a line such as `x = \"1..9\"`"),
+                );
             }
             let quiet = lost_names || file.variables.is_none();
             program.take(file, folder, overrides);
+            program.files_read = program.sources.iter().len();
             program.apply(overrides);
             resolve::resolve(&mut program, quiet);
         }
         program
+    }
+
+    /// The text of the puzzle file, and then of each data file.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().take(self.files_read).map(|source| source.text.as_str())
     }
 
     pub fn has_display(&self) -> bool {
@@ -119,21 +134,25 @@ impl Program {
         for (key, path) in files {
             let written = path.map(|path| (folder.join(&path.text), Some(path.span)));
             let place = overrides.file(&key.text).map(|path| (path.to_owned(), None)).or(written);
-            let data = place.and_then(|(path, span)| document::read_data(&path, span, &mut self.sources, &mut self.diagnostics));
+            let data = place
+                .and_then(|(path, span)| document::read_data(&path, span, &mut self.sources, &mut self.diagnostics));
             self.add_data(&key, Definition::File(data.map(to_value)));
         }
         for (key, body) in entries(file.define) {
             let body = self.expression(body.as_ref());
             match self.reported(syntax::head(&key)) {
                 Some((name, None)) => self.globals.push(Global { name, definition: Definition::Define(body) }),
-                Some((name, Some(names))) => self.globals.push(Global { name, definition: Definition::Function(names, body) }),
+                Some((name, Some(names))) => {
+                    self.globals.push(Global { name, definition: Definition::Function(names, body) })
+                }
                 None => {}
             }
         }
         for (key, variable) in entries(file.variables) {
             let declaration = variable.and_then(|variable| self.add_declaration(variable));
             let names = self.reported(syntax::names(&key)).unwrap_or_default();
-            self.globals.extend(names.into_iter().map(|name| Global { name, definition: Definition::Variable(declaration) }));
+            self.globals
+                .extend(names.into_iter().map(|name| Global { name, definition: Definition::Variable(declaration) }));
         }
         for (key, constraint) in entries(file.constraints) {
             match constraint {
@@ -146,7 +165,9 @@ impl Program {
         }
         let goal = file.goal.unwrap_or_default();
         self.take_goal(goal.find, goal.minimize, goal.maximize);
-        self.display = entries(file.display).map(|(key, body)| (key.text.as_str().into(), self.expression(body.as_ref()))).collect();
+        self.display = entries(file.display)
+            .map(|(key, body)| (key.text.as_str().into(), self.expression(body.as_ref())))
+            .collect();
         self.take_picture(&file.picture.unwrap_or_default());
     }
 
@@ -154,7 +175,9 @@ impl Program {
         match self.reported(syntax::head(key)) {
             Some((name, None)) => self.globals.push(Global { name, definition }),
             Some(_) => self.diagnostics.push(
-                Diagnostic::new(Code::BadName, "data takes no arguments").at(key.span, "a function").help("move it to `[define]`"),
+                Diagnostic::new(Code::BadName, "data takes no arguments")
+                    .at(key.span, "a function")
+                    .help("move it to `[define]`"),
             ),
             None => {}
         }
@@ -185,10 +208,14 @@ impl Program {
         let span = data.span.expect("TOML data has a place");
         if let Shape::List(items) = &data.shape
             && let Some(Shape::Text(text)) = items.first().map(|item| &item.shape)
-            && items.iter().all(|item| matches!(&item.shape, Shape::Text(text) if text.contains("..") && !text.starts_with('.')))
+            && items
+                .iter()
+                .all(|item| matches!(&item.shape, Shape::Text(text) if text.contains("..") && !text.starts_with('.')))
         {
-            let warning = Diagnostic::new(Code::QuotedRange, format!("this array lists the text '{text}', not a range"));
-            self.diagnostics.push(warning.at(span, "an array lists values").help(format!("drop the brackets: `\"{text}\"`")));
+            let warning =
+                Diagnostic::new(Code::QuotedRange, format!("this array lists the text '{text}', not a range"));
+            self.diagnostics
+                .push(warning.at(span, "an array lists values").help(format!("drop the brackets: `\"{text}\"`")));
         }
         Written::Listed(span, to_value(data))
     }

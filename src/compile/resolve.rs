@@ -31,7 +31,8 @@ pub fn resolve(program: &mut Program, quiet: bool) {
         needs.push(std::mem::take(&mut resolver.mentions));
     }
     let shown = program.display.iter_mut().chain(&mut program.picture).map(|(_, expr)| expr);
-    let roots = program.rules.iter_mut().map(|rule| &mut rule.expr).chain([&mut program.objective, &mut program.question]);
+    let roots =
+        program.rules.iter_mut().map(|rule| &mut rule.expr).chain([&mut program.objective, &mut program.question]);
     roots.chain(shown).for_each(|expr| resolver.root(expr, &[]));
 
     program.diagnostics.append(&mut resolver.diagnostics);
@@ -62,7 +63,9 @@ struct Resolver {
 }
 
 fn twice(name: &Name, earlier: Span) -> Diagnostic {
-    Diagnostic::new(Code::DuplicateName, format!("`{}` is declared twice", name.text)).at(name.span, "here").at(earlier, "and here")
+    Diagnostic::new(Code::DuplicateName, format!("`{}` is declared twice", name.text))
+        .at(name.span, "here")
+        .at(earlier, "and here")
 }
 
 impl Resolver {
@@ -112,7 +115,9 @@ impl Resolver {
             Form::Name(name) => self.value_name(name),
             Form::List(items) => self.each(items),
             Form::Call(name, arguments) => self.function_name(name, arguments.len(), expr.span) & self.each(arguments),
-            Form::Index(base, subscripts) => self.expr(base) & self.each(subscripts.iter_mut().flat_map(|at| &mut at.keys)),
+            Form::Index(base, subscripts) => {
+                self.expr(base) & self.each(subscripts.iter_mut().flat_map(|at| &mut at.keys))
+            }
             Form::Negative(operand) | Form::Not(operand) => self.expr(operand),
             Form::Chain(first, rest) => self.expr(first) & self.each(rest.iter_mut().map(|(_, operand)| operand)),
             Form::Comparison(first, rest) => self.expr(first) & self.each(rest.iter_mut().map(|(_, operand)| operand)),
@@ -171,12 +176,15 @@ impl Resolver {
         } else if let Some(near) = nearest(text, known) {
             error.help(format!("did you mean `{near}`?"))
         } else {
-            error.help(format!("declare it under `[params]`, `[define]` or `[variables]`; a text needs quotes: `'{text}'`"))
+            error.help(format!(
+                "declare it under `[params]`, `[define]` or `[variables]`; a text needs quotes: `'{text}'`"
+            ))
         }
     }
 
     fn function_name(&mut self, name: &mut Name, given: usize, call: Span) -> bool {
-        let own = self.places.get(&name.text).and_then(|&global| Some((global, self.globals[global].parameters.as_ref()?)));
+        let own =
+            self.places.get(&name.text).and_then(|&global| Some((global, self.globals[global].parameters.as_ref()?)));
         let (allowed, usage) = if let Some((global, parameters)) = own {
             name.meaning = Meaning::Global(global);
             self.mentions.push((global, name.span));
@@ -203,7 +211,8 @@ impl Resolver {
 
     fn unknown_function(&self, name: &Name) -> Diagnostic {
         let text = &*name.text;
-        let error = Diagnostic::new(Code::UnknownName, format!("unknown function `{text}`")).at(name.span, "not a function");
+        let error =
+            Diagnostic::new(Code::UnknownName, format!("unknown function `{text}`")).at(name.span, "not a function");
         let own = self.globals.iter().filter(|known| known.parameters.is_some()).map(|known| &*known.name.text);
         if self.places.contains_key(&name.text) || self.locals.contains(&name.text) {
             error.help(format!("keys go in square brackets: `{text}[...]`; a product needs `*`"))
@@ -228,11 +237,17 @@ fn report_cycles(program: &mut Program, needs: &[Vec<(usize, Span)>]) {
             match rest.next() {
                 Some(&(needed, span)) if on_path[needed] => {
                     let names = path.iter().map(|(global, _)| *global).skip_while(|global| *global != needed).take(8);
-                    let chain: Vec<_> = names.chain([needed]).map(|global| format!("`{}`", program.globals[global].name.text)).collect();
+                    let chain: Vec<_> = names
+                        .chain([needed])
+                        .map(|global| format!("`{}`", program.globals[global].name.text))
+                        .collect();
                     program.diagnostics.push(
                         Diagnostic::new(Code::Recursion, format!("{} is defined in terms of itself", chain[0]))
                             .at(span, "this closes the circle")
-                            .help(format!("{}; there is no recursion, so use a loop or a variable", chain.join(" needs "))),
+                            .help(format!(
+                                "{}; there is no recursion, so use a loop or a variable",
+                                chain.join(" needs ")
+                            )),
                     );
                     match &mut program.globals[needed].definition {
                         Definition::Define(body) | Definition::Function(_, body) => *body = None,
@@ -259,7 +274,9 @@ fn report_unused(program: &mut Program, used: &[bool]) {
             Definition::Variable(_) => continue,
             Definition::Param(_) => ("param", "use it or delete it"),
             Definition::File(_) => ("file", "use it or delete it"),
-            Definition::Define(_) | Definition::Function(..) => ("define", "a define is no rule until a constraint uses it"),
+            Definition::Define(_) | Definition::Function(..) => {
+                ("define", "a define is no rule until a constraint uses it")
+            }
         };
         let warning = Diagnostic::new(Code::Unused, format!("nothing uses the {what} `{}`", global.name.text));
         program.diagnostics.push(warning.at(global.name.span, "never used").help(help));

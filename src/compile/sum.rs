@@ -37,9 +37,8 @@ impl Evaluator<'_> {
             };
             left = match (small, operator, &left, &right) {
                 (Some(integer), ..) => Value::Integer(integer),
-                (_, Operator::Add, Value::Collection(_), Value::Collection(_)) | (_, Operator::Add, Value::Text(_), Value::Text(_)) => {
-                    self.join(&left, &right)?
-                }
+                (_, Operator::Add, Value::Collection(_), Value::Collection(_))
+                | (_, Operator::Add, Value::Text(_), Value::Text(_)) => self.join(&left, &right)?,
                 (_, Operator::Add, Value::Collection(_), _) => {
                     let help = "`+` joins two collections: put a single value in `[...]`, or add up with `sum(...)`";
                     return Err(self.wrong_kind("a collection", &right).map(|error| error.help(help)));
@@ -82,11 +81,17 @@ impl Evaluator<'_> {
                     Node::Sum(parts) if parts.len() == 1 => parts[0],
                     _ => (1, symbolic.term),
                 };
-                let ratio = if symbolic.scale == 1 { whole(inner.into()) } else { Rational::new(inner.into(), symbolic.scale.into()) };
+                let ratio = if symbolic.scale == 1 {
+                    whole(inner.into())
+                } else {
+                    Rational::new(inner.into(), symbolic.scale.into())
+                };
                 sum.parts.push((times(&ratio)?, term));
                 sum.fractional |= symbolic.fractional || !factor.is_integer();
             }
-            Value::Restricted(restricted) if let Restricted::Quotient(quotient) = **restricted => sum.quotients.push((factor, quotient)),
+            Value::Restricted(restricted) if let Restricted::Quotient(quotient) = **restricted => {
+                sum.quotients.push((factor, quotient))
+            }
             _ => {
                 let addend = times(&value.as_number().ok_or_else(|| self.wrong_kind("a number", value))?)?;
                 sum.constant = decimal::add(&sum.constant, &addend).ok_or_else(|| self.too_large())?;
@@ -118,8 +123,11 @@ impl Evaluator<'_> {
     }
 
     fn linear(&mut self, sum: &Sum) -> Outcome<Symbolic> {
-        let scale = self.common_scale(sum.parts.iter().map(|(factor, _)| *factor.denom()).chain([*sum.constant.denom()]))?;
-        let scaled = |this: &Self, number: &Rational| decimal::multiply(number, &whole(scale.into())).ok_or_else(|| this.too_large());
+        let scale =
+            self.common_scale(sum.parts.iter().map(|(factor, _)| *factor.denom()).chain([*sum.constant.denom()]))?;
+        let scaled = |this: &Self, number: &Rational| {
+            decimal::multiply(number, &whole(scale.into())).ok_or_else(|| this.too_large())
+        };
         let mut parts = Vec::with_capacity(sum.parts.len() + 1);
         for (factor, term) in &sum.parts {
             let factor = *scaled(self, factor)?.numer();

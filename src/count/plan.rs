@@ -68,19 +68,31 @@ pub struct Plan {
 
 /// The best of a few orders. `None` if no key fits, or there is a hidden variable.
 pub fn plan(problem: &Problem) -> Option<Plan> {
-    let total: u64 = problem.variables.iter().map(|variable| problem.domains[*variable].size()).fold(0, u64::saturating_add);
+    let total: u64 =
+        problem.variables.iter().map(|variable| problem.domains[*variable].size()).fold(0, u64::saturating_add);
     if problem.has_hidden() || total > MOST_VALUES {
         return None;
     }
     let local: FxHashMap<VarId, usize> = problem.variables.iter().copied().zip(0..).collect();
-    let scopes: Vec<Vec<usize>> = problem.rules.iter().map(|rule| problem.scope(rule).iter().map(|variable| local[variable]).collect()).collect();
-    let values: Vec<Vec<i64>> = problem.variables.iter().map(|variable| problem.domains[*variable].values().collect()).collect();
+    let scopes: Vec<Vec<usize>> =
+        problem.rules.iter().map(|rule| problem.scope(rule).iter().map(|variable| local[variable]).collect()).collect();
+    let values: Vec<Vec<i64>> =
+        problem.variables.iter().map(|variable| problem.domains[*variable].values().collect()).collect();
     let lay_out = |order: Vec<usize>| {
         let mut positions = vec![0; order.len()];
         order.iter().enumerate().for_each(|(position, variable)| positions[*variable] = position);
-        Planner { problem, local: &local, values: &values, positions, used: vec![0; order.len() + 1], work_left: 20_000_000 }.lay_out(&order)
+        Planner {
+            problem,
+            local: &local,
+            values: &values,
+            positions,
+            used: vec![0; order.len() + 1],
+            work_left: 20_000_000,
+        }
+        .lay_out(&order)
     };
-    let (width, stages) = order::candidates(values.len(), &scopes).into_iter().filter_map(lay_out).min_by_key(|(width, _)| *width)?;
+    let (width, stages) =
+        order::candidates(values.len(), &scopes).into_iter().filter_map(lay_out).min_by_key(|(width, _)| *width)?;
     Some(Plan { model: problem.model.clone(), values, stages, width })
 }
 
@@ -126,10 +138,16 @@ impl Planner<'_> {
 
     fn total(&self, rule: &Rule) -> Option<Total> {
         let terms = &self.problem.model.terms;
-        let term = |&(factor, term): &(i128, _)| (factor, Cone::of(terms, term), (terms.bounds(term).low, terms.bounds(term).high));
+        let term = |&(factor, term): &(i128, _)| {
+            (factor, Cone::of(terms, term), (terms.bounds(term).low, terms.bounds(term).high))
+        };
         match rule {
-            Rule::Linear { parts, low, high } => Some(Total { terms: parts.iter().map(term).collect(), low: *low, high: *high }),
-            Rule::Other(truth, holds) => Some(Total { terms: vec![term(&(1, *truth))], low: (*holds).into(), high: (*holds).into() }),
+            Rule::Linear { parts, low, high } => {
+                Some(Total { terms: parts.iter().map(term).collect(), low: *low, high: *high })
+            }
+            Rule::Other(truth, holds) => {
+                Some(Total { terms: vec![term(&(1, *truth))], low: (*holds).into(), high: (*holds).into() })
+            }
             Rule::Differ { .. } | Rule::Distinct(_) => None,
         }
     }
@@ -137,11 +155,16 @@ impl Planner<'_> {
     fn lay_out(mut self, order: &[usize]) -> Option<(u32, Vec<Stage>)> {
         let rules = &self.problem.rules;
         let totals: Vec<Total> = rules.iter().filter_map(|rule| self.total(rule)).collect();
-        let pairs = rules.iter().filter_map(|rule| if let Rule::Differ { a, b, offset } = rule { Some((*a, *b, *offset)) } else { None });
+        let pairs = rules
+            .iter()
+            .filter_map(|rule| if let Rule::Differ { a, b, offset } = rule { Some((*a, *b, *offset)) } else { None });
         let mut last_read = vec![0; order.len()];
         let mut read_together = |variables: &[VarId]| {
             let last = variables.iter().map(|variable| self.position(*variable)).max().unwrap_or(0);
-            variables.iter().map(|variable| self.position(*variable)).for_each(|position| last_read[position] = last.max(last_read[position]));
+            variables
+                .iter()
+                .map(|variable| self.position(*variable))
+                .for_each(|position| last_read[position] = last.max(last_read[position]));
         };
         pairs.clone().for_each(|(a, b, _)| read_together(&[a, b]));
         totals.iter().flat_map(|total| &total.terms).for_each(|(_, cone, _)| read_together(&cone.variables));
@@ -149,15 +172,20 @@ impl Planner<'_> {
         let mut stages = Vec::new();
         let mut rewritten = vec![0u128; order.len()];
         for (position, &variable) in order.iter().enumerate() {
-            let own = self.allocate(self.values[variable].len().saturating_sub(1) as u128, position, last_read[position])?;
+            let own =
+                self.allocate(self.values[variable].len().saturating_sub(1) as u128, position, last_read[position])?;
             rewritten[position] = own.put(u128::MAX);
             stages.push(Stage { variable, own, ..Stage::default() });
         }
         for (a, b, offset) in pairs {
-            let (later, earlier, offset) = if self.position(a) > self.position(b) { (a, b, offset) } else { (b, a, -offset) };
+            let (later, earlier, offset) =
+                if self.position(a) > self.position(b) { (a, b, offset) } else { (b, a, -offset) };
             let (ours, theirs) = (&self.values[self.local[&later]], &self.values[self.local[&earlier]]);
             self.spend(ours.len())?;
-            let difference = (stages[self.position(earlier)].own, ours.iter().map(|value| theirs.binary_search(&(value - offset)).ok()).collect());
+            let difference = (
+                stages[self.position(earlier)].own,
+                ours.iter().map(|value| theirs.binary_search(&(value - offset)).ok()).collect(),
+            );
             stages[self.position(later)].differences.push(difference);
         }
         for rule in rules {
@@ -167,22 +195,30 @@ impl Planner<'_> {
         }
         totals.into_iter().try_for_each(|total| self.add_total(total, &mut stages))?;
         for (position, stage) in stages.iter_mut().enumerate() {
-            let written = stage.takings.iter().map(|taking| taking.1).chain(stage.additions.iter().map(|addition| addition.after.0));
-            stage.kept = self.used[position] & !written.fold(rewritten[position], |bits, field| bits | field.put(u128::MAX));
+            let written = stage
+                .takings
+                .iter()
+                .map(|taking| taking.1)
+                .chain(stage.additions.iter().map(|addition| addition.after.0));
+            stage.kept =
+                self.used[position] & !written.fold(rewritten[position], |bits, field| bits | field.put(u128::MAX));
         }
         Some((self.used.iter().map(|used| used.count_ones()).max().unwrap_or(0), stages))
     }
 
     fn add_takings(&mut self, members: &[(VarId, i64)], stages: &mut [Stage]) -> Option<()> {
         let union: Vec<i64> = Some(self.problem.union(members)).filter(|union| union.size() < 128)?.values().collect();
-        let mut members: Vec<(usize, i64)> = members.iter().map(|(variable, offset)| (self.position(*variable), *offset)).collect();
+        let mut members: Vec<(usize, i64)> =
+            members.iter().map(|(variable, offset)| (self.position(*variable), *offset)).collect();
         members.sort_unstable();
         let (first, last) = (members[0].0, members[members.len() - 1].0);
         let field = self.allocate((1 << union.len()) - 1, first, last)?;
         for own in members.chunk_by(|a, b| a.0 == b.0) {
             let (position, stage) = (own[0].0, &mut stages[own[0].0]);
             let bit = |value: i64| 1 << union.partition_point(|known| *known < value);
-            let bits = self.values[stage.variable].iter().map(|value| own.iter().fold(0, |bits, (_, offset)| bits | bit(value + offset)));
+            let bits = self.values[stage.variable]
+                .iter()
+                .map(|value| own.iter().fold(0, |bits, (_, offset)| bits | bit(value + offset)));
             let unless = |end: usize| if position == end { Field::default() } else { field };
             stage.takings.push((unless(first), unless(last), bits.collect()));
         }
@@ -193,7 +229,9 @@ impl Planner<'_> {
         let due = |cone: &Cone| cone.variables.iter().map(|variable| self.position(*variable)).max().unwrap_or(0);
         terms.sort_by_cached_key(|(_, cone, _)| due(cone));
         let dues: Vec<usize> = terms.iter().map(|(_, cone, _)| due(cone)).collect();
-        let reach = |(factor, _, (least, most)): &(i128, Cone, (i128, i128))| ((factor * least).min(factor * most), (factor * least).max(factor * most));
+        let reach = |(factor, _, (least, most)): &(i128, Cone, (i128, i128))| {
+            ((factor * least).min(factor * most), (factor * least).max(factor * most))
+        };
         let mut rest = terms.iter().map(reach).fold((0, 0), |sum, reach| (sum.0 + reach.0, sum.1 + reach.1));
         let (mut terms, mut scratch) = (terms.into_iter(), Vec::new());
         let mut additions: Vec<(usize, Addition)> = Vec::new();
@@ -206,9 +244,15 @@ impl Planner<'_> {
                 (so_far, rest) = ((so_far.0 + least, so_far.1 + most), (rest.0 - least, rest.1 - most));
                 if cone.variables.len() == 1 {
                     self.spend(cone.work * values.len())?;
-                    table.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * cone.value(&self.problem.model.terms, &mut scratch, |_| *value));
+                    table.iter_mut().zip(values).for_each(|(sum, value)| {
+                        *sum += factor * cone.value(&self.problem.model.terms, &mut scratch, |_| *value)
+                    });
                 } else {
-                    let places = cone.variables.iter().map(|variable| (self.local[variable], stages[self.position(*variable)].own)).collect();
+                    let places = cone
+                        .variables
+                        .iter()
+                        .map(|variable| (self.local[variable], stages[self.position(*variable)].own))
+                        .collect();
                     others.push((factor, cone, places));
                 }
             }
@@ -216,7 +260,10 @@ impl Planner<'_> {
             largest = largest.max(possible.1 - possible.0);
             let before = (Field::default(), additions.last().map_or(0, |(_, earlier)| earlier.after.1));
             let safe = (possible.0.max(low - rest.0), high - rest.1);
-            additions.push((position, Addition { before, after: (Field::default(), possible.0), table, terms: others, possible, safe }));
+            additions.push((
+                position,
+                Addition { before, after: (Field::default(), possible.0), table, terms: others, possible, safe },
+            ));
         }
         let (first, last) = (dues[0], dues[dues.len() - 1]);
         let field = self.allocate(largest as u128, first, last)?;

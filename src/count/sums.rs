@@ -52,13 +52,15 @@ impl Sums {
     /// `None` unless every rule is a sum of terms over one variable each, and is an equation or stands alone.
     pub fn new(problem: &Problem, lists: bool) -> Option<Sums> {
         let sizes = problem.variables.iter().map(|variable| problem.domains[*variable].size());
-        let sum = |rule| if let &Rule::Linear { ref parts, low, high } = rule { Some((parts, low, high)) } else { None };
+        let sum =
+            |rule| if let &Rule::Linear { ref parts, low, high } = rule { Some((parts, low, high)) } else { None };
         let rules: Vec<_> = problem.rules.iter().map(sum).collect::<Option<_>>()?;
         let can_merge = rules.len() == 1 || rules.iter().all(|(_, low, high)| low == high);
         if problem.has_hidden() || sizes.fold(0, u64::saturating_add) > MOST_VALUES || !can_merge {
             return None;
         }
-        let zeros = |variable: &VarId| (*variable, problem.domains[*variable].values().map(|value| (0, value)).collect());
+        let zeros =
+            |variable: &VarId| (*variable, problem.domains[*variable].values().map(|value| (0, value)).collect());
         let mut adds: FxHashMap<VarId, Vec<(i128, i64)>> = problem.variables.iter().map(zeros).collect();
         let (mut low, mut high, mut scale, mut scratch) = (0i128, 0i128, 1i128, Vec::new());
         // Each sum is one digit of a single one, in a base so large that no carry can make up for a miss.
@@ -68,21 +70,33 @@ impl Sums {
                 let cone = Cone::of(&problem.model.terms, *term);
                 let [variable] = *cone.variables else { return None };
                 for (add, value) in adds.get_mut(&variable)? {
-                    *add = add.checked_add((factor * cone.value(&problem.model.terms, &mut scratch, |_| *value)).checked_mul(scale)?)?;
+                    *add = add.checked_add(
+                        (factor * cone.value(&problem.model.terms, &mut scratch, |_| *value)).checked_mul(scale)?,
+                    )?;
                 }
             }
-            (low, high) = (low.checked_add(least.checked_mul(scale)?)?, high.checked_add(greatest.checked_mul(scale)?)?);
+            (low, high) =
+                (low.checked_add(least.checked_mul(scale)?)?, high.checked_add(greatest.checked_mul(scale)?)?);
             scale = scale.checked_mul(reach.1 - reach.0 + 1)?;
         }
         let (mut waiting, mut most) = (VecDeque::new(), 0i64);
         for &variable in &problem.variables {
             let least = adds[&variable].iter().map(|(add, _)| *add).min().unwrap_or(0);
-            let choices: Vec<_> = adds[&variable].iter().map(|(add, value)| Some((i64::try_from(add - least).ok()?, *value))).collect::<Option<_>>()?;
+            let choices: Vec<_> = adds[&variable]
+                .iter()
+                .map(|(add, value)| Some((i64::try_from(add - least).ok()?, *value)))
+                .collect::<Option<_>>()?;
             let item = Item { variable, most: choices.iter().map(|(add, _)| *add).max().unwrap_or(0), choices };
             (low, high, most) = (low.checked_sub(least)?, high.checked_sub(least)?, most.checked_add(item.most)?);
             waiting.push_back(item);
         }
-        let half = || Half { items: Vec::new(), totals: vec![(0, Tally::Small(1))], earlier: Vec::new(), path: Vec::new(), most: 0 };
+        let half = || Half {
+            items: Vec::new(),
+            totals: vec![(0, Tally::Small(1))],
+            earlier: Vec::new(),
+            path: Vec::new(),
+            most: 0,
+        };
         let (low, high) = (i64::try_from(low.max(0)).ok()?, high.clamp(-1, most.into()) as i64);
         Some(Sums { waiting, halves: [half(), half()], low, high, most, lists, cursor: (0, 0..0), states: 0 })
     }
@@ -92,18 +106,32 @@ impl Sums {
         while !budget.is_spent() {
             let Some(item) = self.waiting.pop_front() else { return Ok(true) };
             let kept: usize = self.halves.iter().flat_map(|half| &half.earlier).map(Vec::len).sum();
-            let half = self.halves.iter_mut().min_by_key(|half| (half.totals.len(), half.items.len())).expect("there are two");
-            let size = half.totals.len() * half.totals.get(half.totals.len() / 2).map_or(1, |(_, tally)| tally.weight()) * item.choices.len();
+            let half =
+                self.halves.iter_mut().min_by_key(|half| (half.totals.len(), half.items.len())).expect("there are two");
+            let size = half.totals.len()
+                * half.totals.get(half.totals.len() / 2).map_or(1, |(_, tally)| tally.weight())
+                * item.choices.len();
             if size > LONGEST_LIST || kept > MOST_KEPT {
                 return Err(TooWide);
             }
             half.most += item.most;
             let useful = self.low - (self.most - half.most)..=self.high;
-            let shifted = item.choices.iter().flat_map(|(add, _)| half.totals.iter().map(move |(total, tally)| (total + add, tally)));
-            let mut totals: Vec<_> = shifted.filter(|(total, _)| useful.contains(total)).map(|(total, tally)| (total, tally.clone())).collect();
+            let shifted = item
+                .choices
+                .iter()
+                .flat_map(|(add, _)| half.totals.iter().map(move |(total, tally)| (total + add, tally)));
+            let mut totals: Vec<_> = shifted
+                .filter(|(total, _)| useful.contains(total))
+                .map(|(total, tally)| (total, tally.clone()))
+                .collect();
             // The stable sort merges the runs that it finds.
             totals.sort_by_key(|(total, _)| *total);
-            totals.dedup_by(|next, kept| next.0 == kept.0 && { kept.1.add(&next.1); true });
+            totals.dedup_by(|next, kept| {
+                next.0 == kept.0 && {
+                    kept.1.add(&next.1);
+                    true
+                }
+            });
             let before = std::mem::replace(&mut half.totals, totals);
             half.earlier.extend(self.lists.then(|| before.into_iter().map(|(total, _)| total).collect()));
             half.items.push(item);
@@ -163,7 +191,11 @@ impl Sums {
             }
         }
         for half in &self.halves {
-            half.items.iter().rev().zip(&half.path).for_each(|(item, (choice, _))| assignment[item.variable] = item.choices[*choice].1);
+            half.items
+                .iter()
+                .rev()
+                .zip(&half.path)
+                .for_each(|(item, (choice, _))| assignment[item.variable] = item.choices[*choice].1);
         }
         Ok(Step::Solution)
     }

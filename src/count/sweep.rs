@@ -26,7 +26,15 @@ pub struct Sweep {
 impl Sweep {
     pub fn new(problem: &Problem) -> Option<Sweep> {
         let todo = vec![(0, Tally::Small(1))];
-        Some(Sweep { plan: plan(problem)?, stage: 0, todo, next: FxHashMap::default(), next_weight: 0, scratch: Vec::new(), states: 0 })
+        Some(Sweep {
+            plan: plan(problem)?,
+            stage: 0,
+            todo,
+            next: FxHashMap::default(),
+            next_weight: 0,
+            scratch: Vec::new(),
+            states: 0,
+        })
     }
 
     /// Whether the tables are sure to stay small.
@@ -42,8 +50,10 @@ impl Sweep {
     pub fn run(&mut self, budget: &mut Budget) -> Result<Option<BigUint>, TooWide> {
         while let Some(stage) = self.plan.stages.get(self.stage) {
             let choices = self.plan.values[stage.variable].len();
-            let evaluations: usize = stage.additions.iter().flat_map(|addition| &addition.terms).map(|(_, cone, _)| cone.work).sum();
-            let work = choices * (2 + (stage.differences.len() + stage.takings.len() + stage.additions.len()) / 4 + evaluations / 2);
+            let evaluations: usize =
+                stage.additions.iter().flat_map(|addition| &addition.terms).map(|(_, cone, _)| cone.work).sum();
+            let work = choices
+                * (2 + (stage.differences.len() + stage.takings.len() + stage.additions.len()) / 4 + evaluations / 2);
             while let Some((key, tally)) = self.todo.pop() {
                 for key in (0..choices).filter_map(|place| extend(&self.plan, stage, key, place, &mut self.scratch)) {
                     self.next.entry(key).and_modify(|total| total.add(&tally)).or_insert_with(|| {

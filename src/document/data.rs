@@ -17,7 +17,10 @@ pub enum Shape {
     List(Vec<Data>),
     Table(Vec<(Text, Data)>),
     /// Tables that share their keys.
-    Rows { header: Vec<Text>, rows: Vec<(Span, Vec<Data>)> },
+    Rows {
+        header: Vec<Text>,
+        rows: Vec<(Span, Vec<Data>)>,
+    },
 }
 
 impl Shape {

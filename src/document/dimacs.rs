@@ -12,7 +12,8 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
     for line in text.split(['\n', '\r']).map(str::trim) {
         let start = line.as_ptr() as usize - text.as_ptr() as usize;
         let span = source.span(start..start + line.len());
-        let error = |message: &str, help: &str| Diagnostic::new(Code::BadData, message).at(span, "this line").help(help);
+        let error =
+            |message: &str, help: &str| Diagnostic::new(Code::BadData, message).at(span, "this line").help(help);
         let mut words = line.split_whitespace();
         match words.next().map(str::to_ascii_lowercase).as_deref() {
             None | Some("n") => {}
@@ -20,13 +21,19 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
             Some("p") if nodes.is_some() => return Err(error("a second `p` line", "a file holds one graph")),
             Some("p") => {
                 let count = words.nth(1).and_then(|word| word.parse().ok());
-                nodes = Some((count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?, span));
+                nodes = Some((
+                    count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?,
+                    span,
+                ));
             }
             Some("e") => {
-                let (count, _) = nodes.ok_or_else(|| error("an edge comes before the `p` line", "start with `p edge 11 20`"))?;
+                let (count, _) =
+                    nodes.ok_or_else(|| error("an edge comes before the `p` line", "start with `p edge 11 20`"))?;
                 let mut end = || match words.next().and_then(|word| word.parse().ok()) {
                     Some(node) if (1..=count).contains(&node) => Ok(node),
-                    Some(node) => Err(error(&format!("there is no node {node}"), &format!("the nodes are 1 to {count}"))),
+                    Some(node) => {
+                        Err(error(&format!("there is no node {node}"), &format!("the nodes are 1 to {count}")))
+                    }
                     None => Err(error("an edge needs two node numbers", "write `e 1 2`")),
                 };
                 let (u, v): (u32, u32) = (end()?, end()?);
@@ -36,7 +43,9 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
                     edges.push(Shape::List(vec![number(u, span), number(v, span)]).at(span));
                 }
             }
-            Some(_) => return Err(error("this is not a DIMACS line", "a line starts with `c` (comment), `p` or `e` (edge)")),
+            Some(_) => {
+                return Err(error("this is not a DIMACS line", "a line starts with `c` (comment), `p` or `e` (edge)"));
+            }
         }
     }
     if let Some(first) = self_loops.first() {
@@ -44,7 +53,9 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
         warnings.push(Diagnostic::new(Code::OddData, message).at(*first, "a self-loop"));
     }
     let (count, span) = nodes.ok_or_else(|| {
-        Diagnostic::new(Code::BadData, "this graph has no `p` line").at(source.span(0..0), "expected `p edge NODES EDGES`")
+        Diagnostic::new(Code::BadData, "this graph has no `p` line")
+            .at(source.span(0..0), "expected `p edge NODES EDGES`")
     })?;
-    Ok(Shape::Table(vec![("nodes".into(), number(count, span)), ("edges".into(), Shape::List(edges).at(None))]).at(None))
+    Ok(Shape::Table(vec![("nodes".into(), number(count, span)), ("edges".into(), Shape::List(edges).at(None))])
+        .at(None))
 }

@@ -21,7 +21,9 @@ pub fn read(cell: &str, mark: Mark) -> Option<Rational> {
     let (whole, fraction) = figure.split_once(point).unwrap_or((figure, ""));
     let groups: Vec<&str> = whole.split(|c| c == grouper || GROUP_SPACES.contains(&c)).collect();
     let grouped_well = match groups.as_slice() {
-        [first, rest @ ..] if !rest.is_empty() => (1..=3).contains(&first.len()) && rest.iter().all(|group| group.len() == 3),
+        [first, rest @ ..] if !rest.is_empty() => {
+            (1..=3).contains(&first.len()) && rest.iter().all(|group| group.len() == 3)
+        }
         _ => true,
     };
     let digits = groups.concat();
@@ -58,7 +60,9 @@ mod tests {
         for (cell, number) in [("-12.5", "-12.5"), (".5", "0.5"), ("$1,021.70", "1021.7"), ("($45.50)", "-45.5")] {
             assert_eq!(written(cell, Mark::Point).as_deref(), Some(number));
         }
-        for (cell, number) in [("1021,70", "1021.7"), ("1.021,70 €", "1021.7"), ("1 021,7-", "-1021.7"), ("1,5E+03", "1500")] {
+        for (cell, number) in
+            [("1021,70", "1021.7"), ("1.021,70 €", "1021.7"), ("1 021,7-", "-1021.7"), ("1,5E+03", "1500")]
+        {
             assert_eq!(written(cell, Mark::Comma).as_deref(), Some(number));
         }
     }

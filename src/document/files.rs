@@ -15,8 +15,11 @@ const LARGEST_FILE_MIB: u64 = 64;
 pub fn read_source(path: &Path, named_at: Option<Span>, sources: &mut Sources) -> Result<SourceId> {
     let is_input = path == Path::new("-");
     let name = if is_input { "<stdin>".to_owned() } else { path.display().to_string() };
-    let refuse = |code, cause: &str| Diagnostic::new(code, format!("cannot read `{name}`: {cause}")).at(named_at, "this file");
-    let open = || -> io::Result<Box<dyn Read>> { Ok(if is_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) }) };
+    let refuse =
+        |code, cause: &str| Diagnostic::new(code, format!("cannot read `{name}`: {cause}")).at(named_at, "this file");
+    let open = || -> io::Result<Box<dyn Read>> {
+        Ok(if is_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+    };
     let mut bytes = Vec::new();
     match open().and_then(|file| file.take((LARGEST_FILE_MIB << 20) + 1).read_to_end(&mut bytes)) {
         Ok(size) if size as u64 > LARGEST_FILE_MIB << 20 => {
@@ -50,7 +53,12 @@ fn with_neighbour(error: Diagnostic, path: &Path) -> Diagnostic {
 }
 
 /// Reads a data file. `None` only after an error has been reported.
-pub fn read_data(path: &Path, named_at: Option<Span>, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Data> {
+pub fn read_data(
+    path: &Path,
+    named_at: Option<Span>,
+    sources: &mut Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Data> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let read = if ["csv", "tsv", "json", "toml", "col", "txt"].contains(&ending.as_str()) {
         read_source(path, named_at, sources)
@@ -85,7 +93,7 @@ fn read_json(text: &str, source: SourceId) -> Result<Data> {
 }
 
 /// Fails with the digits of a number that is too long.
-fn from_json(json: serde_json::Value) -> std::result::Result<Data, String> {
+pub fn from_json(json: serde_json::Value) -> std::result::Result<Data, String> {
     use serde_json::Value as Json;
     let shape = match json {
         Json::Null => Shape::Text("".into()),

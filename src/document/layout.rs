@@ -154,7 +154,9 @@ impl Read for Values {
                 reader.report(reader.wrong_shape(value, "a domain or axis").help(help))
             }
             _ => reader.report(
-                reader.wrong_shape(value, "a domain or axis").help("write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`"),
+                reader
+                    .wrong_shape(value, "a domain or axis")
+                    .help("write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`"),
             ),
         }
     }
@@ -169,7 +171,8 @@ impl Read for Variable {
         let table = VariableTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
         if table.domain.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "this variable has no `domain`");
-            return reader.report(error.at(reader.span(value), "which values may it take?").help("add `domain = \"1..9\"`"));
+            return reader
+                .report(error.at(reader.span(value), "which values may it take?").help("add `domain = \"1..9\"`"));
         }
         Some(Variable::Table(table))
     }
@@ -180,7 +183,9 @@ impl Read for Constraint {
         match value.get_ref() {
             DeValue::Array(items) => reader.each(items).map(Constraint::Several),
             DeValue::Table(_) => reader.report(
-                reader.wrong_shape(value, "an expression in quotes").help("a name with a dot needs quotes: `\"1. rows\" = ...`"),
+                reader
+                    .wrong_shape(value, "an expression in quotes")
+                    .help("a name with a dot needs quotes: `\"1. rows\" = ...`"),
             ),
             _ => Quoted::read(value, reader).map(Constraint::One),
         }

@@ -12,6 +12,6 @@ mod strings;
 mod toml_errors;
 
 pub use data::{Data, Shape};
-pub use files::{read_data, read_source};
+pub use files::{from_json, read_data, read_source};
 pub use layout::{Constraint, Find, Picture, PuzzleFile, Values, Variable, schema};
 pub use reader::{Entries, Placed, read_puzzle, read_value};

@@ -81,7 +81,8 @@ impl<'r> Reader<'r> {
 
     pub fn table<'v, 't>(&mut self, value: &'v Toml<'t>) -> Option<&'v DeTable<'t>> {
         value.get_ref().as_table().or_else(|| {
-            let help = "write the heading in single brackets, as `[constraints]`, with lines of `name = value` under it";
+            let help =
+                "write the heading in single brackets, as `[constraints]`, with lines of `name = value` under it";
             self.report(self.wrong_shape(value, "a table").help(help))
         })
     }
@@ -150,7 +151,9 @@ impl<T: Read> Read for Placed<T> {
 
 impl Read for String {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.deserialize(value).or_else(|| reader.report(reader.wrong_shape(value, "a string").help("put it in quotes")))
+        reader
+            .deserialize(value)
+            .or_else(|| reader.report(reader.wrong_shape(value, "a string").help("put it in quotes")))
     }
 }
 
@@ -175,10 +178,15 @@ impl Read for Data {
         let span = reader.span(value);
         let mut number = |number: Option<Rational>| {
             let error = || Diagnostic::new(Code::BadData, "this is not an exact number of at most 37 digits");
-            number.filter(decimal::fits).map(Shape::Number).or_else(|| reader.report(error().at(span, "cannot be held")))
+            number
+                .filter(decimal::fits)
+                .map(Shape::Number)
+                .or_else(|| reader.report(error().at(span, "cannot be held")))
         };
         let shape = match value.get_ref() {
-            DeValue::Integer(digits) => number(i128::from_str_radix(digits.as_str(), digits.radix()).ok().map(Rational::from))?,
+            DeValue::Integer(digits) => {
+                number(i128::from_str_radix(digits.as_str(), digits.radix()).ok().map(Rational::from))?
+            }
             DeValue::Float(digits) => number(decimal::parse(digits.as_str()))?,
             DeValue::Boolean(truth) => Shape::Truth(*truth),
             DeValue::String(text) => Shape::Text(Text::new(&text.replace("\r\n", "\n"), Some(span))),

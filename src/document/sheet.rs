@@ -52,8 +52,11 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
     }
     let rows: Vec<Row> = split(text, start, source, separator).collect();
     if let Some(open) = rows.last().filter(|row| has_open_quote(&text[row.span.bytes()], separator)) {
-        let first_line = open.span.start as usize..open.span.start as usize + text[open.span.bytes()].find('\n').unwrap_or(0);
-        return Err(bad("a quote in this row is never closed").at(source.span(first_line), "the rest of the file is in it"));
+        let first_line =
+            open.span.start as usize..open.span.start as usize + text[open.span.bytes()].find('\n').unwrap_or(0);
+        return Err(
+            bad("a quote in this row is never closed").at(source.span(first_line), "the rest of the file is in it")
+        );
     }
     let (header, body) = find_header(&rows, source, notes)?;
     if header.reach() * body.len() > MOST_CELLS {
@@ -70,7 +73,8 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
 }
 
 fn too_many_cells(source: SourceId) -> Diagnostic {
-    Diagnostic::new(Code::Limit, format!("this file has more than {}", counted(MOST_CELLS, "cell"))).at(source.span(0..0), "here")
+    Diagnostic::new(Code::Limit, format!("this file has more than {}", counted(MOST_CELLS, "cell")))
+        .at(source.span(0..0), "here")
 }
 
 fn is_total_label(cell: &str) -> bool {
@@ -86,7 +90,8 @@ fn has_open_quote(last_row: &str, separator: u8) -> bool {
 /// The rows that are not empty.
 fn split(text: &str, start: usize, source: SourceId, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(&text.as_bytes()[start..]);
+    let mut reader =
+        builder.delimiter(separator).has_headers(false).flexible(true).from_reader(&text.as_bytes()[start..]);
     let mut record = csv::StringRecord::new();
     let rows = std::iter::from_fn(move || {
         let first = start + reader.position().byte() as usize;
@@ -146,7 +151,8 @@ fn find_header<'r>(rows: &'r [Row], source: SourceId, notes: &mut Vec<Diagnostic
     let least_filled = sample().map(|row| row.filled().count()).max().unwrap_or(0).min(width).min(2);
     let (reach, _) = commonest(sample().map(Row::reach));
     let at = sample().position(|row| row.reach() >= reach && row.filled().count() >= least_filled).unwrap_or(0);
-    let header = rows.get(at).ok_or_else(|| bad("this file is empty").at(source.span(0..0), "expected a header row"))?;
+    let header =
+        rows.get(at).ok_or_else(|| bad("this file is empty").at(source.span(0..0), "expected a header row"))?;
     let is_data = |row: &Row| row.filled().any(is_number);
     if let Some(narrow) = rows[..at].iter().position(|row| row.filled().count() > 1).filter(|_| is_data(header)) {
         return Ok((&rows[narrow], &rows[narrow + 1..]));
@@ -157,7 +163,9 @@ fn find_header<'r>(rows: &'r [Row], source: SourceId, notes: &mut Vec<Diagnostic
     }
     if header.filled().all(is_number) {
         let warning = Diagnostic::new(Code::OddData, "the header of this file holds only numbers");
-        notes.push(warning.at(header.span, "read as the names of the columns").help("if this is data, add a header above it"));
+        notes.push(
+            warning.at(header.span, "read as the names of the columns").help("if this is data, add a header above it"),
+        );
     }
     Ok((header, &rows[at + 1..]))
 }
@@ -165,10 +173,14 @@ fn find_header<'r>(rows: &'r [Row], source: SourceId, notes: &mut Vec<Diagnostic
 /// The place and name of each column, but for those that have neither a name nor a cell.
 fn named_columns(header: &Row, body: &[Row]) -> Result<Vec<(usize, Text)>> {
     if let Some(row) = body.iter().find(|row| row.reach() > header.reach()) {
-        return Err(bad(format!("this row has {}, but the header has {}", counted(row.reach(), "cell"), header.reach()))
-            .at(row.cell(row.reach() - 1).1, "this cell has no column")
-            .at(header.span, "the header")
-            .help("name every column, and put quotes round a cell that holds the separator"));
+        return Err(bad(format!(
+            "this row has {}, but the header has {}",
+            counted(row.reach(), "cell"),
+            header.reach()
+        ))
+        .at(row.cell(row.reach() - 1).1, "this cell has no column")
+        .at(header.span, "the header")
+        .help("name every column, and put quotes round a cell that holds the separator"));
     }
     let mut seen = FxHashSet::default();
     let mut columns = Vec::new();
@@ -178,7 +190,9 @@ fn named_columns(header: &Row, body: &[Row]) -> Result<Vec<(usize, Text)>> {
         }
         let name = Text::new(name, Some(*span));
         if !seen.insert(name.clone()) {
-            return Err(bad(format!("two columns are called '{name}'")).at(*span, "the second").help("rename one of them"));
+            return Err(bad(format!("two columns are called '{name}'"))
+                .at(*span, "the second")
+                .help("rename one of them"));
         }
         columns.push((column, name));
     }

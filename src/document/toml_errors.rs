@@ -48,7 +48,8 @@ impl Line<'_> {
         let at = bytes.start - self.start;
         if message.starts_with("duplicate key") {
             let key = self.text.get(at..bytes.end - self.start)?;
-            let help = "give each entry its own name, or put several constraints in an array: `clues = [\"...\", \"...\"]`";
+            let help =
+                "give each entry its own name, or put several constraints in an array: `clues = [\"...\", \"...\"]`";
             return Some(self.error(format!("`{key}` is given twice"), key, "the second time").help(help));
         }
         let (before, value) = self.text.split_once('=')?;
@@ -61,7 +62,9 @@ impl Line<'_> {
             });
         }
         if value.starts_with(['“', '”', '‘', '’']) {
-            return Some(self.error("these are not plain quotes", value, "curly quotes").help("write straight quotes: `\"`"));
+            return Some(
+                self.error("these are not plain quotes", value, "curly quotes").help("write straight quotes: `\"`"),
+            );
         }
         (!value.is_empty() && !value.starts_with(['"', '\'', '[', '{'])).then(|| {
             let value = value.split(" #").next().unwrap_or(value).trim_end();

@@ -25,7 +25,9 @@ impl Audit {
     }
 
     pub fn check_clause(&self, clause: &[Fact]) {
-        let allows = |solution: &Vec<i64>| clause.iter().any(|fact| solution.get(fact.view.index()).is_none_or(|low| *low >= fact.bound));
+        let allows = |solution: &Vec<i64>| {
+            clause.iter().any(|fact| solution.get(fact.view.index()).is_none_or(|low| *low >= fact.bound))
+        };
         assert!(self.solutions.iter().all(allows), "{clause:?} rules out a solution");
     }
 }
@@ -38,7 +40,9 @@ impl Engine {
         }
         let mut causes = Vec::new();
         self.explain(event.fact, event.reason, place, &mut causes);
-        let held = |cause: &Fact| self.store.holds(*cause) && self.store.event_of(*cause).is_none_or(|earlier| earlier < place);
+        let held = |cause: &Fact| {
+            self.store.holds(*cause) && self.store.event_of(*cause).is_none_or(|earlier| earlier < place)
+        };
         assert!(causes.iter().all(held), "{event:?} is explained by something that did not hold: {causes:?}");
         self.audit.check_clause(&causes.into_iter().map(|cause| !cause).chain([event.fact]).collect::<Vec<_>>());
     }

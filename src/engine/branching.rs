@@ -101,7 +101,9 @@ impl Brancher {
         if let Some(variable) = self.most_constrained(store, budget) {
             let is_guided = variable < self.guide.len();
             return Some(match strategy {
-                Strategy::Activity if store.encoding(variable).is_none() => bare(variable).at_most(store.low(bare(variable))),
+                Strategy::Activity if store.encoding(variable).is_none() => {
+                    bare(variable).at_most(store.low(bare(variable)))
+                }
                 _ if is_guided => self.towards(store, variable, self.remembered(variable)),
                 _ => self.fresh(store, variable),
             });
@@ -146,7 +148,8 @@ impl Brancher {
 
     fn least(&self, store: &Store, variable: usize) -> Fact {
         let (low, high) = (store.low(bare(variable)), store.high(bare(variable)));
-        let bound = bare(variable).at_most(if high - low > WIDEST_TRIED_IN_TURN { low + (high - low) / 2 } else { low });
+        let bound =
+            bare(variable).at_most(if high - low > WIDEST_TRIED_IN_TURN { low + (high - low) / 2 } else { low });
         Self::possible(store, variable).and_then(|mut literals| literals.next()).unwrap_or(bound)
     }
 
@@ -167,7 +170,9 @@ impl Brancher {
     fn towards(&self, store: &Store, variable: usize, value: i64) -> Fact {
         let int = bare(variable);
         if Self::possible(store, variable).is_some() {
-            return Some(store.equals(int, value)).filter(|literal| !store.fails(*literal)).unwrap_or_else(|| self.least(store, variable));
+            return Some(store.equals(int, value))
+                .filter(|literal| !store.fails(*literal))
+                .unwrap_or_else(|| self.least(store, variable));
         }
         let (low, high) = (store.low(int), store.high(int));
         if value < high { int.at_most(value.max(low)) } else { int.at_least(high) }

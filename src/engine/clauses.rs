@@ -126,7 +126,9 @@ impl Clauses {
         }
         let resume = clause.resume as usize;
         let is_open = |place: &usize| !store.fails(facts[*place]);
-        let Some(place) = (resume..facts.len()).find(is_open).or_else(|| (2..resume).find(is_open)) else { return false };
+        let Some(place) = (resume..facts.len()).find(is_open).or_else(|| (2..resume).find(is_open)) else {
+            return false;
+        };
         clause.resume = place as u32;
         facts.swap(1, place);
         let (watched, blocker) = (facts[1], facts[0]);
@@ -138,7 +140,9 @@ impl Clauses {
     /// Clauses that span few levels are kept longest (Audemard and Simon, 2009).
     pub fn reduce(&mut self, store: &Store) {
         let (facts, clauses) = (std::mem::take(&mut self.facts), std::mem::take(&mut self.clauses));
-        let worth = |clause: &Clause| if clause.glue <= 3 { clause.used + 30_000 } else { clause.used + 10_000 / u64::from(clause.glue) };
+        let worth = |clause: &Clause| {
+            if clause.glue <= 3 { clause.used + 30_000 } else { clause.used + 10_000 / u64::from(clause.glue) }
+        };
         let mut ranks: Vec<u64> = clauses.iter().filter(|clause| clause.glue > 0).map(worth).collect();
         ranks.sort_unstable();
         let least_kept = ranks.get(ranks.len() / 2).copied().unwrap_or(0);

@@ -60,9 +60,18 @@ impl Engine {
         let literals: Vec<Fact> = values.iter().map(|_| self.new_truth()).collect();
         self.store.encoding_of[int.variable()] = place;
         self.store.encoding_of[first..].fill(place);
-        let ordered = [int.view, -int.view].iter().any(|view| self.propagators.reads(*view) || self.clauses.reads(*view));
+        let ordered =
+            [int.view, -int.view].iter().any(|view| self.propagators.reads(*view) || self.clauses.reads(*view));
         let (is_dense, left) = ((greatest - least) as usize + 1 == values.len(), values.len() as u32);
-        self.store.encodings.push(Encoding { variable: int.variable(), first, values, is_dense, left, ordered, waiting: Vec::new() });
+        self.store.encodings.push(Encoding {
+            variable: int.variable(),
+            first,
+            values,
+            is_dense,
+            left,
+            ordered,
+            waiting: Vec::new(),
+        });
         self.add_clause(literals);
     }
 }
@@ -86,7 +95,9 @@ impl Store {
 
     /// How many values an encoded variable has left, once propagation is done.
     pub fn values_left(&self, int: Int) -> Option<u64> {
-        self.encoding(int.variable()).filter(|encoding| encoding.variable == int.variable()).map(|encoding| encoding.left.into())
+        self.encoding(int.variable())
+            .filter(|encoding| encoding.variable == int.variable())
+            .map(|encoding| encoding.left.into())
     }
 
     /// The fact `int == value`. The variable is encoded, or has two values at most.
@@ -162,7 +173,11 @@ impl Store {
 
     fn follow_bound(&mut self, place: usize, event: &Event) -> Outcome {
         let (side, encoding) = (Int { view: event.fact.view, offset: 0 }, &self.encodings[place]);
-        let (from, to, sign) = if side.view.is_negated() { (1 - event.fact.bound, 1 - event.previous, -1) } else { (event.previous, event.fact.bound, 1) };
+        let (from, to, sign) = if side.view.is_negated() {
+            (1 - event.fact.bound, 1 - event.previous, -1)
+        } else {
+            (event.previous, event.fact.bound, 1)
+        };
         for rank in encoding.rank(from)..encoding.rank(to) {
             let encoding = &self.encodings[place];
             self.infer(!Fact::literal(encoding.first + rank), [side.at_least(sign * encoding.values[rank] + 1)])?;

@@ -77,7 +77,11 @@ impl Engine {
         levels.dedup();
         self.backtrack(levels.get(1).map_or(0, |level| *level as usize));
         let glue = levels.len() as u32;
-        let reason = if clause.len() > 1 { Reason::Clause(self.clauses.attach(&clause, glue, self.statistics.conflicts)) } else { Reason::None };
+        let reason = if clause.len() > 1 {
+            Reason::Clause(self.clauses.attach(&clause, glue, self.statistics.conflicts))
+        } else {
+            Reason::None
+        };
         self.contradicted |= self.store.set(clause.first().copied().unwrap_or(Fact::FALSE), reason).is_err();
         glue
     }
@@ -89,7 +93,9 @@ impl Engine {
         learner.facts.push(!fact);
         self.note_use(reason);
         // A costly propagator may notice a conflict some levels after it arose.
-        let Some(newest) = learner.facts.iter().filter_map(|fact| self.store.event_of(*fact)).max() else { return Vec::new() };
+        let Some(newest) = learner.facts.iter().filter_map(|fact| self.store.event_of(*fact)).max() else {
+            return Vec::new();
+        };
         let level = self.store.trail[newest].level;
         let (mut place, mut open) = (newest + 1, 0);
         let last = loop {

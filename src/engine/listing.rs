@@ -66,7 +66,9 @@ impl Listing {
     fn commit(&mut self, engine: &mut Engine) {
         let values: Vec<i64> = self.visible.iter().map(|int| engine.store.low(*int)).collect();
         let decisions = engine.store.levels[engine.assumptions.len()..].iter().map(|level| level.decision);
-        engine.assumptions.extend(decisions.take_while(|decision| self.places.contains_key(&engine.store.owner(decision.view.variable()))));
+        engine.assumptions.extend(
+            decisions.take_while(|decision| self.places.contains_key(&engine.store.owner(decision.view.variable()))),
+        );
         engine.backtrack(engine.assumptions.len());
         for (&int, value) in self.visible.iter().zip(values) {
             let facts = match engine.store.encoding(int.variable()) {
@@ -92,7 +94,8 @@ impl Listing {
         };
         let other_side = !engine.assumptions[self.base + last];
         // Stepping through a huge range must not pile up bounds that the next one implies.
-        if last > 0 && self.turned[last - 1] && { engine.assumptions[self.base + last - 1].view } == { other_side.view } {
+        if last > 0 && self.turned[last - 1] && { engine.assumptions[self.base + last - 1].view } == { other_side.view }
+        {
             last -= 1;
         }
         engine.backtrack(self.base + last);

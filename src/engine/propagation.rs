@@ -72,7 +72,8 @@ impl Queue {
     fn wake(&mut self, propagators: &[u32]) {
         for &propagator in propagators {
             if !std::mem::replace(&mut self.is_queued[propagator as usize], true) {
-                if self.is_costly[propagator as usize] { &mut self.costly } else { &mut self.cheap }.push_back(propagator);
+                if self.is_costly[propagator as usize] { &mut self.costly } else { &mut self.cheap }
+                    .push_back(propagator);
             }
         }
     }
@@ -121,7 +122,9 @@ impl Engine {
             let encoding = self.store.encodings.get_mut(self.store.encoding_of[int.variable()] as usize);
             match (trigger, encoding.filter(|encoding| encoding.variable == int.variable())) {
                 (Trigger::Fixed(_), Some(encoding)) => encoding.waiting.push(place),
-                (Trigger::Fixed(_), None) => [int.view, -int.view].iter().for_each(|view| self.propagators.subscribers[view.index()].push(place)),
+                (Trigger::Fixed(_), None) => {
+                    [int.view, -int.view].iter().for_each(|view| self.propagators.subscribers[view.index()].push(place))
+                }
                 (Trigger::Rises(_), _) => {
                     self.store.note_bounds_are_read(int.variable());
                     self.propagators.subscribers[int.view.index()].push(place);
@@ -136,7 +139,12 @@ impl Engine {
         queue.is_queued.push(false);
         queue.is_costly.push(cost > COSTLY);
         queue.wake(&[place]);
-        self.propagators.entries.push(Entry { propagator: Box::new(propagator), guard, cost: cost as u32, scope: scope.into() });
+        self.propagators.entries.push(Entry {
+            propagator: Box::new(propagator),
+            guard,
+            cost: cost as u32,
+            scope: scope.into(),
+        });
     }
 
     /// `Ok(false)` if the budget ran out first; the next call goes on from there.
@@ -187,7 +195,9 @@ impl Engine {
     pub(super) fn explain(&self, fact: Fact, reason: Reason, before: usize, into: &mut Vec<Fact>) {
         match reason {
             Reason::None => unreachable!("a decision has no explanation"),
-            Reason::Clause(clause) => into.extend(self.clauses.facts(clause).iter().filter(|other| { other.view } != { fact.view }).map(|other| !*other)),
+            Reason::Clause(clause) => into.extend(
+                self.clauses.facts(clause).iter().filter(|other| { other.view } != { fact.view }).map(|other| !*other),
+            ),
             Reason::Chosen(literal) => into.push(Fact::literal(literal as usize)),
             Reason::Stored(start, end) => into.extend_from_slice(&self.store.reasons[start as usize..end as usize]),
             Reason::Lazy(propagator, tag) => {

@@ -30,9 +30,9 @@ impl Engine {
         }
         match self.propagate(budget) {
             Err(_) => {
- self.recover(budget);
- return None;
- }
+                self.recover(budget);
+                return None;
+            }
             Ok(false) => return Some(Step::Paused),
             Ok(true) if self.tidy(budget) => return None,
             Ok(true) => {}

@@ -7,7 +7,12 @@ use crate::propagators::Checker;
 
 impl Lowering {
     /// `guard -> may_hold(the intervals of the terms)`.
-    pub(super) fn check(&mut self, guard: Fact, terms: Vec<TermId>, may_hold: impl Fn(&[Interval]) -> bool + Send + 'static) {
+    pub(super) fn check(
+        &mut self,
+        guard: Fact,
+        terms: Vec<TermId>,
+        may_hold: impl Fn(&[Interval]) -> bool + Send + 'static,
+    ) {
         let model = self.model.clone();
         let cones: Vec<Cone> = terms.into_iter().map(|term| Cone::of(&model.terms, term)).collect();
         let mut variables: Vec<_> = cones.iter().flat_map(|cone| cone.variables.iter().copied()).collect();
@@ -21,7 +26,9 @@ impl Lowering {
                 (low, high) if low == high => Interval::point(low.into()),
                 (low, high) => Interval::unassigned(low, high),
             };
-            may_hold(&cones.iter().map(|cone| cone.interval(&model.terms, &mut scratch, of_variable)).collect::<Vec<_>>())
+            may_hold(
+                &cones.iter().map(|cone| cone.interval(&model.terms, &mut scratch, of_variable)).collect::<Vec<_>>(),
+            )
         };
         self.engine.add_propagator(guard, Checker { scope, may_hold, cost });
     }

@@ -22,13 +22,24 @@ impl Lowering {
 
     /// `are_derived` says that the members are results of arithmetic, whose bounds say more than their holes.
     pub(super) fn all_different(&mut self, guard: Fact, members: Vec<Int>, are_derived: bool) {
-        let values = IntSet::from_runs(members.iter().flat_map(|member| self.value_set(*member).runs().to_vec()).collect());
+        let values =
+            IntSet::from_runs(members.iter().flat_map(|member| self.value_set(*member).runs().to_vec()).collect());
         if values.size() < members.len() as u64 {
             return self.engine.add_clause([!guard]);
         }
         let is_permutation = values.size() == members.len() as u64;
-        let most = if is_permutation { MANY } else if are_derived { FEW / 2 } else { MANY.min(FEW + 4 * members.len() as u64) };
-        let literals: u64 = members.iter().filter(|member| !self.encoded.contains(&member.variable())).map(|member| self.size(*member).min(MANY)).sum();
+        let most = if is_permutation {
+            MANY
+        } else if are_derived {
+            FEW / 2
+        } else {
+            MANY.min(FEW + 4 * members.len() as u64)
+        };
+        let literals: u64 = members
+            .iter()
+            .filter(|member| !self.encoded.contains(&member.variable()))
+            .map(|member| self.size(*member).min(MANY))
+            .sum();
         let by_value = literals <= self.literals_left as u64
             && members.iter().all(|member| self.size(*member) <= most || self.encoded.contains(&member.variable()))
             && members.iter().all(|member| self.encode(*member, most));
@@ -52,12 +63,18 @@ impl Lowering {
 
     pub(super) fn post_all_different(&mut self, guard: Fact, members: &[Member], holds: bool) -> Option<()> {
         let present = self.present(members)?;
-        let undefined = members.iter().zip(&present).map(|(member, (_, when))| [*when, !self.defined(member.value)]).collect::<Vec<_>>();
+        let undefined = members
+            .iter()
+            .zip(&present)
+            .map(|(member, (_, when))| [*when, !self.defined(member.value)])
+            .collect::<Vec<_>>();
         if holds {
             undefined.iter().for_each(|[when, undefined]| self.engine.add_clause([!guard, !*when, !*undefined]));
         }
         if holds && present.iter().all(|(_, when)| *when == Fact::TRUE) {
-            let are_derived = members.iter().all(|member| crate::analyse::Form::shifted_variable(&self.model.terms, member.value).is_none());
+            let are_derived = members
+                .iter()
+                .all(|member| crate::analyse::Form::shifted_variable(&self.model.terms, member.value).is_none());
             self.all_different(guard, present.into_iter().map(|(value, _)| value).collect(), are_derived);
             return Some(());
         }
@@ -83,7 +100,9 @@ impl Lowering {
         let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, FEW)).collect::<Option<_>>()?;
         let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
         for (literals, (_, when)) in literals.into_iter().zip(present) {
-            literals.into_iter().for_each(|(value, fact)| takers.entry(value).or_default().push(self.all_of([fact, *when])));
+            literals
+                .into_iter()
+                .for_each(|(value, fact)| takers.entry(value).or_default().push(self.all_of([fact, *when])));
         }
         Some(takers.into_values().collect())
     }
@@ -106,7 +125,12 @@ impl Lowering {
         let present = self.present(members)?;
         let counted: Vec<Fact> = match self.takers(&present) {
             Some(takers) => takers.into_iter().map(|takers| self.any_of(takers)).collect(),
-            None => self.repeats(&present)?.into_iter().zip(&present).map(|(repeat, (_, when))| self.all_of([!repeat, *when])).collect(),
+            None => self
+                .repeats(&present)?
+                .into_iter()
+                .zip(&present)
+                .map(|(repeat, (_, when))| self.all_of([!repeat, *when]))
+                .collect(),
         };
         let counted: Vec<_> = counted.into_iter().map(|fact| (1, self.indicator(fact))).collect();
         let count = self.total(&self.sum_of(counted)?)?;

@@ -35,11 +35,15 @@ impl Lowering {
         let needed = lengths.iter().sum::<usize>() + lengths.len();
         let Some(slack) = (cells.len() + 1).checked_sub(needed) else { return Some(self.engine.add_clause([!guard])) };
         self.literals_left = self.literals_left.checked_sub(cells.len() * (slack + 1).min(needed + 1))?;
-        let pattern: Vec<bool> = lengths.iter().flat_map(|length| std::iter::repeat_n(true, *length).chain([false])).collect();
+        let pattern: Vec<bool> =
+            lengths.iter().flat_map(|length| std::iter::repeat_n(true, *length).chain([false])).collect();
         let is_inked = |state: usize| state > 0 && pattern[state - 1];
         let band = |cell: usize| (cell + 1).saturating_sub(slack)..=(cell + 1).min(needed);
-        let states: Vec<Vec<Fact>> = (0..cells.len()).map(|cell| band(cell).map(|_| self.engine.new_truth()).collect()).collect();
-        let at = |cell: usize, state: usize| if band(cell).contains(&state) { states[cell][state - band(cell).start()] } else { Fact::FALSE };
+        let states: Vec<Vec<Fact>> =
+            (0..cells.len()).map(|cell| band(cell).map(|_| self.engine.new_truth()).collect()).collect();
+        let at = |cell: usize, state: usize| {
+            if band(cell).contains(&state) { states[cell][state - band(cell).start()] } else { Fact::FALSE }
+        };
         for (cell, term) in cells.iter().enumerate() {
             let ink = self.truth(*term);
             let shows = |inked: bool| if inked { ink } else { !ink };
@@ -68,8 +72,10 @@ impl Lowering {
         for (from, next) in next.iter().enumerate() {
             let leads_on = |key: &i64| nodes.get(key).copied().filter(|to| *to != from || keys.len() == 1);
             let possible = self.value_set(*next);
-            let targets: Vec<i64> = if possible.size() < keys.len() as u64 { possible.values().collect() } else { keys.to_vec() };
-            let targets: Vec<(i64, usize)> = targets.into_iter().filter_map(|key| Some((key, leads_on(&key)?))).collect();
+            let targets: Vec<i64> =
+                if possible.size() < keys.len() as u64 { possible.values().collect() } else { keys.to_vec() };
+            let targets: Vec<(i64, usize)> =
+                targets.into_iter().filter_map(|key| Some((key, leads_on(&key)?))).collect();
             if !self.encode(*next, MANY) {
                 self.literals_left = self.literals_left.checked_sub(targets.len())?;
             }

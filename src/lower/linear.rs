@@ -35,7 +35,8 @@ impl Lowering {
         const LONGEST: usize = 400;
         const BRANCH: usize = 64;
         let form = Form::of(&self.model.terms, parts)?;
-        let mut parts: Vec<_> = form.parts.iter().map(|(factor, term)| Some((*factor, self.number(*term)?))).collect::<Option<_>>()?;
+        let mut parts: Vec<_> =
+            form.parts.iter().map(|(factor, term)| Some((*factor, self.number(*term)?))).collect::<Option<_>>()?;
         while parts.len() > LONGEST {
             let subtotal = |chunk: &[(i128, Int)]| Some((1, self.total(&self.sum_of(chunk.iter().copied())?)?));
             let Some(shorter) = parts.chunks(BRANCH).map(subtotal).collect() else { break };
@@ -55,7 +56,12 @@ impl Lowering {
             }
         }
         parts.sort_unstable_by_key(|(_, int)| *int);
-        parts.dedup_by(|next, kept| next.1 == kept.1 && { kept.0 += next.0; true });
+        parts.dedup_by(|next, kept| {
+            next.1 == kept.1 && {
+                kept.0 += next.0;
+                true
+            }
+        });
         parts.retain(|(factor, _)| *factor != 0);
         let mut size = constant.checked_abs()?;
         let (mut low, mut high) = (constant, constant);
@@ -96,7 +102,9 @@ impl Lowering {
         match *sum.parts {
             _ if sum.high <= bound => Some(Fact::TRUE),
             _ if bound < sum.low => Some(Fact::FALSE),
-            [(factor, only)] => Some(signed(factor, only).at_most(Integer::div_floor(&(bound - sum.constant), &factor.abs()) as i64)),
+            [(factor, only)] => {
+                Some(signed(factor, only).at_most(Integer::div_floor(&(bound - sum.constant), &factor.abs()) as i64))
+            }
             _ => None,
         }
     }
@@ -106,15 +114,21 @@ impl Lowering {
             return self.engine.add_clause([!guard, fact]);
         }
         let top = |(factor, int): &(i128, Int)| self.engine.store.root_bounds(signed(*factor, *int)).1;
-        let excess = sum.parts.iter().map(|part| part.0.abs() * i128::from(top(part))).sum::<i128>() + sum.constant - bound;
+        let excess =
+            sum.parts.iter().map(|part| part.0.abs() * i128::from(top(part))).sum::<i128>() + sum.constant - bound;
         // Where any one part leaving its top is enough, the sum is a clause.
         if excess > 0 && sum.parts.iter().all(|(factor, _)| factor.abs() >= excess) {
-            let relief: Vec<Fact> = sum.parts.iter().map(|part| signed(part.0, part.1).at_most(top(part) - 1)).collect();
+            let relief: Vec<Fact> =
+                sum.parts.iter().map(|part| signed(part.0, part.1).at_most(top(part) - 1)).collect();
             return self.engine.add_clause(relief.into_iter().chain([!guard]));
         }
         let divisor = sum.parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor));
-        let parts = sum.parts.iter().map(|(factor, int)| ((factor.abs() / divisor) as i64, signed(*factor, *int))).collect();
-        self.engine.add_propagator(Fact::TRUE, Linear { parts, bound: Integer::div_floor(&(bound - sum.constant), &divisor), guard });
+        let parts =
+            sum.parts.iter().map(|(factor, int)| ((factor.abs() / divisor) as i64, signed(*factor, *int))).collect();
+        self.engine.add_propagator(
+            Fact::TRUE,
+            Linear { parts, bound: Integer::div_floor(&(bound - sum.constant), &divisor), guard },
+        );
     }
 
     pub(super) fn sum_at_least(&mut self, guard: Fact, sum: &Sum, bound: i128) {
@@ -137,8 +151,12 @@ impl Lowering {
             ((high + by).max(-low - by) <= LIMIT.into()).then(|| int + by as i64)
         };
         match *sum.parts {
-            [(factor, a)] if (value - sum.constant) % factor == 0 => Some((a, shifted(Int::constant(0), (value - sum.constant) / factor)?)),
-            [(first @ (1 | -1), a), (second @ (1 | -1), b)] => Some((a, shifted(signed(-first * second, b), first * (value - sum.constant))?)),
+            [(factor, a)] if (value - sum.constant) % factor == 0 => {
+                Some((a, shifted(Int::constant(0), (value - sum.constant) / factor)?))
+            }
+            [(first @ (1 | -1), a), (second @ (1 | -1), b)] => {
+                Some((a, shifted(signed(-first * second, b), first * (value - sum.constant))?))
+            }
             _ => None,
         }
     }

@@ -22,14 +22,18 @@ impl Lowering {
         let model = self.model.clone();
         match (&model.terms[term], holds) {
             (Node::Not(inner), _) => self.post(guard, *inner, !holds),
-            (Node::All(parts), true) | (Node::Any(parts), false) => parts.iter().for_each(|part| self.post(guard, *part, holds)),
+            (Node::All(parts), true) | (Node::Any(parts), false) => {
+                parts.iter().for_each(|part| self.post(guard, *part, holds))
+            }
             (Node::All(parts), false) | (Node::Any(parts), true) => {
                 let facts: SmallVec<[Fact; 8]> = parts.iter().map(|part| self.truth_is(*part, holds)).collect();
                 self.engine.add_clause(facts.into_iter().chain([!guard]));
             }
             (Node::If(condition, a, b), _) => {
                 let (condition, a, b) = (self.truth(*condition), self.truth_is(*a, holds), self.truth_is(*b, holds));
-                [[!condition, a], [condition, b], [a, b]].into_iter().for_each(|[x, y]| self.engine.add_clause([!guard, x, y]));
+                [[!condition, a], [condition, b], [a, b]]
+                    .into_iter()
+                    .for_each(|[x, y]| self.engine.add_clause([!guard, x, y]));
             }
             (Node::Compare(relation, a, b), _) => {
                 let guard = self.once_defined(guard, &[*a, *b], holds);
@@ -125,7 +129,13 @@ impl Lowering {
         let model = self.model.clone();
         let bounds = model.terms.bounds(term);
         Some(match &model.terms[term] {
-            _ if bounds.low == bounds.high => if bounds.low == 1 { Fact::TRUE } else { Fact::FALSE },
+            _ if bounds.low == bounds.high => {
+                if bounds.low == 1 {
+                    Fact::TRUE
+                } else {
+                    Fact::FALSE
+                }
+            }
             Node::Variable(variable) => self.variable(*variable).at_least(1),
             Node::Not(inner) => !self.truth(*inner),
             Node::Defined(inner) => self.defined(*inner),

@@ -85,9 +85,10 @@ impl Lowering {
                 self.all_different(Fact::TRUE, members, false);
             }
             _ if self.tabulate(problem, rule) => {}
-            Rule::Linear { parts, low, high } => {
-                match self.sum(parts) { Some(sum) => self.between(Fact::TRUE, &sum, *low, *high), None => self.check_sum(parts, *low, *high) }
-            }
+            Rule::Linear { parts, low, high } => match self.sum(parts) {
+                Some(sum) => self.between(Fact::TRUE, &sum, *low, *high),
+                None => self.check_sum(parts, *low, *high),
+            },
             Rule::Other(term, holds) => self.post(Fact::TRUE, *term, *holds),
         }
     }
@@ -109,7 +110,11 @@ impl Lowering {
     pub fn possible(&self, variable: VarId) -> IntSet {
         let (int, store) = (self.variable(variable), &self.engine.store);
         let values = self.value_set(int).intersection(&IntSet::between(store.low(int), store.high(int)));
-        if self.encoded.contains(&int.variable()) { values.values().filter(|value| !store.fails(store.equals(int, *value))).collect() } else { values }
+        if self.encoded.contains(&int.variable()) {
+            values.values().filter(|value| !store.fails(store.equals(int, *value))).collect()
+        } else {
+            values
+        }
     }
 
     /// Facts that together say that the variables lie in a cube.
@@ -138,7 +143,10 @@ impl Lowering {
             return int.at_most(bound.clamp((-LIMIT - 1).into(), LIMIT.into()) as i64);
         }
         let guard = self.engine.new_truth();
-        match self.sum(&[(1, term)]) { Some(sum) => self.sum_at_most(guard, &sum, bound), None => self.check(guard, vec![term], move |values| values[0].low <= bound) }
+        match self.sum(&[(1, term)]) {
+            Some(sum) => self.sum_at_most(guard, &sum, bound),
+            None => self.check(guard, vec![term], move |values| values[0].low <= bound),
+        }
         guard
     }
 

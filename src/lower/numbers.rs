@@ -45,7 +45,8 @@ impl Lowering {
             }
             Node::Pick(key, options) => {
                 let key = self.number(*key)?;
-                let options = options.iter().map(|(code, option)| Some((*code, self.number(*option)?))).collect::<Option<_>>()?;
+                let options =
+                    options.iter().map(|(code, option)| Some((*code, self.number(*option)?))).collect::<Option<_>>()?;
                 self.pick(key, options)
             }
             Node::Gather(Gather::Min, members) => self.extreme(members, |int| -int),
@@ -69,10 +70,15 @@ impl Lowering {
         let values = IntSet::from_runs(runs.collect());
         let are_constants = options.iter().all(|(_, option)| self.size(*option) == 1);
         let is_small = values.size() <= FEW && values.size() * options.len() as u64 <= MOST_CLAUSES;
-        let result = self.new_within(&if is_small || are_constants { values } else { IntSet::between(values.min(), values.max()) });
+        let result = self.new_within(&if is_small || are_constants {
+            values
+        } else {
+            IntSet::between(values.min(), values.max())
+        });
         if are_constants && self.encode(result, MANY) {
             let value = |option: Int| self.engine.store.root_bounds(option).0;
-            let mut by_value: Vec<(i64, Fact)> = options.iter().map(|(chosen, option)| (value(*option), *chosen)).collect();
+            let mut by_value: Vec<(i64, Fact)> =
+                options.iter().map(|(chosen, option)| (value(*option), *chosen)).collect();
             by_value.sort_unstable();
             for alike in by_value.chunk_by(|a, b| a.0 == b.0) {
                 let has_value = self.engine.store.equals(result, alike[0].0);
@@ -115,7 +121,9 @@ impl Lowering {
             _ => {
                 let size = self.maximum(vec![int, -int])?;
                 self.engine.add_clause([size.at_least(0)]);
-                for (value, has_value) in self.literals(int, FEW / 2).and_then(|_| self.literals(size, FEW)).unwrap_or_default() {
+                for (value, has_value) in
+                    self.literals(int, FEW / 2).and_then(|_| self.literals(size, FEW)).unwrap_or_default()
+                {
                     let sides = [self.is(int, value), self.is(int, -value)];
                     sides.iter().for_each(|side| self.engine.add_clause([!*side, has_value]));
                     self.engine.add_clause([!has_value, sides[0], sides[1]]);
@@ -127,7 +135,8 @@ impl Lowering {
 
     /// The maximum, or with `side` negating, the minimum. A member that is left out counts as the lowest value.
     fn extreme(&mut self, members: &[Member], side: fn(Int) -> Int) -> Option<Int> {
-        let values: Vec<Int> = members.iter().map(|member| self.number(member.value).map(side)).collect::<Option<_>>()?;
+        let values: Vec<Int> =
+            members.iter().map(|member| self.number(member.value).map(side)).collect::<Option<_>>()?;
         let lowest = Int::constant(values.iter().map(|value| self.engine.store.root_bounds(*value).0).min()?);
         let counted = |(member, value): (&Member, Int)| {
             let when = self.truth(member.when);
@@ -145,7 +154,9 @@ impl Lowering {
                     let both = self.all_of([a.at_least(1), b.at_least(1)]);
                     return Some(self.indicator(both));
                 }
-                (0, 1) if self.size(other) > 1 => return self.select(vec![(factor.at_least(1), other), (factor.at_most(0), Int::constant(0))]),
+                (0, 1) if self.size(other) > 1 => {
+                    return self.select(vec![(factor.at_least(1), other), (factor.at_most(0), Int::constant(0))]);
+                }
                 _ => {}
             }
         }
@@ -165,7 +176,8 @@ impl Lowering {
         let divisor = self.select(vec![(!is_zero, divisor), (is_zero, Int::constant(1))])?;
         let ((low, high), (least, greatest)) = (self.bounds(dividend), self.bounds(divisor));
         let divisors = [least, greatest, -1, 1].into_iter().filter(|by| *by != 0 && (least..=greatest).contains(by));
-        let quotients: Vec<i128> = divisors.flat_map(|by| [low, high].map(|end| Integer::div_floor(&end, &by))).collect();
+        let quotients: Vec<i128> =
+            divisors.flat_map(|by| [low, high].map(|end| Integer::div_floor(&end, &by))).collect();
         let quotient = self.new_int(*quotients.iter().min()?, *quotients.iter().max()?)?;
         let remainder = self.new_int((least + 1).min(0), (greatest - 1).max(0))?;
         let multiple = if least == greatest { (least, quotient) } else { (1, self.product(quotient, divisor)?) };

@@ -11,7 +11,9 @@ impl Lowering {
     /// The clique takes the first values, and after it each value is first used after the one before.
     pub fn order_values(&mut self, interchange: &Interchange) {
         let (clique, rest) = interchange.variables.split_at(interchange.clique);
-        let Some((taken, fresh)) = interchange.values.split_at_checked(clique.len()) else { return self.engine.add_clause([]) };
+        let Some((taken, fresh)) = interchange.values.split_at_checked(clique.len()) else {
+            return self.engine.add_clause([]);
+        };
         for (variable, value) in clique.iter().zip(taken) {
             let has_value = self.is(self.variable(*variable), *value);
             self.engine.add_clause([has_value]);

@@ -11,7 +11,13 @@ const MOST_ORDERED: usize = 200;
 impl Lowering {
     pub(super) fn cumulative(&mut self, guard: Fact, tasks: &[Task], capacity: TermId) -> Option<()> {
         let capacity = self.number(capacity)?;
-        let job = |task: &Task| Some(Job { start: self.number(task.start)?, length: self.number(task.length)?, need: self.number(task.need)? });
+        let job = |task: &Task| {
+            Some(Job {
+                start: self.number(task.start)?,
+                length: self.number(task.length)?,
+                need: self.number(task.need)?,
+            })
+        };
         let jobs: Vec<Job> = tasks.iter().map(job).collect::<Option<_>>()?;
         for size in jobs.iter().flat_map(|job| [job.length, job.need]).chain([capacity]) {
             self.engine.add_clause([!guard, size.at_least(0)]);

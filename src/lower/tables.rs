@@ -43,7 +43,11 @@ impl Lowering {
     pub(super) fn tabulate(&mut self, problem: &Problem, rule: &Rule) -> bool {
         let terms = &problem.model.terms;
         match rule {
-            Rule::Linear { parts, .. } if parts.len() > 8 || parts.iter().all(|(_, term)| terms.as_variable(*term).is_some()) => return false,
+            Rule::Linear { parts, .. }
+                if parts.len() > 8 || parts.iter().all(|(_, term)| terms.as_variable(*term).is_some()) =>
+            {
+                return false;
+            }
             Rule::Other(term, _) if matches!(terms[*term], Node::Table(..) | Node::Global(_)) => return false,
             _ if self.tests_left == 0 => return false,
             _ => {}
@@ -52,14 +56,22 @@ impl Lowering {
         self.tests_left = self.tests_left.saturating_sub(test.work());
         let tuples = scope.iter().map(|variable| self.size(self.variable(*variable))).fold(1, u64::saturating_mul);
         let is_small = matches!((scope.len(), tuples), (2, ..=MOST_PAIRS) | (3, ..=MOST_TRIPLES));
-        let Some(left) = self.tests_left.checked_sub((tuples as usize).saturating_mul(test.work())).filter(|_| is_small) else { return false };
-        self.tests_left = left;
-        let Some(literals) = scope.iter().map(|variable| self.literals(self.variable(*variable), MANY)).collect::<Option<Vec<_>>>() else {
+        let Some(left) =
+            self.tests_left.checked_sub((tuples as usize).saturating_mul(test.work())).filter(|_| is_small)
+        else {
             return false;
         };
-        let mut holds = |values: &[i64]| test.holds(|variable| values[scope.partition_point(|known| *known < variable)]);
+        self.tests_left = left;
+        let Some(literals) =
+            scope.iter().map(|variable| self.literals(self.variable(*variable), MANY)).collect::<Option<Vec<_>>>()
+        else {
+            return false;
+        };
+        let mut holds =
+            |values: &[i64]| test.holds(|variable| values[scope.partition_point(|known| *known < variable)]);
         if let [first, second] = literals.as_slice() {
-            let allowed: Vec<Vec<bool>> = first.iter().map(|a| second.iter().map(|b| holds(&[a.0, b.0])).collect()).collect();
+            let allowed: Vec<Vec<bool>> =
+                first.iter().map(|a| second.iter().map(|b| holds(&[a.0, b.0])).collect()).collect();
             self.support(first, second, |a, b| allowed[a][b]);
             self.support(second, first, |b, a| allowed[a][b]);
             return true;
@@ -74,7 +86,8 @@ impl Lowering {
 
     fn support(&mut self, own: &[(i64, Fact)], other: &[(i64, Fact)], is_allowed: impl Fn(usize, usize) -> bool) {
         for (place, (_, has_value)) in own.iter().enumerate() {
-            let (allowed, forbidden): (Vec<usize>, Vec<usize>) = (0..other.len()).partition(|partner| is_allowed(place, *partner));
+            let (allowed, forbidden): (Vec<usize>, Vec<usize>) =
+                (0..other.len()).partition(|partner| is_allowed(place, *partner));
             if forbidden.len() <= 3 {
                 forbidden.iter().for_each(|partner| self.engine.add_clause([!*has_value, !other[*partner].1]));
             }

@@ -26,7 +26,8 @@ impl Lowering {
         }
         if set.step() > 1 {
             let steps = self.engine.new_int(0, (set.max() - set.min()) / set.step());
-            let sum = self.sum_of([(1, int), (-i128::from(set.step()), steps)]).expect("the steps span no more than the set");
+            let sum =
+                self.sum_of([(1, int), (-i128::from(set.step()), steps)]).expect("the steps span no more than the set");
             self.bound_both_ways(Fact::TRUE, &sum, set.min().into(), set.min().into());
         }
         int
@@ -37,7 +38,10 @@ impl Lowering {
         let (bare, sign, offset) = int.parts();
         let (low, high) = self.engine.store.root_bounds(bare);
         let range = IntSet::between(low, high);
-        self.values.get(&int.variable()).map_or_else(|| range.clone(), |set| set.intersection(&range)).mapped(sign, offset)
+        self.values
+            .get(&int.variable())
+            .map_or_else(|| range.clone(), |set| set.intersection(&range))
+            .mapped(sign, offset)
     }
 
     pub(super) fn size(&self, int: Int) -> u64 {
@@ -154,10 +158,18 @@ impl Lowering {
             return vec![Fact::FALSE];
         }
         let mut facts = vec![int.at_least(set.min()), int.at_most(set.max())];
-        if set.runs().len() > 1 && let Some(literals) = self.literals(int, FEW) {
-            facts.extend(literals.into_iter().filter(|(value, _)| !set.contains((*value).into())).map(|(_, fact)| !fact));
+        if set.runs().len() > 1
+            && let Some(literals) = self.literals(int, FEW)
+        {
+            facts.extend(
+                literals.into_iter().filter(|(value, _)| !set.contains((*value).into())).map(|(_, fact)| !fact),
+            );
         } else {
-            facts.extend(set.runs().windows(2).map(|pair| !self.all_of([int.at_least(pair[0].1 + 1), int.at_most(pair[1].0 - 1)])));
+            facts.extend(
+                set.runs()
+                    .windows(2)
+                    .map(|pair| !self.all_of([int.at_least(pair[0].1 + 1), int.at_most(pair[1].0 - 1)])),
+            );
         }
         facts
     }

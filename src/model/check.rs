@@ -46,7 +46,12 @@ impl Cone {
     }
 
     /// Like `value`, with an interval for each variable.
-    pub fn interval(&self, terms: &Terms, scratch: &mut Vec<Interval>, variable: impl Fn(VarId) -> Interval) -> Interval {
+    pub fn interval(
+        &self,
+        terms: &Terms,
+        scratch: &mut Vec<Interval>,
+        variable: impl Fn(VarId) -> Interval,
+    ) -> Interval {
         scratch.clear();
         for &term in &self.terms {
             let interval = match terms[term] {
@@ -57,6 +62,36 @@ impl Cone {
             scratch.push(interval);
         }
         scratch[scratch.len() - 1]
+    }
+
+    /// Whether a truth is false with each variable that is not `given` standing for its declared bounds.
+    pub fn is_false(&self, model: &Model, scratch: &mut Vec<Interval>, given: impl Fn(VarId) -> Option<i64>) -> bool {
+        let declared = |variable| {
+            let set = &model.array_of(variable).domain.set;
+            Interval::unassigned(set.min(), set.max())
+        };
+        self.interval(&model.terms, scratch, |variable| {
+            given(variable).map_or_else(|| declared(variable), |value| Interval::point(value.into()))
+        })
+        .high
+            == 0
+    }
+
+    /// Few of the `given` values that are enough to make a truth false; or all of them, if they are not enough.
+    pub fn culprits(&self, model: &Model, given: impl Fn(VarId) -> Option<i64>) -> Vec<(VarId, i64)> {
+        const MOST_WORK: usize = 100_000;
+        let mut culprits: Vec<(VarId, i64)> =
+            self.variables.iter().filter_map(|variable| Some((*variable, given(*variable)?))).collect();
+        let mut scratch = Vec::new();
+        for place in (0..if culprits.len() * self.work <= MOST_WORK { culprits.len() } else { 0 }).rev() {
+            let culprit = culprits.remove(place);
+            let kept =
+                |variable| culprits.binary_search_by_key(&variable, |kept| kept.0).ok().map(|place| culprits[place].1);
+            if !self.is_false(model, &mut scratch, kept) {
+                culprits.insert(place, culprit);
+            }
+        }
+        culprits
     }
 
     #[inline]
@@ -83,7 +118,8 @@ impl<'m> FinalCheck<'m> {
                 model.terms[term].each_operand(|operand| is_used[operand.index()] = true);
             }
         }
-        let used = model.terms.ids().filter(|term| is_used[term.index()]).map(|term| (term.index(), &model.terms[term]));
+        let used =
+            model.terms.ids().filter(|term| is_used[term.index()]).map(|term| (term.index(), &model.terms[term]));
         FinalCheck { model, used: used.collect(), values: vec![0; is_used.len()] }
     }
 
@@ -91,13 +127,16 @@ impl<'m> FinalCheck<'m> {
         let in_domain = |array: &super::Array| {
             assignment[array.variables.clone()].iter().all(|value| array.domain.position(*value).is_some())
         };
-        self.model.arrays.iter().all(in_domain) && self.broken(assignment).next().is_none() && self.cost() != Some(UNDEFINED)
+        self.model.arrays.iter().all(in_domain)
+            && self.broken(assignment).next().is_none()
+            && self.cost() != Some(UNDEFINED)
     }
 
     /// The instances that are false. Every value must be in its domain.
     pub fn broken(&mut self, assignment: &[i64]) -> impl Iterator<Item = usize> {
         for &(index, node) in &self.used {
-            self.values[index] = value_of(node, |operand| self.values[operand.index()], |variable| assignment[variable]);
+            self.values[index] =
+                value_of(node, |operand| self.values[operand.index()], |variable| assignment[variable]);
         }
         let (instances, values) = (&self.model.instances, &self.values);
         (0..instances.len()).filter(|instance| values[instances[*instance].term.index()] != 1)

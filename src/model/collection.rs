@@ -58,10 +58,14 @@ impl Keys {
     pub const LIST: Keys = Keys::From(1);
 
     pub fn of(keys: FastSet<Key>) -> Keys {
-        let follows = |first: i64, place: usize, key: &Key| first.checked_add(place as i64).map(Key::Integer).as_ref() == Some(key);
+        let follows = |first: i64, place: usize, key: &Key| {
+            first.checked_add(place as i64).map(Key::Integer).as_ref() == Some(key)
+        };
         match keys.first() {
             None => Keys::LIST,
-            Some(&Key::Integer(first)) if keys.iter().enumerate().all(|(place, key)| follows(first, place, key)) => Keys::From(first),
+            Some(&Key::Integer(first)) if keys.iter().enumerate().all(|(place, key)| follows(first, place, key)) => {
+                Keys::From(first)
+            }
             _ => Keys::Table(Arc::new(keys)),
         }
     }
@@ -79,7 +83,9 @@ impl Keys {
 
     pub fn place(&self, key: &Key, length: usize) -> Option<usize> {
         match (self, key) {
-            (Keys::From(first), Key::Integer(key)) => usize::try_from(key.checked_sub(*first)?).ok().filter(|place| *place < length),
+            (Keys::From(first), Key::Integer(key)) => {
+                usize::try_from(key.checked_sub(*first)?).ok().filter(|place| *place < length)
+            }
             (Keys::From(_), Key::Text(_)) => None,
             (Keys::Table(keys), key) => keys.get_index_of(key),
         }

@@ -5,12 +5,27 @@ use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Global {
-    Runs { cells: Vec<TermId>, lengths: Vec<usize> },
+    Runs {
+        cells: Vec<TermId>,
+        lengths: Vec<usize>,
+    },
     /// `next[i]` is the key that follows `keys[i]`.
-    Circuit { keys: Vec<i64>, next: Vec<TermId> },
-    Connected { on: Vec<TermId>, edges: Vec<Edge> },
-    Loop { points: usize, edges: Vec<Edge> },
-    Cumulative { tasks: Vec<Task>, capacity: TermId },
+    Circuit {
+        keys: Vec<i64>,
+        next: Vec<TermId>,
+    },
+    Connected {
+        on: Vec<TermId>,
+        edges: Vec<Edge>,
+    },
+    Loop {
+        points: usize,
+        edges: Vec<Edge>,
+    },
+    Cumulative {
+        tasks: Vec<Task>,
+        capacity: TermId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +45,9 @@ impl Global {
     pub fn operands(&self) -> Vec<TermId> {
         match self {
             Global::Runs { cells: terms, .. } | Global::Circuit { next: terms, .. } => terms.clone(),
-            Global::Connected { on, edges } => on.iter().copied().chain(edges.iter().map(|edge| edge.present)).collect(),
+            Global::Connected { on, edges } => {
+                on.iter().copied().chain(edges.iter().map(|edge| edge.present)).collect()
+            }
             Global::Loop { edges, .. } => edges.iter().map(|edge| edge.present).collect(),
             Global::Cumulative { tasks, capacity } => {
                 tasks.iter().flat_map(|task| [task.start, task.length, task.need]).chain([*capacity]).collect()
@@ -40,11 +57,14 @@ impl Global {
 
     /// Every operand is defined.
     pub fn holds(&self, value: &dyn Fn(TermId) -> i128) -> bool {
-        let present = |edges: &[Edge]| edges.iter().filter(|edge| value(edge.present) == 1).map(|edge| edge.ends).collect();
+        let present =
+            |edges: &[Edge]| edges.iter().filter(|edge| value(edge.present) == 1).map(|edge| edge.ends).collect();
         match self {
             Global::Runs { cells, lengths } => run_lengths(cells.iter().map(|cell| value(*cell) == 1)) == *lengths,
             Global::Circuit { keys, next } => is_circuit(keys, next, value),
-            Global::Connected { on, edges } => is_connected(on.iter().map(|on| value(*on) == 1).collect(), present(edges)),
+            Global::Connected { on, edges } => {
+                is_connected(on.iter().map(|on| value(*on) == 1).collect(), present(edges))
+            }
             Global::Loop { points, edges } => is_loop(*points, present(edges)),
             Global::Cumulative { tasks, capacity } => fits_capacity(tasks, value(*capacity), value),
         }
@@ -58,7 +78,8 @@ pub fn run_lengths(truths: impl Iterator<Item = bool>) -> Vec<usize> {
 
 fn is_circuit(keys: &[i64], next: &[TermId], value: &dyn Fn(TermId) -> i128) -> bool {
     let Some(start) = keys.first().map(|key| i128::from(*key)) else { return true };
-    let mut unvisited: FxHashMap<i128, i128> = keys.iter().zip(next).map(|(key, next)| ((*key).into(), value(*next))).collect();
+    let mut unvisited: FxHashMap<i128, i128> =
+        keys.iter().zip(next).map(|(key, next)| ((*key).into(), value(*next))).collect();
     let mut at = start;
     while let Some(next) = unvisited.remove(&at) {
         at = next;

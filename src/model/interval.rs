@@ -102,7 +102,11 @@ fn estimate(node: &Node, get: &impl Fn(TermId) -> Interval) -> Option<Interval> 
             let from = options.partition_point(|option| i128::from(option.0) < key.low);
             let reached = &options[from..options.partition_point(|option| i128::from(option.0) <= key.high).max(from)];
             let hull = reached.iter().map(|option| get(option.1)).reduce(Interval::hull).unwrap_or(Interval::EMPTY);
-            Interval::between(hull.low, hull.high, hull.partial || key.partial || key.high - key.low >= reached.len() as i128)
+            Interval::between(
+                hull.low,
+                hull.high,
+                hull.partial || key.partial || key.high - key.low >= reached.len() as i128,
+            )
         }
         Node::Gather(gather, members) => gathered(*gather, members, get),
         Node::Compare(relation, a, b) => compare(*relation, get(*a), get(*b)),
@@ -117,7 +121,8 @@ fn estimate(node: &Node, get: &impl Fn(TermId) -> Interval) -> Option<Interval> 
             Interval::truth(!a.partial && run.is_some_and(covers), run.is_some())
         }
         Node::Table(columns, rows) => {
-            let fits = |row: &[i64]| row.iter().zip(columns).all(|(cell, column)| get(*column).contains((*cell).into()));
+            let fits =
+                |row: &[i64]| row.iter().zip(columns).all(|(cell, column)| get(*column).contains((*cell).into()));
             Interval::truth(false, rows.chunks(columns.len()).any(fits))
         }
         Node::Global(_) => Interval::truth(false, true),
@@ -189,7 +194,8 @@ fn gathered(gather: Gather, members: &[Member], get: &impl Fn(TermId) -> Interva
     let possible = || members.iter().filter(|member| get(member.when).high == 1).map(|member| get(member.value));
     let is_undefined = certain().any(Interval::is_empty);
     if gather == Gather::AllDifferent {
-        let mut assigned: SmallVec<[i128; 32]> = certain().filter(|value| value.settled).map(|value| value.low).collect();
+        let mut assigned: SmallVec<[i128; 32]> =
+            certain().filter(|value| value.settled).map(|value| value.low).collect();
         assigned.sort_unstable();
         return Interval::truth(false, !is_undefined && assigned.windows(2).all(|pair| pair[0] != pair[1]));
     }
@@ -197,8 +203,12 @@ fn gathered(gather: Gather, members: &[Member], get: &impl Fn(TermId) -> Interva
     let partial = hull.partial || certain().next().is_none();
     match gather {
         _ if is_undefined => Interval::EMPTY,
-        Gather::Min => Interval::between(hull.low, certain().map(|value| value.high).min().unwrap_or(hull.high), partial),
-        Gather::Max => Interval::between(certain().map(|value| value.low).max().unwrap_or(hull.low), hull.high, partial),
+        Gather::Min => {
+            Interval::between(hull.low, certain().map(|value| value.high).min().unwrap_or(hull.high), partial)
+        }
+        Gather::Max => {
+            Interval::between(certain().map(|value| value.low).max().unwrap_or(hull.low), hull.high, partial)
+        }
         _ => {
             let most = (possible().count() as i128).min(hull.high - hull.low + 1);
             Interval::between(certain().next().is_some().into(), most, possible().any(|value| value.partial))

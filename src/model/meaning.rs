@@ -31,10 +31,13 @@ pub fn value_of(node: &Node, operand: impl Fn(TermId) -> i128, variable: impl Fn
         Node::Defined(a) => truth(Some(get(a).is_some())),
         Node::Within(a, set) => truth(get(a).map(|value| set.contains(value))),
         Node::Table(columns, rows) => {
-            let matches = |row: &[i64]| row.iter().zip(columns).all(|(cell, column)| i128::from(*cell) == operand(*column));
+            let matches =
+                |row: &[i64]| row.iter().zip(columns).all(|(cell, column)| i128::from(*cell) == operand(*column));
             truth(Some(rows.chunks(columns.len()).any(matches)))
         }
-        Node::Global(global) => truth(Some(global.operands().iter().all(|term| get(term).is_some()) && global.holds(&operand))),
+        Node::Global(global) => {
+            truth(Some(global.operands().iter().all(|term| get(term).is_some()) && global.holds(&operand)))
+        }
     };
     value.unwrap_or(UNDEFINED)
 }

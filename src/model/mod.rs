@@ -71,6 +71,8 @@ pub struct Constraint {
     pub item: Option<usize>,
     pub span: Span,
     pub loop_names: Vec<Text>,
+    /// How many instances it made, counting those that are constant and true.
+    pub made: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -176,6 +178,15 @@ impl Array {
         }
         keys.reverse();
         keys
+    }
+
+    pub fn variable_at(&self, keys: &[Key]) -> Option<VarId> {
+        let place = self
+            .axes
+            .iter()
+            .zip(keys)
+            .try_fold(0, |place, ((axis, length), key)| Some(place * length + axis.place(key, *length)?))?;
+        (keys.len() == self.axes.len()).then_some(self.variables.start + place)
     }
 
     /// A value for each variable, nested along the axes.

@@ -117,7 +117,11 @@ impl IntSet {
             }
         }
         let common = IntSet { step: self.step, runs: runs.into() };
-        if self.step > 1 && common.size() <= Self::LONGEST_SPELLED_OUT as u64 { common.values().collect() } else { common }
+        if self.step > 1 && common.size() <= Self::LONGEST_SPELLED_OUT as u64 {
+            common.values().collect()
+        } else {
+            common
+        }
     }
 
     /// Every other 64-bit integer. The set must have no step.

@@ -81,7 +81,9 @@ impl<L: Lane> Board<L> {
                 places[*literal].push((lane as u16, L::one() << bit));
             }
         }
-        let strike = |rows: &mut [L], row: Literal, literal: Literal| strike(&mut rows[row * width..][..width], &places[literal]);
+        let strike = |rows: &mut [L], row: Literal, literal: Literal| {
+            strike(&mut rows[row * width..][..width], &places[literal])
+        };
         let mut choose = vec![L::max_value(); count * width];
         for &(a, b) in &layout.clashes {
             strike(&mut choose, a, b);
@@ -97,7 +99,12 @@ impl<L: Lane> Board<L> {
                 strike(&mut refuse, literal, literal);
             }
         }
-        Some(Board { rows: Arc::new(Rows { width, fresh, choose, refuse, literals, places }), stack: Vec::new(), depth: 0, nodes: 0 })
+        Some(Board {
+            rows: Arc::new(Rows { width, fresh, choose, refuse, literals, places }),
+            stack: Vec::new(),
+            depth: 0,
+            nodes: 0,
+        })
     }
 
     pub fn start(&mut self, ruled_out: Option<Vec<Literal>>) {

@@ -72,7 +72,12 @@ impl Layout {
             let source = match (domain.only(), self.sources.get(&alias.root)) {
                 (Some(value), _) => Source::Fixed(value),
                 (None, Some(Source::Lane(lane, _))) => Source::Lane(*lane, alias),
-                _ if domain.size() > MOST_VALUES || self.lanes.len() == MOST_LANES || !problem.model.is_visible(variable) => return None,
+                _ if domain.size() > MOST_VALUES
+                    || self.lanes.len() == MOST_LANES
+                    || !problem.model.is_visible(variable) =>
+                {
+                    return None;
+                }
                 _ => {
                     let first = self.values.len();
                     self.values.extend(domain.values());
@@ -120,7 +125,12 @@ impl Layout {
             match self.sources[&variable] {
                 Source::Fixed(value) => takers.push((value + offset, None)),
                 Source::Lane(lane, alias) => {
-                    takers.extend(self.roots[lane].1.clone().map(|literal| (alias.of_root(self.values[literal]) + offset, Some(literal))));
+                    takers.extend(
+                        self.roots[lane]
+                            .1
+                            .clone()
+                            .map(|literal| (alias.of_root(self.values[literal]) + offset, Some(literal))),
+                    );
                 }
             }
         }
@@ -134,11 +144,18 @@ impl Layout {
             if takers[0].1.is_none() {
                 self.is_contradictory |= takers.len() - literals().count() > 1;
                 self.banned.extend(literals());
-            } else if values == members.len() && values > 2 && !repeats && takers.len() as u64 <= MOST_VALUES && self.lanes.len() < MOST_LANES {
+            } else if values == members.len()
+                && values > 2
+                && !repeats
+                && takers.len() as u64 <= MOST_VALUES
+                && self.lanes.len() < MOST_LANES
+            {
                 self.lanes.push(literals().collect());
             } else {
                 for (place, a) in literals().enumerate() {
-                    literals().take(place).for_each(|b| if a == b { self.banned.push(a) } else { self.clashes.push((a, b)) });
+                    literals()
+                        .take(place)
+                        .for_each(|b| if a == b { self.banned.push(a) } else { self.clashes.push((a, b)) });
                 }
             }
         }
@@ -160,7 +177,12 @@ impl Layout {
                 Source::Fixed(value) if set.contains(value.into()) => {}
                 Source::Fixed(_) => return None,
                 Source::Lane(lane, alias) => {
-                    outside.extend(self.roots[lane].1.clone().filter(|literal| !set.contains(alias.of_root(self.values[*literal]).into())));
+                    outside.extend(
+                        self.roots[lane]
+                            .1
+                            .clone()
+                            .filter(|literal| !set.contains(alias.of_root(self.values[*literal]).into())),
+                    );
                 }
             }
         }
@@ -169,9 +191,18 @@ impl Layout {
 
     /// The cube of a state, given the bits of each lane.
     pub fn cube(&self, bits: impl Fn(usize) -> u64) -> Cube {
-        let narrowed = self.roots.iter().enumerate().filter(|(lane, (_, literals))| (bits(*lane).count_ones() as usize) < literals.len());
+        let narrowed = self
+            .roots
+            .iter()
+            .enumerate()
+            .filter(|(lane, (_, literals))| (bits(*lane).count_ones() as usize) < literals.len());
         let left = |lane: usize, literals: &Range<Literal>| {
-            self.values[literals.clone()].iter().enumerate().filter(|(bit, _)| bits(lane) >> bit & 1 == 1).map(|(_, value)| *value).collect()
+            self.values[literals.clone()]
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| bits(lane) >> bit & 1 == 1)
+                .map(|(_, value)| *value)
+                .collect()
         };
         narrowed.map(|(lane, (variable, literals))| (*variable, left(lane, literals))).collect()
     }

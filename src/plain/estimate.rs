@@ -31,7 +31,11 @@ impl Magnitude {
 
     pub fn plus(self, other: Magnitude) -> Magnitude {
         let larger = Magnitude(self.0.max(other.0));
-        if larger == Magnitude::ZERO { larger } else { larger.times(Magnitude::of(self.over(larger) + other.over(larger))) }
+        if larger == Magnitude::ZERO {
+            larger
+        } else {
+            larger.times(Magnitude::of(self.over(larger) + other.over(larger)))
+        }
     }
 
     pub fn over(self, other: Magnitude) -> f64 {
@@ -147,7 +151,8 @@ impl Prober<'_> {
             let judge = &mut self.walk.judge;
             let (children, work_before) = (judge.children(depth), judge.work);
             let tested = children.min(MOST_CHILDREN_TESTED);
-            let sample = (0..tested).map(|place| if tested < children { self.random.random_range(0..children) } else { place });
+            let sample =
+                (0..tested).map(|place| if tested < children { self.random.random_range(0..children) } else { place });
             let promising: Vec<usize> = sample.filter(|child| judge.enter(depth, *child).is_none()).collect();
             let each_tested = weight.times(Magnitude::of(children as f64 / tested.max(1) as f64));
             probe.nodes = probe.nodes.plus(weight.times(Magnitude::of(children as f64)));
@@ -167,7 +172,8 @@ impl Prober<'_> {
             return Some(true);
         }
         self.walk.restart_below(depth);
-        let found = self.walk.by_ref().take(LONGEST_WALK).any(|visit| matches!(visit.verdict, Verdict::Solution { .. }));
+        let found =
+            self.walk.by_ref().take(LONGEST_WALK).any(|visit| matches!(visit.verdict, Verdict::Solution { .. }));
         (!self.stop.is_due()).then_some(found)
     }
 }

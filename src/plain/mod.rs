@@ -32,9 +32,21 @@ impl<'m> Judge<'m> {
         let cones: Vec<Cone> = model.instances.iter().map(|instance| Cone::of(&model.terms, instance.term)).collect();
         let mut touched = vec![Vec::new(); order.len() + 1];
         touched[0].extend(0..cones.len());
-        cones.iter().enumerate().for_each(|(instance, cone)| cone.variables.iter().for_each(|variable| touched[levels[*variable] + 1].push(instance)));
+        cones.iter().enumerate().for_each(|(instance, cone)| {
+            cone.variables.iter().for_each(|variable| touched[levels[*variable] + 1].push(instance))
+        });
         let visible = model.visible_variables().count();
-        Judge { model, values: vec![0; order.len()], order, visible, levels, cones, touched, scratch: Vec::new(), work: 0 }
+        Judge {
+            model,
+            values: vec![0; order.len()],
+            order,
+            visible,
+            levels,
+            cones,
+            touched,
+            scratch: Vec::new(),
+            work: 0,
+        }
     }
 
     /// The number of children of a promising node.
@@ -50,20 +62,20 @@ impl<'m> Judge<'m> {
     }
 
     fn clash(&mut self, depth: usize) -> Option<usize> {
-        let bounds = |variable: VarId| match &self.model.array_of(variable).domain.set {
-            _ if self.levels[variable] < depth => Interval::point(self.values[variable].into()),
-            set => Interval::unassigned(set.min(), set.max()),
-        };
+        let given = |variable: VarId| (self.levels[variable] < depth).then(|| self.values[variable]);
         self.work += 1;
         self.touched[depth].iter().copied().find(|instance| {
             self.work += self.cones[*instance].work;
-            self.cones[*instance].interval(&self.model.terms, &mut self.scratch, bounds).high == 0
+            self.cones[*instance].is_false(self.model, &mut self.scratch, given)
         })
     }
 }
 
 /// The number of nodes in the tree with nothing pruned.
 pub fn unpruned(model: &Model) -> Magnitude {
-    let sizes = model.variables_in_order().into_iter().map(|variable| Magnitude::of(model.array_of(variable).domain.size() as f64));
+    let sizes = model
+        .variables_in_order()
+        .into_iter()
+        .map(|variable| Magnitude::of(model.array_of(variable).domain.size() as f64));
     sizes.rev().fold(Magnitude::ONE, |below, size| below.times(size).plus(Magnitude::ONE))
 }

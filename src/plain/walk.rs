@@ -7,7 +7,9 @@ use crate::model::{Model, VarId};
 pub enum Verdict {
     Promising,
     /// A promising full assignment. It is not new if it differs from the last only in hidden variables.
-    Solution { is_new: bool },
+    Solution {
+        is_new: bool,
+    },
     /// By this instance.
     Pruned(usize),
 }
@@ -54,13 +56,18 @@ impl<'m> Walk<'m> {
         self.is_witnessed &= depth > self.judge.visible;
         let verdict = match clash {
             Some(instance) => Verdict::Pruned(instance),
-            None if depth == self.judge.order.len() => Verdict::Solution { is_new: !std::mem::replace(&mut self.is_witnessed, true) },
+            None if depth == self.judge.order.len() => {
+                Verdict::Solution { is_new: !std::mem::replace(&mut self.is_witnessed, true) }
+            }
             None => {
                 self.path.push(0);
                 Verdict::Promising
             }
         };
-        let choice = depth.checked_sub(1).map(|level| self.judge.order[level]).map(|variable| (variable, self.judge.values[variable]));
+        let choice = depth
+            .checked_sub(1)
+            .map(|level| self.judge.order[level])
+            .map(|variable| (variable, self.judge.values[variable]));
         Visit { depth, choice, verdict }
     }
 }

@@ -23,7 +23,8 @@ impl<F: FnMut(&[(i64, i64)]) -> bool + Send> Propagator for Checker<F> {
         if (self.may_hold)(&bounds) {
             return Ok(());
         }
-        let reason = store.because_of(|store, facts| facts.extend(self.scope.iter().flat_map(|int| store.bounds(*int))));
+        let reason =
+            store.because_of(|store, facts| facts.extend(self.scope.iter().flat_map(|int| store.bounds(*int))));
         store.set(Fact::FALSE, reason)
     }
 }

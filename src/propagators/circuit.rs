@@ -21,7 +21,8 @@ impl Circuit {
 
     /// A path of chosen arcs must not be closed while nodes are missing from it (Caseau and Laburthe, 1997).
     fn keep_paths_open(&self, store: &mut Store) -> Outcome {
-        let chosen: Vec<_> = self.out.iter().map(|arcs| arcs.iter().copied().find(|(_, arc)| store.holds(*arc))).collect();
+        let chosen: Vec<_> =
+            self.out.iter().map(|arcs| arcs.iter().copied().find(|(_, arc)| store.holds(*arc))).collect();
         let mut is_entered = vec![false; chosen.len()];
         chosen.iter().flatten().for_each(|(to, _)| is_entered[*to] = true);
         let mut path = Vec::new();
@@ -32,7 +33,9 @@ impl Circuit {
                 path.push(arc);
                 end = next;
             }
-            if let Some((_, closing)) = self.out[end].iter().find(|(to, _)| *to == start).filter(|_| path.len() + 1 < chosen.len()) {
+            if let Some((_, closing)) =
+                self.out[end].iter().find(|(to, _)| *to == start).filter(|_| path.len() + 1 < chosen.len())
+            {
                 store.infer(!*closing, path.iter().copied())?;
             }
         }

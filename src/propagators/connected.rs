@@ -61,7 +61,13 @@ impl Connected {
     fn enter(&mut self, store: &Store, node: usize, entered_by: Option<Link>) -> Visit {
         self.places[node] = self.order.len();
         self.order.push(node);
-        Visit { node, next_link: 0, entered_by, earliest: self.places[node], witness: store.holds(self.on[node]).then_some(node) }
+        Visit {
+            node,
+            next_link: 0,
+            entered_by,
+            earliest: self.places[node],
+            witness: store.holds(self.on[node]).then_some(node),
+        }
     }
 
     /// Visits all that `start` may reach.
@@ -71,7 +77,10 @@ impl Connected {
         while let Some(visit) = stack.last_mut() {
             if let Some(&link) = self.links[visit.node].get(visit.next_link) {
                 visit.next_link += 1;
-                if store.fails(link.present) || store.fails(self.on[link.to]) || visit.entered_by.is_some_and(|by| by.edge == link.edge) {
+                if store.fails(link.present)
+                    || store.fails(self.on[link.to])
+                    || visit.entered_by.is_some_and(|by| by.edge == link.edge)
+                {
                     continue;
                 }
                 match self.places[link.to] {
@@ -88,7 +97,13 @@ impl Connected {
             let cut_node = (child.earliest >= above).then_some((self.on[parent.node], Some(parent.node)));
             let bridge = (child.earliest > above).then_some((link.present, None));
             let needed = cut_node.into_iter().chain(bridge).filter(|(fact, _)| !store.holds(*fact));
-            necessities.extend(needed.map(|(fact, through)| Necessity { fact, part: part.clone(), witness, through, edge: link.edge }));
+            necessities.extend(needed.map(|(fact, through)| Necessity {
+                fact,
+                part: part.clone(),
+                witness,
+                through,
+                edge: link.edge,
+            }));
         }
         necessities
     }
@@ -103,8 +118,13 @@ impl Connected {
 
 impl Propagator for Connected {
     fn triggers(&self) -> Vec<Trigger> {
-        let edges = self.links.iter().enumerate().flat_map(|(node, links)| links.iter().filter(move |link| link.to > node));
-        self.on.iter().flat_map(|on| Trigger::decided(*on)).chain(edges.map(|link| Trigger::holds(!link.present))).collect()
+        let edges =
+            self.links.iter().enumerate().flat_map(|(node, links)| links.iter().filter(move |link| link.to > node));
+        self.on
+            .iter()
+            .flat_map(|on| Trigger::decided(*on))
+            .chain(edges.map(|link| Trigger::holds(!link.present)))
+            .collect()
     }
 
     fn cost(&self) -> usize {

@@ -60,7 +60,9 @@ impl Propagator for HallIntervals {
         for (place, high) in highs.into_iter().enumerate() {
             let (member, earlier) = (self.members[place], &self.members[..place]);
             let low = store.low(member);
-            if let Some(&(_, end)) = self.full.get(self.full.partition_point(|(_, end)| *end < low)).filter(|(start, _)| *start <= low) {
+            if let Some(&(_, end)) =
+                self.full.get(self.full.partition_point(|(_, end)| *end < low)).filter(|(start, _)| *start <= low)
+            {
                 let reason = store.because_of(|store, facts| {
                     let start = crowd(store, earlier, low, end, facts);
                     facts.push(member.at_least(start));

@@ -17,7 +17,9 @@ impl OneLoop {
 
     /// Follows present edges from `point` as far as they go, and returns where they end.
     fn follow(&mut self, store: &Store, mut point: usize, path: usize, facts: &mut Vec<Fact>) -> usize {
-        while let Some(link) = self.links[point].iter().find(|link| self.paths[link.edge] == usize::MAX && store.holds(link.present)) {
+        while let Some(link) =
+            self.links[point].iter().find(|link| self.paths[link.edge] == usize::MAX && store.holds(link.present))
+        {
             self.paths[link.edge] = path;
             facts.push(link.present);
             point = link.to;
@@ -48,7 +50,12 @@ impl Propagator for OneLoop {
             facts.clear();
             facts.push(present);
             let (head, tail) = (self.follow(store, u, first, &mut facts), self.follow(store, v, first, &mut facts));
-            let mut outside = self.edges.iter().zip(&self.paths).filter(|(_, path)| **path != first).map(|((_, present), _)| *present);
+            let mut outside = self
+                .edges
+                .iter()
+                .zip(&self.paths)
+                .filter(|(_, path)| **path != first)
+                .map(|((_, present), _)| *present);
             if head == tail {
                 let reason = store.because(facts.iter().copied());
                 return outside.try_for_each(|other| store.set(!other, reason));

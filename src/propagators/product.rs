@@ -10,7 +10,13 @@ pub struct Product {
 }
 
 /// Narrows `target` to the hull of `low` and `high` over the corners of `a` and `b`.
-fn narrow_by(store: &mut Store, target: Int, [a, b]: [Int; 2], low: fn(&i128, &i128) -> i128, high: fn(&i128, &i128) -> i128) -> Outcome {
+fn narrow_by(
+    store: &mut Store,
+    target: Int,
+    [a, b]: [Int; 2],
+    low: fn(&i128, &i128) -> i128,
+    high: fn(&i128, &i128) -> i128,
+) -> Outcome {
     let ends = |int| [store.low(int), store.high(int)].map(i128::from);
     let ([a_low, a_high], [b_low, b_high]) = (ends(a), ends(b));
     let corners = [(a_low, b_low), (a_low, b_high), (a_high, b_low), (a_high, b_high)];
@@ -33,7 +39,8 @@ impl Propagator for Product {
     fn propagate(&mut self, store: &mut Store) -> Outcome {
         let (result, [a, b]) = (self.result, self.factors);
         narrow_by(store, result, [a, b], |a, b| a * b, |a, b| a * b)?;
-        let nonzero = |store: &Store, int: Int| [int.at_least(1), int.at_most(-1)].into_iter().find(|fact| store.holds(*fact));
+        let nonzero =
+            |store: &Store, int: Int| [int.at_least(1), int.at_most(-1)].into_iter().find(|fact| store.holds(*fact));
         for (factor, other) in [(a, b), (b, a)] {
             if nonzero(store, other).is_some() {
                 narrow_by(store, factor, [result, other], Integer::div_ceil, Integer::div_floor)?;

@@ -31,7 +31,9 @@ impl Select {
             return Ok(());
         }
         let reason = store.because_of(|store, facts| {
-            let excuse = |&(chosen, option): &(Fact, Int)| Some(side(option).at_least(least)).filter(|fact| store.holds(*fact)).unwrap_or(!chosen);
+            let excuse = |&(chosen, option): &(Fact, Int)| {
+                Some(side(option).at_least(least)).filter(|fact| store.holds(*fact)).unwrap_or(!chosen)
+            };
             facts.extend(self.options.iter().map(excuse));
         });
         store.set(result.at_least(least), reason)

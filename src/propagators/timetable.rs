@@ -36,7 +36,12 @@ impl Timetable {
     fn load(&self, known: &[Known], stretch: (i64, i64), from: i64, to: i64) -> impl Iterator<Item = Fact> {
         let running = self.jobs.iter().zip(known).filter(move |(_, known)| known.covers(stretch.0, stretch.1));
         running.flat_map(move |(job, known)| {
-            [job.start.at_most(from), job.start.at_least(to - known.length), job.length.at_least(known.length), job.need.at_least(known.need)]
+            [
+                job.start.at_most(from),
+                job.start.at_least(to - known.length),
+                job.length.at_least(known.length),
+                job.need.at_least(known.need),
+            ]
         })
     }
 }
@@ -44,7 +49,8 @@ impl Timetable {
 /// The stretches of time with something surely running, and their load.
 fn profile(known: &[Known]) -> Vec<((i64, i64), i128)> {
     let sure = known.iter().filter(|job| job.need > 0 && job.latest < job.earliest + job.length);
-    let mut changes: Vec<(i64, i64)> = sure.flat_map(|job| [(job.latest, job.need), (job.earliest + job.length, -job.need)]).collect();
+    let mut changes: Vec<(i64, i64)> =
+        sure.flat_map(|job| [(job.latest, job.need), (job.earliest + job.length, -job.need)]).collect();
     changes.sort_unstable();
     let mut load = 0;
     let stretch = |pair: &[(i64, i64)]| {
@@ -65,7 +71,12 @@ impl Propagator for Timetable {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {
-        let read = |job: &Job| Known { earliest: store.low(job.start), latest: store.high(job.start), length: store.low(job.length), need: store.low(job.need) };
+        let read = |job: &Job| Known {
+            earliest: store.low(job.start),
+            latest: store.high(job.start),
+            length: store.low(job.length),
+            need: store.low(job.need),
+        };
         let known: Vec<Known> = self.jobs.iter().map(read).collect();
         let profile = profile(&known);
         for &(stretch, load) in &profile {
@@ -77,12 +88,17 @@ impl Propagator for Timetable {
             if own.need > capacity {
                 return store.infer(Fact::FALSE, sizes);
             }
-            let blocks = |((from, to), load): &&((i64, i64), i128)| load + i128::from(own.need) > capacity.into() && !own.covers(*from, *to);
+            let blocks = |((from, to), load): &&((i64, i64), i128)| {
+                load + i128::from(own.need) > capacity.into() && !own.covers(*from, *to)
+            };
             for &(stretch @ (from, to), _) in profile.iter().filter(blocks) {
                 let low = store.low(job.start);
                 if low < to && from < low + own.length {
                     let clash = to.min(low + own.length) - 1;
-                    let because = self.load(&known, stretch, clash, to).chain(sizes).chain([job.start.at_least(clash + 1 - own.length)]);
+                    let because = self
+                        .load(&known, stretch, clash, to)
+                        .chain(sizes)
+                        .chain([job.start.at_least(clash + 1 - own.length)]);
                     store.infer(job.start.at_least(to), because)?;
                 }
             }
@@ -90,7 +106,8 @@ impl Propagator for Timetable {
                 let high = store.high(job.start);
                 if high < to && from < high + own.length {
                     let clash = from.max(high);
-                    let because = self.load(&known, stretch, from, clash + 1).chain(sizes).chain([job.start.at_most(clash)]);
+                    let because =
+                        self.load(&known, stretch, from, clash + 1).chain(sizes).chain([job.start.at_most(clash)]);
                     store.infer(job.start.at_most(from - own.length), because)?;
                 }
             }

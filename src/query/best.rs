@@ -47,7 +47,9 @@ impl<'o> Summit<'o> {
     }
 
     fn offer(&self, assignment: &[i64], check: &mut FinalCheck<'_>) {
-        let (true, Some(cost)) = (check.accepts(assignment), check.cost()) else { return self.fail(failed_final_check()) };
+        let (true, Some(cost)) = (check.accepts(assignment), check.cost()) else {
+            return self.fail(failed_final_check());
+        };
         let mut state = self.state();
         if state.best.as_ref().is_none_or(|(best, _)| cost < *best) && !state.was_refused {
             state.best = Some((cost, assignment.to_vec()));
@@ -63,7 +65,11 @@ impl<'o> Summit<'o> {
 impl State<'_> {
     fn save(&mut self) -> Result<()> {
         let open = self.open.iter().map(|(_, task)| task.clone()).collect();
-        self.observer.save(&Ledger { found: self.improvements.clone(), open, best: self.best.as_ref().map(|(_, best)| best.clone()) })
+        self.observer.save(&Ledger {
+            found: self.improvements.clone(),
+            open,
+            best: self.best.as_ref().map(|(_, best)| best.clone()),
+        })
     }
 }
 
@@ -92,14 +98,34 @@ impl Job for Climber<'_, '_> {
 }
 
 impl<'a, 'o> Climber<'a, 'o> {
-    fn new(problem: &'a Problem, cost: TermId, summit: &'a Summit<'o>, ordered: &[Interchange], seed: Option<u64>, place: usize) -> Self {
-        let mut lowering = Lowering::new(problem, if place == 0 { seed } else { Some(seed.unwrap_or(0).wrapping_add(place as u64)) });
+    fn new(
+        problem: &'a Problem,
+        cost: TermId,
+        summit: &'a Summit<'o>,
+        ordered: &[Interchange],
+        seed: Option<u64>,
+        place: usize,
+    ) -> Self {
+        let mut lowering =
+            Lowering::new(problem, if place == 0 { seed } else { Some(seed.unwrap_or(0).wrapping_add(place as u64)) });
         ordered.iter().for_each(|interchange| lowering.order_values(interchange));
         if place > 0 || lowering.orders_tasks() {
             lowering.engine.pin([Strategy::Activity, Strategy::Activity, Strategy::Fewest, Strategy::Dive][place]);
         }
         let (check, patience) = (FinalCheck::new(&problem.model), Budget::new(0));
-        Climber { problem, cost, summit, lowering, check, known: None, piece: None, turn: place * 7, patience, leap: 1, leap_patience: patience }
+        Climber {
+            problem,
+            cost,
+            summit,
+            lowering,
+            check,
+            known: None,
+            piece: None,
+            turn: place * 7,
+            patience,
+            leap: 1,
+            leap_patience: patience,
+        }
     }
 
     /// Takes up the best cost so far and a piece that is open, and states what to look for. `None` if none is open.
@@ -122,7 +148,8 @@ impl<'a, 'o> Climber<'a, 'o> {
         if let Some(best) = best.filter(|_| best != self.known) {
             let better = self.lowering.at_most(self.cost, best - 1);
             self.lowering.engine.add_clause([better]);
-            self.leap = self.known.map_or(1, |known| (2 * (known - best)).min((best - self.lowering.least(self.cost)) / 2));
+            self.leap =
+                self.known.map_or(1, |known| (2 * (known - best)).min((best - self.lowering.least(self.cost)) / 2));
             (self.known, self.leap_patience) = (Some(best), Budget::new(WORK_ON_A_LEAP));
         } else {
             self.leap = 1;
@@ -152,20 +179,23 @@ impl<'a, 'o> Climber<'a, 'o> {
             Step::Paused if self.lowering.engine.is_overgrown() => self.summit.fail(out_of_memory()),
             Step::Paused => {}
         }
-        [&mut self.patience, &mut self.leap_patience].into_iter().for_each(|patience| patience.spend((before - budget.left()) as usize));
+        [&mut self.patience, &mut self.leap_patience]
+            .into_iter()
+            .for_each(|patience| patience.spend((before - budget.left()) as usize));
         Some(())
     }
 }
 
 pub fn run(problem: &Problem, cost: TermId, settings: &Settings, observer: &mut dyn Observer) -> Result<Report> {
     let interchanges = interchanges(problem, Some(cost));
-    let methods = ["engine"].into_iter().chain((!interchanges.is_empty()).then_some("interchangeable values")).collect();
+    let methods =
+        ["engine"].into_iter().chain((!interchanges.is_empty()).then_some("interchangeable values")).collect();
     // A ledger or a part must say all that it leaves out, so there symmetry is in the tasks and not in the engine.
-    let is_whole = !settings.keeps_ledger && settings.part.is_none() && settings.resume.is_none();
+    let is_whole = !settings.keeps_ledger && settings.resume.is_none();
     let (ordered, in_tasks) = if is_whole { (&interchanges[..], &[][..]) } else { (&[][..], &interchanges[..]) };
     let ledger = settings.resume.clone().unwrap_or_else(|| {
         let (tasks, _) = symmetry::tasks(problem, in_tasks, false);
-        Ledger { open: if let Some(part) = settings.part { split::part(problem, tasks, part) } else { tasks }, ..Ledger::default() }
+        Ledger { open: tasks, ..Ledger::default() }
     });
     let open = ledger.open.into_iter().enumerate().collect();
     let state = State { observer, best: None, improvements: BigUint::ZERO, open, was_refused: false, error: None };
@@ -192,12 +222,15 @@ pub fn run(problem: &Problem, cost: TermId, settings: &Settings, observer: &mut 
         let mut state = summit.state();
         if !is_cut && rounds.work >= CUT_AFTER && state.open.len() < PIECES / 2 {
             let numbers = state.open.iter().map(|(number, _)| number + 1).max().unwrap_or(0)..;
-            state.open = numbers.zip(split::shuffled(problem, state.open.iter().map(|(_, task)| task.clone()).collect(), PIECES)).collect();
+            state.open = numbers
+                .zip(split::shuffled(problem, state.open.iter().map(|(_, task)| task.clone()).collect(), PIECES))
+                .collect();
             climbers.iter_mut().for_each(|climber| climber.piece = None);
             is_cut = true;
         }
         let costs = state.best.as_ref().map(|(best, _)| (*best, least.min(*best)));
-        let progress = Progress { nodes: statistics(&climbers).nodes, found: state.improvements.clone(), done: None, costs };
+        let progress =
+            Progress { nodes: statistics(&climbers).nodes, found: state.improvements.clone(), done: None, costs };
         state.observer.progress(&progress);
         if state.observer.wants_ledger() {
             state.save()?;

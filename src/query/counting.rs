@@ -12,10 +12,6 @@ use std::collections::BTreeMap;
 struct Aside<'o>(&'o mut dyn Observer);
 
 impl Observer for Aside<'_> {
-    fn solution(&mut self, _assignment: &[i64], _cost: Option<i128>) -> Result<bool> {
-        Ok(true)
-    }
-
     fn progress(&mut self, progress: &Progress) {
         self.0.progress(&Progress { nodes: progress.nodes, ..Progress::default() });
     }
@@ -34,13 +30,16 @@ pub fn run(problem: &Problem, settings: &Settings, observer: &mut dyn Observer) 
     // Equal factors are gathered into powers, since multiplying by a million of them in turn is quadratic.
     let mut factors: BTreeMap<BigUint, u64> = BTreeMap::new();
     free.iter().for_each(|variable| *factors.entry(problem.domains[*variable].size().into()).or_default() += 1);
-    let aside = Settings { part: None, resume: None, keeps_ledger: false, ..settings.clone() };
+    let aside = Settings { resume: None, keeps_ledger: false, ..settings.clone() };
     let mut lesser = Report::default();
     for part in &parts {
         let report = drive::run(part, Mode::Count, &aside, &1u8.into(), &mut Aside(observer))?;
         lesser.statistics += report.statistics;
         if !report.is_exhaustive {
-            return Ok(Report { count: settings.resume.as_ref().map(|ledger| ledger.found.clone()).unwrap_or_default(), ..lesser });
+            return Ok(Report {
+                count: settings.resume.as_ref().map(|ledger| ledger.found.clone()).unwrap_or_default(),
+                ..lesser
+            });
         }
         if report.count == BigUint::ZERO {
             if settings.keeps_ledger {

@@ -34,18 +34,29 @@ struct Driver<'a, 'o> {
     total: Option<(BigUint, &'static str)>,
 }
 
-pub fn run(problem: &Problem, mode: Mode, settings: &Settings, factor: &BigUint, observer: &mut dyn Observer) -> Result<Report> {
+pub fn run(
+    problem: &Problem,
+    mode: Mode,
+    settings: &Settings,
+    factor: &BigUint,
+    observer: &mut dyn Observer,
+) -> Result<Report> {
     let entrants = Entrants::new(problem, mode, settings);
     let outlet = Outlet::new(observer, problem.visible(), mode.wanted(), entrants.rivals_may_list());
     let teams = vec![entrants.favourite()];
     let (rounds, retired) = (Rounds::default(), Statistics::default());
-    let mut driver = Driver { problem, mode, settings, factor, outlet: &outlet, teams, rounds, recuts: 0, retired, total: None };
+    let mut driver =
+        Driver { problem, mode, settings, factor, outlet: &outlet, teams, rounds, recuts: 0, retired, total: None };
     let mut extras = 0;
     loop {
         let is_first_round = driver.rounds.work == 0;
         driver.play();
         driver.judge();
-        if driver.is_settled() || outlet.is_closed() || settings.stop.is_due() || settings.most_work.is_some_and(|most| driver.rounds.work >= most) {
+        if driver.is_settled()
+            || outlet.is_closed()
+            || settings.stop.is_due()
+            || settings.most_work.is_some_and(|most| driver.rounds.work >= most)
+        {
             break;
         }
         if is_first_round {
@@ -75,7 +86,8 @@ impl Driver<'_, '_> {
     fn play(&mut self) {
         let (threads, wants_few) = (self.rounds.threads(self.settings.threads), self.wants_few());
         let (outlet, stop) = (self.outlet, &self.settings.stop);
-        let mut shifts: Vec<Vec<_>> = self.teams.iter_mut().map(|team| team.shifts(outlet, if wants_few { 1 } else { 256 }).collect()).collect();
+        let mut shifts: Vec<Vec<_>> =
+            self.teams.iter_mut().map(|team| team.shifts(outlet, if wants_few { 1 } else { 256 }).collect()).collect();
         let mut lanes: Vec<Vec<&mut dyn Job>> = (0..threads).map(|_| Vec::new()).collect();
         for (team, shifts) in shifts.iter_mut().enumerate() {
             for (worker, shift) in shifts.iter_mut().enumerate() {
@@ -125,7 +137,9 @@ impl Driver<'_, '_> {
     }
 
     fn is_settled(&self) -> bool {
-        self.total.as_ref().is_some_and(|(total, _)| self.mode == Mode::Count || *total <= self.outlet.state().printed.into())
+        self.total
+            .as_ref()
+            .is_some_and(|(total, _)| self.mode == Mode::Count || *total <= self.outlet.state().printed.into())
     }
 
     /// Puts the favourite on every thread, and cuts up a long search.
@@ -144,11 +158,12 @@ impl Driver<'_, '_> {
 
     fn count(&self) -> BigUint {
         let earlier = self.settings.resume.as_ref().map_or(BigUint::ZERO, |ledger| ledger.found.clone());
-        earlier + match (self.mode, &self.total) {
-            (Mode::Count, Some((total, _))) => total * self.factor,
-            (Mode::Count, None) => self.teams[0].found() * self.factor,
-            _ => self.outlet.state().printed.into(),
-        }
+        earlier
+            + match (self.mode, &self.total) {
+                (Mode::Count, Some((total, _))) => total * self.factor,
+                (Mode::Count, None) => self.teams[0].found() * self.factor,
+                _ => self.outlet.state().printed.into(),
+            }
     }
 
     fn statistics(&self) -> Statistics {
@@ -182,9 +197,16 @@ impl Driver<'_, '_> {
         if self.settings.keeps_ledger && !was_refused {
             self.save()?;
         }
-        let busiest = self.teams.iter().rev().filter(|team| team.role == self.teams[0].role).max_by_key(|team| team.found());
+        let busiest =
+            self.teams.iter().rev().filter(|team| team.role == self.teams[0].role).max_by_key(|team| team.found());
         let settler = self.total.as_ref().filter(|_| self.is_settled()).map(|(_, name)| *name).or(busiest.map(name));
         let methods = settler.into_iter().chain(structure.iter().copied()).collect();
-        Ok(Report { count: self.count(), is_exhaustive: self.is_settled() && !was_refused, cost: None, methods, statistics: self.statistics() })
+        Ok(Report {
+            count: self.count(),
+            is_exhaustive: self.is_settled() && !was_refused,
+            cost: None,
+            methods,
+            statistics: self.statistics(),
+        })
     }
 }

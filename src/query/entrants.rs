@@ -3,7 +3,7 @@
 
 use super::searcher::{FULL_SHARE, Propagating, Searcher, Tabled};
 use super::team::{Maker, Role, Team};
-use super::{Mode, Settings, Task, split, symmetry};
+use super::{Mode, Settings, Task, symmetry};
 use crate::analyse::{Interchange, Problem, interchanges};
 use crate::engine::Strategy;
 use crate::packed::Packed;
@@ -36,7 +36,16 @@ impl<'a> Entrants<'a> {
         let whole = vec![Task::of(Vec::new())];
         let packed = Packed::new(problem, settings.seed);
         let (tasks, table_tasks) = (whole.clone(), whole);
-        let mut entrants = Entrants { problem, mode, settings, packed, interchanges: OnceLock::new(), methods: Vec::new(), tasks, table_tasks };
+        let mut entrants = Entrants {
+            problem,
+            mode,
+            settings,
+            packed,
+            interchanges: OnceLock::new(),
+            methods: Vec::new(),
+            tasks,
+            table_tasks,
+        };
         if let Some(ledger) = &settings.resume {
             (entrants.tasks, entrants.table_tasks) = (ledger.open.clone(), ledger.open.clone());
             return entrants;
@@ -47,15 +56,11 @@ impl<'a> Entrants<'a> {
             entrants.tasks = tasks;
             entrants.methods.extend(method);
         }
-        if let Some(part) = settings.part {
-            entrants.tasks = split::part(problem, std::mem::take(&mut entrants.tasks), part);
-            entrants.table_tasks = entrants.tasks.clone();
-        }
         entrants
     }
 
     fn is_whole(&self) -> bool {
-        self.settings.part.is_none() && self.settings.resume.is_none()
+        self.settings.resume.is_none()
     }
 
     /// Any one solution of the whole problem will do.
@@ -64,7 +69,9 @@ impl<'a> Entrants<'a> {
     }
 
     fn interchanges(&self) -> &[Interchange] {
-        self.interchanges.get_or_init(|| symmetry::shuffled(interchanges(self.problem, None), self.settings.seed.filter(|_| self.needs_one())))
+        self.interchanges.get_or_init(|| {
+            symmetry::shuffled(interchanges(self.problem, None), self.settings.seed.filter(|_| self.needs_one()))
+        })
     }
 
     fn role(&self) -> Role {
@@ -103,7 +110,11 @@ impl<'a> Entrants<'a> {
             rivals.push(self.team(Role::Lists, &self.table_tasks, maker(move || Recolour::new(problem, seed))));
         }
         let lists = self.rivals_may_list() && Tabled::can_list(problem);
-        let mut tabled = self.team(if lists { Role::Lists } else { Role::Counts }, &self.table_tasks, maker(move || Some(Tabled::new(problem, lists))));
+        let mut tabled = self.team(
+            if lists { Role::Lists } else { Role::Counts },
+            &self.table_tasks,
+            maker(move || Some(Tabled::new(problem, lists))),
+        );
         if self.mode != Mode::Count && !lists {
             tabled.share = FULL_SHARE / 16;
         }

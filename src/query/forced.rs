@@ -35,7 +35,8 @@ pub fn forced(model: &Arc<Model>, stop: &Stop) -> Result<Forced> {
     };
     let candidates: Vec<IntSet> = problem.visible().iter().map(|variable| lowering.possible(*variable)).collect();
     if candidates.iter().map(IntSet::size).fold(0, u64::saturating_add) > MOST_VALUES {
-        let error = Diagnostic::new(Code::Limit, format!("there may be more than {} to list", counted(MOST_VALUES, "value")));
+        let error =
+            Diagnostic::new(Code::Limit, format!("there may be more than {} to list", counted(MOST_VALUES, "value")));
         return Err(error.help("narrow the domains, or mark wide helper variables `hidden = true`"));
     }
     let labels = interchanges(&problem, None).into_iter().flat_map(|interchange| interchange.variables);

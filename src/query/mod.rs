@@ -7,6 +7,7 @@ mod drive;
 mod entrants;
 mod forced;
 mod outlet;
+mod parts;
 mod searcher;
 mod selection;
 mod spare;
@@ -21,11 +22,12 @@ mod why;
 
 pub use crate::plain::{Estimate, Magnitude, Quantity, Verdict, estimate};
 pub use forced::{Forced, forced};
-pub use spare::{Spare, spare};
+pub use parts::parts;
+pub use spare::spare;
 pub use stream::Stream;
 pub use textbook::{Tree, TreeNode, TreeOptions, tree};
-pub use verify::{Verification, verify};
-pub use why::{Conflict, conflict};
+pub use verify::{Verification, broken, verify};
+pub use why::conflict;
 
 use crate::analyse::Problem;
 use crate::budget::{Statistics, Stop};
@@ -64,18 +66,10 @@ pub struct Settings {
     /// Gives up after this much work, which unlike a deadline is the same on every run.
     pub most_work: Option<u64>,
     pub plain: bool,
-    pub part: Option<Part>,
-    /// Where to go on from, instead of the start.
+    /// What to search instead of the whole: a part, or what a checkpoint left open.
     pub resume: Option<Ledger>,
     /// The observer will ask for ledgers.
     pub keeps_ledger: bool,
-}
-
-/// Part `number` of `of`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Part {
-    pub number: usize,
-    pub of: usize,
 }
 
 /// A piece of work: the solutions in a cube, each of which stands for `weight` by symmetry.
@@ -114,7 +108,9 @@ pub struct Progress {
 
 pub trait Observer: Send {
     /// Takes a solution that has passed the final check. `Ok(false)` ends the search.
-    fn solution(&mut self, assignment: &[i64], cost: Option<i128>) -> Result<bool>;
+    fn solution(&mut self, _assignment: &[i64], _cost: Option<i128>) -> Result<bool> {
+        Ok(true)
+    }
 
     fn progress(&mut self, _progress: &Progress) {}
 
@@ -189,7 +185,7 @@ pub fn run(model: &Arc<Model>, mode: Mode, settings: &Settings, observer: &mut d
 }
 
 fn failed_final_check() -> Diagnostic {
-    Diagnostic::new(Code::Internal, "a solution failed the final check").help("this is a bug in solve: please report it, with the puzzle file")
+    Diagnostic::bug("a solution failed the final check")
 }
 
 fn out_of_memory() -> Diagnostic {

@@ -30,7 +30,15 @@ pub struct State<'o> {
 
 impl<'o> Outlet<'o> {
     pub fn new(observer: &'o mut dyn Observer, visible: &'o [VarId], wanted: Option<u64>, remembers: bool) -> Self {
-        let state = State { observer, printed: 0, wanted, seen: FxHashSet::default(), remembers, was_refused: false, error: None };
+        let state = State {
+            observer,
+            printed: 0,
+            wanted,
+            seen: FxHashSet::default(),
+            remembers,
+            was_refused: false,
+            error: None,
+        };
         Outlet { state: Mutex::new(state), is_closed: AtomicBool::new(false), visible }
     }
 
@@ -53,7 +61,8 @@ impl<'o> Outlet<'o> {
 
     pub fn is_crowded(&self) -> bool {
         let state = self.state();
-        state.remembers && (state.seen.len() > MOST_REMEMBERED || state.seen.len() * self.visible.len() > MOST_REMEMBERED_VALUES)
+        state.remembers
+            && (state.seen.len() > MOST_REMEMBERED || state.seen.len() * self.visible.len() > MOST_REMEMBERED_VALUES)
     }
 
     pub fn emit<'a>(&self, assignments: impl Iterator<Item = &'a [i64]>) {

@@ -128,7 +128,8 @@ impl Searcher for Propagating {
                 super::split::narrowed(cube, self.variables[place], set)
             })
         };
-        (self.listing.depth() <= DEEPEST).then(|| self.listing.open(&self.lowering.engine).into_iter().map(narrowed).collect())
+        (self.listing.depth() <= DEEPEST)
+            .then(|| self.listing.open(&self.lowering.engine).into_iter().map(narrowed).collect())
     }
 
     fn statistics(&self) -> Statistics {

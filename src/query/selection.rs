@@ -46,7 +46,11 @@ impl Selection {
     pub fn new(model: &Arc<Model>, instances: &[usize], cube: &Cube) -> Selection {
         let mut lowering = Lowering::new(&Problem::unconstrained(model.clone()), None);
         lowering.engine.pin(Strategy::Activity);
-        model.objective.and_then(|objective| objective.defined).into_iter().for_each(|defined| lowering.require(defined));
+        model
+            .objective
+            .and_then(|objective| objective.defined)
+            .into_iter()
+            .for_each(|defined| lowering.require(defined));
         lowering.facts_of(cube).into_iter().for_each(|fact| lowering.engine.add_clause([fact]));
         let mut switches = FxHashMap::default();
         for &instance in instances {

@@ -15,11 +15,13 @@ pub struct Spare {
 
 /// `solution` is the only one. `None` if stopped.
 pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], stop: &Stop) -> Option<Spare> {
-    let (clues, rules): (Vec<usize>, Vec<usize>) = (0..model.instances.len()).partition(|instance| &*model.constraint_of(*instance).name == constraint);
+    let (clues, rules): (Vec<usize>, Vec<usize>) =
+        (0..model.instances.len()).partition(|instance| &*model.constraint_of(*instance).name == constraint);
     let mut selection = Selection::new(model, &clues, &Vec::new());
     let lowering = &mut selection.lowering;
     rules.iter().for_each(|rule| lowering.require(model.instances[*rule].term));
-    let same = lowering.facts_of(&model.visible_variables().map(|variable| (variable, IntSet::single(solution[variable]))).collect());
+    let same = lowering
+        .facts_of(&model.visible_variables().map(|variable| (variable, IntSet::single(solution[variable]))).collect());
     lowering.engine.add_clause(same.into_iter().map(|fact| !fact));
 
     // A set of clues keeps the puzzle unique exactly when it clashes with there being another solution.
@@ -30,7 +32,12 @@ pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], stop: &Stop
     let together: Vec<usize> = clues.iter().copied().filter(|clue| kept.binary_search(clue).is_err()).collect();
     let mut alone = together.clone();
     for clue in kept {
-        let others: Vec<usize> = together.iter().chain(clues.iter().filter(|other| together.binary_search(other).is_err())).copied().filter(|other| *other != clue).collect();
+        let others: Vec<usize> = together
+            .iter()
+            .chain(clues.iter().filter(|other| together.binary_search(other).is_err()))
+            .copied()
+            .filter(|other| *other != clue)
+            .collect();
         if let Trial::Clash(_) = selection.try_out(&others, &mut allowance)? {
             alone.push(clue);
         }

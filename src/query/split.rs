@@ -1,6 +1,6 @@
 //! Cuts tasks into pieces of about one size. Nothing here depends on time, threads or the machine.
 
-use super::{Part, Task};
+use super::Task;
 use crate::analyse::Problem;
 use crate::budget::Budget;
 use crate::lower::Lowering;
@@ -11,8 +11,6 @@ use rand::seq::SliceRandom;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const PIECES_IN_A_PART: usize = 48;
-const MOST_PIECES: usize = 200_000;
 const WORK_FOR_A_CUT: u64 = 50_000;
 
 /// The cube with one variable held to a set as well.
@@ -24,29 +22,22 @@ pub fn narrowed(mut cube: Cube, variable: VarId, set: IntSet) -> Cube {
     cube
 }
 
-/// The tasks of one part. Dealing the pieces to and fro by size gives each part some of every size.
-pub fn part(problem: &Problem, tasks: Vec<Task>, part: Part) -> Vec<Task> {
-    let pieces = cut(problem, tasks, if part.of == 1 { 0 } else { (part.of * PIECES_IN_A_PART).min(MOST_PIECES) });
-    let is_ours = |place: usize| place % (2 * part.of) == part.number - 1 || place % (2 * part.of) == 2 * part.of - part.number;
-    let mut ours: Vec<Task> = pieces.into_iter().enumerate().filter(|(place, _)| is_ours(*place)).map(|(_, task)| task).collect();
-    let share = 1.0 / ours.len() as f64;
-    ours.iter_mut().for_each(|task| task.share = share);
-    ours
-}
-
 /// The same work in about so many more pieces, in a fixed random order.
 pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize) -> Vec<Task> {
     let whole: f64 = tasks.iter().map(|task| task.share).sum();
     let mut tasks = cut(problem, tasks, pieces);
     // The crumbs go first and count for nothing, so that they do not blur the estimate.
     let sizeable = tasks.len().min(pieces);
-    tasks.iter_mut().enumerate().for_each(|(place, task)| task.share = if place < sizeable { whole / sizeable as f64 } else { 0.0 });
+    tasks
+        .iter_mut()
+        .enumerate()
+        .for_each(|(place, task)| task.share = if place < sizeable { whole / sizeable as f64 } else { 0.0 });
     tasks[..sizeable].shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
     tasks
 }
 
 /// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first.
-fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize) -> Vec<Task> {
+pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize) -> Vec<Task> {
     let mut lowering = Lowering::new(problem, None);
     let mut budget = Budget::new(WORK_FOR_A_CUT * (cuts + tasks.len()) as u64);
     let mut pieces: Vec<(Task, Option<(VarId, IntSet)>)> = Vec::new();
@@ -59,18 +50,27 @@ fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize) -> Vec<Task> {
                 return;
             }
             budget.spend(10 * problem.variables.len());
-            let open = problem.visible().iter().map(|variable| (*variable, lowering.possible_count(*variable))).filter(|(_, count)| *count > 1);
+            let open = problem
+                .visible()
+                .iter()
+                .map(|variable| (*variable, lowering.possible_count(*variable)))
+                .filter(|(_, count)| *count > 1);
             // A logarithm in whole numbers, so that every machine agrees.
-            let log = |count: u64| u128::from(count.min(255)).pow(16).ilog2() as u64 + 16 * u64::from((count / 128).max(1).ilog2());
+            let log = |count: u64| {
+                u128::from(count.min(255)).pow(16).ilog2() as u64 + 16 * u64::from((count / 128).max(1).ilog2())
+            };
             size = open.clone().map(|(_, count)| log(count)).sum();
-            tightest = open.min_by_key(|(_, count)| *count).map(|(variable, _)| (variable, lowering.possible(variable)));
+            tightest =
+                open.min_by_key(|(_, count)| *count).map(|(variable, _)| (variable, lowering.possible(variable)));
         }
         largest.push((size, Reverse(pieces.len())));
         pieces.push((task, tightest));
     };
     tasks.into_iter().for_each(|task| add(task, &mut pieces, &mut largest));
     for _ in 0..cuts {
-        let Some((variable, values)) = largest.peek().and_then(|(_, Reverse(place))| pieces[*place].1.take()) else { break };
+        let Some((variable, values)) = largest.peek().and_then(|(_, Reverse(place))| pieces[*place].1.take()) else {
+            break;
+        };
         let Some((_, Reverse(place))) = largest.pop() else { break };
         let middle = values.nth((values.size() - 1) / 2).expect("there are at least two values");
         for half in [IntSet::between(i64::MIN, middle), IntSet::between(middle + 1, i64::MAX)] {

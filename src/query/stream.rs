@@ -30,7 +30,9 @@ impl Iterator for Stream<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let mut assignment = vec![0; self.variables];
         let error = loop {
-            match { Budget::UNLIMITED }.slice(|slice| self.searcher.as_mut().map(|searcher| searcher.next(slice, &mut assignment)))? {
+            match { Budget::UNLIMITED }
+                .slice(|slice| self.searcher.as_mut().map(|searcher| searcher.next(slice, &mut assignment)))?
+            {
                 Ok(Step::Paused) => {}
                 Ok(Step::Solution) if self.check.accepts(&assignment) => return Some(Ok(assignment)),
                 Ok(Step::Solution) => break Some(failed_final_check()),

@@ -50,8 +50,11 @@ fn order_values(tasks: Vec<Task>, interchange: &Interchange) -> Vec<Task> {
                 return vec![(task, used)];
             }
             let child = |set, weight| Task { cube: narrowed(task.cube.clone(), variable, set), weight, share: 0.0 };
-            let old = (!in_clique).then(|| (child(values[..used].iter().copied().collect(), task.weight.clone()), used));
-            let new = values.get(used).map(|value| (child(IntSet::single(*value), &task.weight * (values.len() - used)), used + 1));
+            let old =
+                (!in_clique).then(|| (child(values[..used].iter().copied().collect(), task.weight.clone()), used));
+            let new = values
+                .get(used)
+                .map(|value| (child(IntSet::single(*value), &task.weight * (values.len() - used)), used + 1));
             old.into_iter().chain(new).collect()
         };
         tasks = tasks.into_iter().flat_map(children).collect();
@@ -61,7 +64,8 @@ fn order_values(tasks: Vec<Task>, interchange: &Interchange) -> Vec<Task> {
 
 /// The lower half of one variable counts twice. Its middle value is its own mirror image, so there the next one is halved.
 fn halves(problem: &Problem) -> Vec<Task> {
-    let mut roots: Vec<_> = problem.visible().iter().copied().filter(|variable| problem.aliases[*variable].root == *variable).collect();
+    let mut roots: Vec<_> =
+        problem.visible().iter().copied().filter(|variable| problem.aliases[*variable].root == *variable).collect();
     roots.retain(|variable| problem.domains[*variable].size() > 1);
     // The search will start with this variable, so it should be one that matters: central, with few values.
     let middle = roots.get(roots.len() / 2).copied().unwrap_or(0);
@@ -71,7 +75,11 @@ fn halves(problem: &Problem) -> Vec<Task> {
         let domain = &problem.domains[variable];
         let value = |place| domain.nth(place).expect("a place in the domain");
         let lower = IntSet::between(domain.min(), value(domain.size() / 2 - 1));
-        tasks.push(Task { cube: narrowed(centre.cube.clone(), variable, lower), weight: BigUint::from(2u8), share: 0.0 });
+        tasks.push(Task {
+            cube: narrowed(centre.cube.clone(), variable, lower),
+            weight: BigUint::from(2u8),
+            share: 0.0,
+        });
         if domain.size().is_multiple_of(2) {
             return tasks;
         }

@@ -93,7 +93,12 @@ impl<'a> Team<'a> {
     }
 
     pub fn open_share(&self) -> f64 {
-        lock(&self.pool).tasks.iter().chain(self.workers.iter().filter_map(|worker| worker.task.as_ref())).map(|task| task.share).sum()
+        lock(&self.pool)
+            .tasks
+            .iter()
+            .chain(self.workers.iter().filter_map(|worker| worker.task.as_ref()))
+            .map(|task| task.share)
+            .sum()
     }
 
     /// Everything that is not yet in `found`. `None` if a searcher cannot say.
@@ -108,7 +113,11 @@ impl<'a> Team<'a> {
         *lock(&self.pool) = Pool { tasks, ..Pool::default() };
     }
 
-    pub fn shifts<'s, 'o>(&'s mut self, outlet: &'s Outlet<'o>, batch: usize) -> impl Iterator<Item = Shift<'s, 'a, 'o>> {
+    pub fn shifts<'s, 'o>(
+        &'s mut self,
+        outlet: &'s Outlet<'o>,
+        batch: usize,
+    ) -> impl Iterator<Item = Shift<'s, 'a, 'o>> {
         let (role, share, make, pool, model) = (self.role, self.share, &self.make, &*self.pool, self.model);
         self.workers.iter_mut().map(move |worker| Shift { worker, role, share, make, pool, model, outlet, batch })
     }
@@ -181,7 +190,10 @@ impl Shift<'_, '_, '_> {
         let mut pool = lock(self.pool);
         match step {
             Ok(Step::Exhausted) => self.worker.task = None,
-            Ok(_) if pool.is_hungry && let Some(open) = self.worker.open().filter(|open| open.len() > 1) => {
+            Ok(_)
+                if pool.is_hungry
+                    && let Some(open) = self.worker.open().filter(|open| open.len() > 1) =>
+            {
                 pool.tasks.extend(open);
                 pool.is_hungry = false;
                 self.worker.task = None;
@@ -194,7 +206,8 @@ impl Shift<'_, '_, '_> {
     }
 
     fn search(&mut self, budget: &mut Budget) -> Outcome {
-        let Worker { searcher: Some(searcher), task: Some(task), found, check, assignment, .. } = &mut *self.worker else {
+        let Worker { searcher: Some(searcher), task: Some(task), found, check, assignment, .. } = &mut *self.worker
+        else {
             unreachable!("a worker that searches has a searcher and a task")
         };
         match self.role {
@@ -204,7 +217,9 @@ impl Shift<'_, '_, '_> {
                 *found += more * &task.weight;
                 step
             }
-            Role::Refutes => searcher.next(budget, assignment).and_then(|step| if step == Step::Solution { Err(crate::count::TooWide) } else { Ok(step) }),
+            Role::Refutes => searcher
+                .next(budget, assignment)
+                .and_then(|step| if step == Step::Solution { Err(crate::count::TooWide) } else { Ok(step) }),
             Role::Lists => {
                 let (mut batch, mut count) = (Vec::new(), 0);
                 let step = loop {

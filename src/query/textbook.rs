@@ -34,7 +34,11 @@ pub fn run(model: &Model, mode: Mode, settings: &Settings, observer: &mut dyn Ob
             if settings.stop.is_due() {
                 return Ok(report);
             }
-            observer.progress(&Progress { nodes: report.statistics.nodes, found: report.count.clone(), ..Progress::default() });
+            observer.progress(&Progress {
+                nodes: report.statistics.nodes,
+                found: report.count.clone(),
+                ..Progress::default()
+            });
         }
     }
     Ok(Report { is_exhaustive: true, ..report })
@@ -68,7 +72,14 @@ pub struct Tree {
 }
 
 pub fn tree(model: &Model, options: &TreeOptions, stop: &Stop, observer: &mut dyn Observer) -> Tree {
-    let mut tree = Tree { kept: Vec::new(), nodes: 0, promising: 0, solutions: 0, unpruned: unpruned(model), is_exhaustive: false };
+    let mut tree = Tree {
+        kept: Vec::new(),
+        nodes: 0,
+        promising: 0,
+        solutions: 0,
+        unpruned: unpruned(model),
+        is_exhaustive: false,
+    };
     let mut ancestors: Vec<usize> = Vec::new();
     for visit in Walk::new(model) {
         tree.nodes += 1;
@@ -78,7 +89,13 @@ pub fn tree(model: &Model, options: &TreeOptions, stop: &Stop, observer: &mut dy
         let parent = ancestors.last().copied().unwrap_or(0);
         if visit.depth <= options.depth && tree.kept.len() < options.most_nodes.max(1) {
             ancestors.push(tree.kept.len());
-            tree.kept.push(TreeNode { parent, depth: visit.depth, choice: visit.choice, verdict: visit.verdict, cut_off: 0 });
+            tree.kept.push(TreeNode {
+                parent,
+                depth: visit.depth,
+                choice: visit.choice,
+                verdict: visit.verdict,
+                cut_off: 0,
+            });
         } else {
             tree.kept[parent].cut_off += 1;
         }

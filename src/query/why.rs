@@ -31,7 +31,9 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, stop: &Stop, budget: Budget) ->
         let Some(Trial::Clash(mut instances)) = whole.try_out(&order, &mut allowance) else { break };
         allowance.budget.spend(20 * model.variable_count());
         let mut rotation = Rotation::new(model, &instances, cube);
-        let rotate = |selection: &Selection, clash: &[usize], needed, is_needed: &mut [bool]| rotation.run(selection.assignment(), clash, needed, is_needed);
+        let rotate = |selection: &Selection, clash: &[usize], needed, is_needed: &mut [bool]| {
+            rotation.run(selection.assignment(), clash, needed, is_needed)
+        };
         let is_minimal = Selection::new(model, &instances, cube).shrink(&mut instances, &mut allowance, rotate);
         if attempt == 0 || is_minimal && instances.len() < best.instances.len() {
             best = Conflict { instances, is_minimal };
@@ -57,9 +59,14 @@ struct Rotation<'m> {
 
 impl<'m> Rotation<'m> {
     fn new(model: &'m Model, instances: &[usize], cube: &Cube) -> Self {
-        let cones: FxHashMap<_, _> = instances.iter().map(|instance| (*instance, Cone::of(&model.terms, model.instances[*instance].term))).collect();
+        let cones: FxHashMap<_, _> = instances
+            .iter()
+            .map(|instance| (*instance, Cone::of(&model.terms, model.instances[*instance].term)))
+            .collect();
         let mut users: FxHashMap<VarId, Vec<usize>> = FxHashMap::default();
-        instances.iter().for_each(|instance| cones[instance].variables.iter().for_each(|variable| users.entry(*variable).or_default().push(*instance)));
+        instances.iter().for_each(|instance| {
+            cones[instance].variables.iter().for_each(|variable| users.entry(*variable).or_default().push(*instance))
+        });
         let partial_cost = model.objective.and_then(|objective| objective.defined);
         let in_cost = partial_cost.into_iter().flat_map(|cost| Cone::of(&model.terms, cost).variables);
         cube.iter().map(|(variable, _)| *variable).chain(in_cost).for_each(|variable| drop(users.remove(&variable)));
@@ -70,16 +77,27 @@ impl<'m> Rotation<'m> {
         let clash: rustc_hash::FxHashSet<usize> = clash.iter().copied().collect();
         let mut scratch = Vec::new();
         loop {
-            let variables = self.cones[&broken].variables.iter().filter(|variable| self.users.contains_key(variable)).take(MOST_VALUES_ROTATED);
-            let mut changes = variables.flat_map(|variable| self.model.array_of(*variable).domain.values().take(MOST_VALUES_ROTATED).map(|value| (*variable, value)));
+            let variables = self.cones[&broken]
+                .variables
+                .iter()
+                .filter(|variable| self.users.contains_key(variable))
+                .take(MOST_VALUES_ROTATED);
+            let mut changes = variables.flat_map(|variable| {
+                self.model.array_of(*variable).domain.values().take(MOST_VALUES_ROTATED).map(|value| (*variable, value))
+            });
             let next = changes.find_map(|(variable, value)| {
                 let changed = |other| if other == variable { value } else { assignment[other] };
-                let mut holds = |instance: &usize| self.cones[instance].value(&self.model.terms, &mut scratch, changed) == 1;
+                let mut holds =
+                    |instance: &usize| self.cones[instance].value(&self.model.terms, &mut scratch, changed) == 1;
                 if !holds(&broken) {
                     return None;
                 }
-                let mut now_broken = self.users[&variable].iter().filter(|instance| clash.contains(instance) && !holds(instance));
-                now_broken.next().filter(|only| !is_needed[**only] && now_broken.next().is_none()).map(|only| (variable, value, *only))
+                let mut now_broken =
+                    self.users[&variable].iter().filter(|instance| clash.contains(instance) && !holds(instance));
+                now_broken
+                    .next()
+                    .filter(|only| !is_needed[**only] && now_broken.next().is_none())
+                    .map(|only| (variable, value, *only))
             });
             let Some((variable, value, only)) = next else { return };
             (assignment[variable], broken, is_needed[only]) = (value, only, true);

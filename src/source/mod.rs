@@ -61,6 +61,11 @@ impl Sources {
         SourceId(self.0.len() as u32 - 1)
     }
 
+    /// In the order added.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Source> {
+        self.0.iter().map(|source| &**source)
+    }
+
     pub fn get(&self, id: SourceId) -> &Source {
         &self.0[id.0 as usize]
     }

@@ -132,7 +132,9 @@ impl Stop<'_> {
 
     fn foreign_form(&self) -> Option<Diagnostic> {
         let (message, help) = match self.found {
-            "‘" | "’" | "“" | "”" | "`" => ("these are not plain quotes", "write a text in straight quotes: `'red'`"),
+            "‘" | "’" | "“" | "”" | "`" => {
+                ("these are not plain quotes", "write a text in straight quotes: `'red'`")
+            }
             "'" | "\"" if !self.after_operand() => ("this text is never closed", "end it with the same quote"),
             ":" => ("`:` has no meaning here", "a range or slice is `1..3`, and includes both ends"),
             "?" => ("`?` has no meaning here", "write `if condition then a else b`"),
@@ -146,9 +148,10 @@ impl Stop<'_> {
             "if" if self.after_operand() => {
                 ("the condition comes first", "write `if condition then a else b`, or `condition -> rule`")
             }
-            "for" if self.after_operand() => {
-                ("a loop cannot stand here", "a loop stands in `[...]`, as a function's only argument, or as a constraint")
-            }
+            "for" if self.after_operand() => (
+                "a loop cannot stand here",
+                "a loop stands in `[...]`, as a function's only argument, or as a constraint",
+            ),
             "for" => ("the loop comes after the expression", "write `x[i] != i for i in 1..n`"),
             _ => return None,
         };
@@ -167,7 +170,10 @@ impl Stop<'_> {
             return None;
         };
         let side = if self.found.is_empty() { "after" } else { "before" };
-        Some(self.error(format!("`{word}` is missing"), self.here(), format!("expected `{word}` {side} this")).help(help))
+        Some(
+            self.error(format!("`{word}` is missing"), self.here(), format!("expected `{word}` {side} this"))
+                .help(help),
+        )
     }
 
     /// The innermost bracket that is still open, and its closing partner.
@@ -190,9 +196,9 @@ impl Stop<'_> {
 
     fn unbalanced(&self) -> Option<Diagnostic> {
         Some(match (self.found, self.open_bracket()) {
-            ("", Some((at, closer))) if self.after_operand() => {
-                self.error("this bracket is never closed", at..at + 1, "opened here").help(format!("add the `{closer}`"))
-            }
+            ("", Some((at, closer))) if self.after_operand() => self
+                .error("this bracket is never closed", at..at + 1, "opened here")
+                .help(format!("add the `{closer}`")),
             (")" | "]", None) => self
                 .error(format!("this `{}` closes nothing", self.found), self.here(), "no bracket is open")
                 .help("delete it, or add its opening partner"),

@@ -27,7 +27,11 @@ pub enum Form {
     /// Operators of one precedence, applied from the left. Flat, so that a long sum is not a deep tree.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     Comparison(Box<Expr>, Vec<(Comparator, Expr)>),
-    Range { first: Box<Expr>, last: Box<Expr>, step: Option<Box<Expr>> },
+    Range {
+        first: Box<Expr>,
+        last: Box<Expr>,
+        step: Option<Box<Expr>>,
+    },
     If(Box<[Expr; 3]>),
 }
 

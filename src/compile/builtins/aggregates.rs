@@ -36,7 +36,14 @@ impl Evaluator<'_> {
             for argument in arguments {
                 let value = self.eval(argument)?;
                 let is_array = value.as_collection().is_some_and(|collection| collection.is_array);
-                self.take(aggregate, name, value, TermId::TRUE, if flattens || is_array { Depth::Any } else { Depth::One }, &mut items)?;
+                self.take(
+                    aggregate,
+                    name,
+                    value,
+                    TermId::TRUE,
+                    if flattens || is_array { Depth::Any } else { Depth::One },
+                    &mut items,
+                )?;
             }
         }
         self.here = span;
@@ -47,11 +54,17 @@ impl Evaluator<'_> {
                 self.arithmetic(Operator::Multiply, &product, &factor)
             }),
             Aggregate::All => {
-                let truths = items.iter().map(|(value, when)| self.implies(*when, self.truth(value)?)).collect::<Outcome<Vec<_>>>()?;
+                let truths = items
+                    .iter()
+                    .map(|(value, when)| self.implies(*when, self.truth(value)?))
+                    .collect::<Outcome<Vec<_>>>()?;
                 self.all(truths).map(Value::truth)
             }
             Aggregate::Any => {
-                let truths = items.iter().map(|(value, when)| self.all([*when, self.truth(value)?])).collect::<Outcome<Vec<_>>>()?;
+                let truths = items
+                    .iter()
+                    .map(|(value, when)| self.all([*when, self.truth(value)?]))
+                    .collect::<Outcome<Vec<_>>>()?;
                 self.any(truths).map(Value::truth)
             }
             Aggregate::Gather(gather) => self.gather(gather, &items),
@@ -59,15 +72,29 @@ impl Evaluator<'_> {
     }
 
     /// Adds the single values in `value`, checking their kind while the loop values are still known.
-    fn take(&mut self, aggregate: Aggregate, name: &Name, value: Value, when: TermId, depth: Depth, items: &mut Vec<Item>) -> Outcome<()> {
+    fn take(
+        &mut self,
+        aggregate: Aggregate,
+        name: &Name,
+        value: Value,
+        when: TermId,
+        depth: Depth,
+        items: &mut Vec<Item>,
+    ) -> Outcome<()> {
         let Some(collection) = value.as_collection() else {
             match (aggregate, value.kind()) {
                 (Aggregate::Count | Aggregate::All | Aggregate::Any, Some(Kind::Number | Kind::Text)) => {
-                    let help = format!("`{0}` takes truths: `{0}(v == 1 for v in x)`; `sum` adds numbers, `len` gives a length", name.text);
+                    let help = format!(
+                        "`{0}` takes truths: `{0}(v == 1 for v in x)`; `sum` adds numbers, `len` gives a length",
+                        name.text
+                    );
                     return Err(self.wrong_kind("a truth", &value).map(|error| error.help(help)));
                 }
                 (Aggregate::Count, None) => return Err(self.wrong_kind("a truth", &value)),
-                (Aggregate::Sum | Aggregate::Product | Aggregate::Gather(Gather::Min | Gather::Max), Some(Kind::Text)) => {
+                (
+                    Aggregate::Sum | Aggregate::Product | Aggregate::Gather(Gather::Min | Gather::Max),
+                    Some(Kind::Text),
+                ) => {
                     return Err(self.wrong_kind("a number", &value));
                 }
                 _ => items.push((value, when)),
@@ -76,8 +103,14 @@ impl Evaluator<'_> {
             return self.spend(6);
         };
         if depth == Depth::None {
-            let error = self.fault(Code::WrongKind, format!("`{}` takes single values, but these are collections", name.text), "nested");
-            return Err(error.help("use `flat(...)` for all their values, or compare them whole: `a != b for (a, b) in pairs(...)`").into());
+            let error = self.fault(
+                Code::WrongKind,
+                format!("`{}` takes single values, but these are collections", name.text),
+                "nested",
+            );
+            return Err(error
+                .help("use `flat(...)` for all their values, or compare them whole: `a != b for (a, b) in pairs(...)`")
+                .into());
         }
         self.check_length(collection.size() / 2)?;
         let inner = if depth == Depth::Any { depth } else { Depth::None };
@@ -87,7 +120,9 @@ impl Evaluator<'_> {
     fn or_else(&mut self, value: Value, when: TermId, neutral: i64) -> Outcome<Value> {
         match when {
             TermId::TRUE => Ok(value),
-            _ if value.kind() == Some(Kind::Truth) && neutral == 0 => self.all([when, self.truth(&value)?]).map(Value::truth),
+            _ if value.kind() == Some(Kind::Truth) && neutral == 0 => {
+                self.all([when, self.truth(&value)?]).map(Value::truth)
+            }
             _ if let Some(mut quotient) = crate::compile::arithmetic::as_quotient(&value) => {
                 let neutral = self.constant(neutral.into());
                 quotient.numerator = self.node(Node::If(when, quotient.numerator, neutral))?;
@@ -132,7 +167,13 @@ impl Evaluator<'_> {
             return Err(self.wrong_kind("a single value", undefined));
         }
         let numbers = items.iter().filter_map(|(value, _)| value.as_number());
-        let distinct = || items.iter().map(|(value, _)| value.as_number().map_or_else(|| value.clone(), Value::number)).collect::<FastSet<_>>().len();
+        let distinct = || {
+            items
+                .iter()
+                .map(|(value, _)| value.as_number().map_or_else(|| value.clone(), Value::number))
+                .collect::<FastSet<_>>()
+                .len()
+        };
         let extreme = match gather {
             Gather::Min => numbers.min(),
             Gather::Max => numbers.max(),

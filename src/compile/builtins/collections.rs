@@ -34,10 +34,18 @@ pub fn lists(evaluator: &mut Evaluator<'_>, count: usize, rows: impl Iterator<It
 }
 
 /// The values of a collection that must have between `least` and `most` of them, as in `shape`.
-pub fn tuple(evaluator: &mut Evaluator<'_>, value: &Value, least: usize, most: usize, shape: &str) -> Outcome<Vec<Value>> {
+pub fn tuple(
+    evaluator: &mut Evaluator<'_>,
+    value: &Value,
+    least: usize,
+    most: usize,
+    shape: &str,
+) -> Outcome<Vec<Value>> {
     match value.as_collection().filter(|tuple| (least..=most).contains(&tuple.len())) {
         Some(tuple) => Ok(tuple.values().collect()),
-        None => Err(evaluator.wrong_size(format!("expected {shape}, found {}", crate::compile::faults::describe(value)))),
+        None => {
+            Err(evaluator.wrong_size(format!("expected {shape}, found {}", crate::compile::faults::describe(value))))
+        }
     }
 }
 
@@ -46,8 +54,11 @@ pub fn table(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
     for pair in evaluator.values(&given[0])? {
         let pair = tuple(evaluator, &pair, 2, 2, "a pair (key, value)")?;
         if !keys.insert(evaluator.key(&pair[0])?) {
-            let error = evaluator.fault(Code::DuplicateName, format!("the key {} comes twice", pair[0]), "in these pairs");
-            return Err(crate::compile::faults::pointing_at_data(error, &pair[0]).help("`groups` gathers values that share a label").into());
+            let error =
+                evaluator.fault(Code::DuplicateName, format!("the key {} comes twice", pair[0]), "in these pairs");
+            return Err(crate::compile::faults::pointing_at_data(error, &pair[0])
+                .help("`groups` gathers values that share a label")
+                .into());
         }
         values.push(pair[1].clone());
     }
@@ -137,12 +148,17 @@ pub fn reverse(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value>
 }
 
 pub fn zip(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
-    let collections: Vec<&Collection> = given.iter().map(|value| evaluator.collection(value)).collect::<Outcome<_>>()?;
+    let collections: Vec<&Collection> =
+        given.iter().map(|value| evaluator.collection(value)).collect::<Outcome<_>>()?;
     let length = collections.first().map_or(0, |first| first.len());
     if let Some(other) = collections.iter().find(|other| other.len() != length) {
         return Err(evaluator.wrong_size(format!("the lengths differ: {length} and {}", other.len())));
     }
-    lists(evaluator, length, (0..length).map(|place| collections.iter().map(|collection| collection.get(place)).collect()))
+    lists(
+        evaluator,
+        length,
+        (0..length).map(|place| collections.iter().map(|collection| collection.get(place)).collect()),
+    )
 }
 
 fn constants(evaluator: &mut Evaluator<'_>, value: &Value, function: &str, instead: &str) -> Outcome<Vec<Value>> {
@@ -158,15 +174,19 @@ fn order(a: &Value, b: &Value) -> Ordering {
     let rank = |value: &Value| (value.as_number(), matches!(value, Value::Text(_)), value.as_collection().is_some());
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => (**a).cmp(b),
-        (Value::Collection(a), Value::Collection(b)) => {
-            a.values().zip(b.values()).map(|(a, b)| order(&a, &b)).find(|ordering| ordering.is_ne()).unwrap_or(a.len().cmp(&b.len()))
-        }
+        (Value::Collection(a), Value::Collection(b)) => a
+            .values()
+            .zip(b.values())
+            .map(|(a, b)| order(&a, &b))
+            .find(|ordering| ordering.is_ne())
+            .unwrap_or(a.len().cmp(&b.len())),
         _ => rank(a).cmp(&rank(b)),
     }
 }
 
 pub fn sorted(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
-    let mut values = constants(evaluator, &given[0], "sorted", "to keep variables in order: `a <= b for (a, b) in windows(x, 2)`")?;
+    let mut values =
+        constants(evaluator, &given[0], "sorted", "to keep variables in order: `a <= b for (a, b) in windows(x, 2)`")?;
     values.sort_by(order);
     for pair in values.windows(2) {
         evaluator.relate(Relation::AtMost, &pair[0], &pair[1])?;
@@ -175,7 +195,8 @@ pub fn sorted(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> 
 }
 
 pub fn unique(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
-    let mut values = constants(evaluator, &given[0], "unique", "for variables there are `all_different` and `count_distinct`")?;
+    let mut values =
+        constants(evaluator, &given[0], "unique", "for variables there are `all_different` and `count_distinct`")?;
     let mut seen = FastSet::default();
     values.retain(|value| seen.insert(value.as_number().map_or_else(|| value.clone(), Value::number)));
     evaluator.list(values)
@@ -183,14 +204,18 @@ pub fn unique(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> 
 
 pub fn pairs(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
     let values = &evaluator.values(&given[0])?;
-    let rows = (0..values.len()).flat_map(|i| values[i + 1..].iter().map(move |later| vec![values[i].clone(), later.clone()]));
+    let rows =
+        (0..values.len()).flat_map(|i| values[i + 1..].iter().map(move |later| vec![values[i].clone(), later.clone()]));
     lists(evaluator, values.len() * values.len().saturating_sub(1) / 2, rows)
 }
 
 /// A constant size of at least 1.
 pub fn size(evaluator: &mut Evaluator<'_>, value: &Value) -> Outcome<usize> {
     let size = evaluator.integer(value, "a size")?;
-    usize::try_from(size).ok().filter(|size| *size > 0).ok_or_else(|| evaluator.wrong_size(format!("a size is at least 1, not {size}")))
+    usize::try_from(size)
+        .ok()
+        .filter(|size| *size > 0)
+        .ok_or_else(|| evaluator.wrong_size(format!("a size is at least 1, not {size}")))
 }
 
 pub fn windows(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {

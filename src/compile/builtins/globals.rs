@@ -28,7 +28,8 @@ pub fn runs(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
     let values = evaluator.values(&given[0])?;
     let cells = evaluator.truths(&values)?;
     match cells.iter().map(|cell| cell.as_truth()).collect::<Option<Vec<bool>>>() {
-        Some(truths) => evaluator.list(run_lengths(truths.into_iter()).into_iter().map(|length| Value::Integer(length as i64)).collect()),
+        Some(truths) => evaluator
+            .list(run_lengths(truths.into_iter()).into_iter().map(|length| Value::Integer(length as i64)).collect()),
         None => Ok(Restricted::Runs(cells).into()),
     }
 }
@@ -88,7 +89,9 @@ pub fn single_loop(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Va
             return Err(evaluator.not_constant("the end of an edge"));
         }
         if parts[0] == parts[1] {
-            return Err(evaluator.fault(Code::WrongKind, format!("an edge leads from {} to itself", parts[0]), "among these edges").into());
+            return Err(evaluator
+                .fault(Code::WrongKind, format!("an edge leads from {} to itself", parts[0]), "among these edges")
+                .into());
         }
         let ends = [0, 1].map(|end| points.insert_full(parts[end].clone()).0);
         edges.push(Edge { ends, present: evaluator.truth(&parts[2])? });
@@ -102,15 +105,24 @@ pub fn no_overlap(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Val
 }
 
 pub fn cumulative(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
-    let [starts, lengths, needs] = [evaluator.values(&given[0])?, evaluator.values(&given[1])?, evaluator.values(&given[2])?];
-    if let Some((other, noun)) = [(&lengths, "lengths"), (&needs, "needs")].into_iter().find(|(other, _)| other.len() != starts.len()) {
+    let [starts, lengths, needs] =
+        [evaluator.values(&given[0])?, evaluator.values(&given[1])?, evaluator.values(&given[2])?];
+    if let Some((other, noun)) =
+        [(&lengths, "lengths"), (&needs, "needs")].into_iter().find(|(other, _)| other.len() != starts.len())
+    {
         return Err(evaluator.wrong_size(format!("there are {} starts, but {} {noun}", starts.len(), other.len())));
     }
-    if lengths.iter().chain(&needs).chain([&given[3]]).any(|value| value.as_number().is_some_and(|number| *number.numer() < 0)) {
+    if lengths
+        .iter()
+        .chain(&needs)
+        .chain([&given[3]])
+        .any(|value| value.as_number().is_some_and(|number| *number.numer() < 0))
+    {
         return Err(evaluator.undefined("a length, need or capacity is negative"));
     }
     let mut term = |value: &Value| evaluator.integer_term(value, "a task");
-    let task = |place| Ok(Task { start: term(&starts[place])?, length: term(&lengths[place])?, need: term(&needs[place])? });
+    let task =
+        |place| Ok(Task { start: term(&starts[place])?, length: term(&lengths[place])?, need: term(&needs[place])? });
     let tasks = (0..starts.len()).map(task).collect::<Outcome<_>>()?;
     let capacity = evaluator.integer_term(&given[3], "a capacity")?;
     evaluator.global_truth(Global::Cumulative { tasks, capacity }).map(Value::truth)

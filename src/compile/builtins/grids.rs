@@ -12,7 +12,11 @@ fn cell(text: &str, origin: Option<Span>) -> Value {
     let digits = text.strip_prefix('-').unwrap_or(text);
     match text.as_bytes() {
         [digit @ b'0'..=b'9'] => Value::Integer((digit - b'0').into()),
-        _ if digits.bytes().all(|byte| byte.is_ascii_digit()) && let Some(number) = decimal::parse(text) => Value::number(number),
+        _ if digits.bytes().all(|byte| byte.is_ascii_digit())
+            && let Some(number) = decimal::parse(text) =>
+        {
+            Value::number(number)
+        }
         _ => Value::Text(Text::new(text, origin)),
     }
 }
@@ -31,7 +35,8 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
     let text = evaluator.text(&given[0])?;
     evaluator.reserve(text.len())?;
     let is_rule = |line: &str| line.contains('+') && line.chars().all(|c| "-=+|".contains(c) || c.is_whitespace());
-    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_rule(line)).collect();
+    let lines: Vec<&str> =
+        text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_rule(line)).collect();
     let is_spaced = lines.iter().flat_map(|line| line.split('|')).any(|part| part.trim().contains(char::is_whitespace));
     let read = |line: &&str| -> Vec<Value> {
         let words = line.split(|c: char| c == '|' || c.is_whitespace()).filter(|word| !word.is_empty());
@@ -39,7 +44,9 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
         if is_spaced { words.map(read).collect() } else { words.flat_map(characters).map(read).collect() }
     };
     let mut rows: Vec<Vec<Value>> = lines.iter().map(read).collect();
-    let uneven = |evaluator: &Evaluator<'_>, message| evaluator.fault(Code::WrongSize, message, "in this grid").at(text.origin(), "the text");
+    let uneven = |evaluator: &Evaluator<'_>, message| {
+        evaluator.fault(Code::WrongSize, message, "in this grid").at(text.origin(), "the text")
+    };
     if let Some(width) = given.get(1) {
         let (cells, width) = (rows.concat(), size(evaluator, width)?);
         if cells.len() % width != 0 {
@@ -48,7 +55,10 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
         }
         rows = cells.chunks(width).map(<[Value]>::to_vec).collect();
     } else if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
-        let error = uneven(evaluator, format!("row {} has {}, but row 1 has {}", odd + 1, counted(rows[odd].len(), "cell"), rows[0].len()));
+        let error = uneven(
+            evaluator,
+            format!("row {} has {}, but row 1 has {}", odd + 1, counted(rows[odd].len(), "cell"), rows[0].len()),
+        );
         let split = if is_spaced { "at spaces, since some line has them" } else { "into single characters" };
         return Err(error.help(format!("the row is `{}`; rows are split {split}", shortened(lines[odd], 60))).into());
     }
@@ -74,7 +84,11 @@ pub fn columns(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value>
 }
 
 pub fn rows(evaluator: &mut Evaluator<'_>, grid: &Value) -> Outcome<Vec<Vec<Value>>> {
-    evaluator.values(grid)?.iter().map(|row| evaluator.reserve(evaluator.collection(row)?.len()).and_then(|()| evaluator.values(row))).collect()
+    evaluator
+        .values(grid)?
+        .iter()
+        .map(|row| evaluator.reserve(evaluator.collection(row)?.len()).and_then(|()| evaluator.values(row)))
+        .collect()
 }
 
 pub fn blocks(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
@@ -84,10 +98,13 @@ pub fn blocks(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> 
         return Err(evaluator.wrong_size("the rows of this grid differ in length".into()));
     }
     if rows.len() % height != 0 || columns % width != 0 {
-        return Err(evaluator.wrong_size(format!("blocks of {height} by {width} do not tile a grid of {} by {columns}", rows.len())));
+        return Err(evaluator
+            .wrong_size(format!("blocks of {height} by {width} do not tile a grid of {} by {columns}", rows.len())));
     }
     let blocks = rows.chunks(height).flat_map(|band| {
-        (0..columns).step_by(width).map(move |left| band.iter().flat_map(|row| &row[left..left + width]).cloned().collect())
+        (0..columns)
+            .step_by(width)
+            .map(move |left| band.iter().flat_map(|row| &row[left..left + width]).cloned().collect())
     });
     lists(evaluator, rows.len() / height * (columns / width), blocks)
 }
@@ -112,7 +129,9 @@ fn beside(evaluator: &mut Evaluator<'_>, given: &[Value], steps: &[(isize, isize
     for (down, right) in steps {
         if let Some(row) = row.checked_add_signed(*down).filter(|row| *row < grid.len()).map(|row| grid.get(row)) {
             let row = evaluator.collection(&row)?;
-            found.extend(column.checked_add_signed(*right).filter(|column| *column < row.len()).map(|column| row.get(column)));
+            found.extend(
+                column.checked_add_signed(*right).filter(|column| *column < row.len()).map(|column| row.get(column)),
+            );
         }
     }
     evaluator.list(found)

@@ -86,7 +86,9 @@ impl BuiltIn {
     pub fn call(&self, evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
         let Apply::Plain(function) = self.apply else { unreachable!("an aggregate takes its arguments unevaluated") };
         function(evaluator, given).map_err(|fault| {
-            fault.map(|error| if error.help.is_none() { error.help(format!("the function is `{}`", self.usage)) } else { error })
+            fault.map(|error| {
+                if error.help.is_none() { error.help(format!("the function is `{}`", self.usage)) } else { error }
+            })
         })
     }
 }

@@ -1,0 +1,168 @@
+//! The checkpoint file. Every later release must open it: docs/long-runs.md has the format.
+
+use super::answer::Answer;
+use super::console::cannot_write;
+use super::identity::{Identity, digest};
+use crate::compile::value_of_json;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::model::{FinalCheck, IntSet, Key, Kind, Model, Value, VarId};
+use crate::query::{Ledger, Task};
+use crate::render::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const VERSION: u64 = 1;
+const BETWEEN_SAVES: Duration = Duration::from_secs(2);
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    search: Identity,
+    found: String,
+    best: Option<Json>,
+    open: Vec<Open>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Open {
+    weight: String,
+    share: f64,
+    /// A variable's name, its keys, and the values that it is held to: `[low, high]` for numbers, else each in turn.
+    assume: Vec<(String, Vec<Json>, Vec<Json>)>,
+}
+
+pub struct Checkpoint<'c> {
+    path: &'c Path,
+    identity: Identity,
+    model: &'c Model,
+    due: Instant,
+}
+
+impl<'c> Checkpoint<'c> {
+    /// The first save is due at once, so that a path that cannot be written is known early.
+    pub fn new(path: &'c Path, identity: Identity, model: &'c Model) -> Self {
+        Checkpoint { path, identity, model, due: Instant::now() }
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    pub fn save(&mut self, ledger: &Ledger) -> Result<()> {
+        let model = self.model;
+        let open = |task: &Task| Open {
+            weight: task.weight.to_string(),
+            share: task.share,
+            assume: task.cube.iter().map(|(variable, set)| written(model, *variable, set)).collect(),
+        };
+        let solution = |best: &Vec<i64>| {
+            json::entries(
+                &model.arrays.iter().map(|array| (array.name.clone(), model.solved(array, best))).collect::<Vec<_>>(),
+            )
+        };
+        let saved = Saved {
+            search: self.identity.clone(),
+            found: ledger.found.to_string(),
+            best: ledger.best.as_ref().map(solution),
+            open: ledger.open.iter().map(open).collect(),
+        };
+        let body = serde_json::to_string(&saved).expect("its keys are texts");
+        let head = json!({ "solve_checkpoint": VERSION, "checksum": digest([&body]) });
+        replace(self.path, &format!("{head}\n{body}\n")).map_err(|error| {
+            cannot_write(self.path, &error).help("the last checkpoint, if there is one, is as it was")
+        })?;
+        self.due = Instant::now() + BETWEEN_SAVES;
+        Ok(())
+    }
+
+    /// `None` if there is no file yet. Takes the split of a part over into `identity`.
+    pub fn read(path: &Path, identity: &mut Identity, model: &Model) -> Result<Option<Ledger>> {
+        let refuse = |cause: &str| {
+            let error =
+                Diagnostic::new(Code::BadCheckpoint, format!("cannot go on from `{}`: {cause}", path.display()));
+            error.help("it is left as it was; to start afresh, delete it or name another")
+        };
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes = path.is_file().then(|| std::fs::read(path)).ok_or_else(|| refuse("it is not a file"))?;
+        let bytes = bytes.map_err(|error| refuse(&error.kind().to_string()))?;
+        let saved = parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(refuse)?;
+        let part =
+            |part: &Option<String>| part.as_ref().map_or("the whole search".into(), |part| format!("part {part}"));
+        let other_part = (saved.search.part != identity.part)
+            .then(|| format!("for {}, not {}", part(&saved.search.part), part(&identity.part)));
+        if let Some(cause) = saved.search.difference(identity).or(other_part) {
+            return Err(refuse(&format!("it was made {cause}")));
+        }
+        identity.split.clone_from(&saved.search.split);
+        ledger(&saved, model).map(Some).ok_or_else(|| refuse("it is damaged: what it holds does not fit the puzzle"))
+    }
+}
+
+/// Either the old file or the new one is there at every moment.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn parse(text: &str) -> std::result::Result<Saved, &'static str> {
+    let (head, body) = text.split_once('\n').unwrap_or((text, ""));
+    let head: Json = serde_json::from_str(head).unwrap_or_default();
+    match head["solve_checkpoint"].as_u64() {
+        None => Err("it is damaged, or is not a checkpoint"),
+        Some(VERSION) if head["checksum"] == digest([body.trim()]) => {
+            serde_json::from_str(body).map_err(|_| "it is damaged")
+        }
+        Some(VERSION) => Err("it is damaged: its checksum does not match"),
+        Some(_) => Err("it is in a newer format than this version of solve knows"),
+    }
+}
+
+fn written(model: &Model, variable: VarId, set: &IntSet) -> (String, Vec<Json>, Vec<Json>) {
+    let array = model.array_of(variable);
+    let set = set.intersection(&array.domain.set.without_step());
+    let values = match array.kind {
+        Kind::Number => set.runs().iter().map(|run| json!(run)).collect(),
+        kind => set.values().map(|code| json::value(&model.decode(kind, code))).collect(),
+    };
+    (
+        array.name.to_string(),
+        array.keys_of(variable).into_iter().map(|key| json::value(&Value::from(key))).collect(),
+        values,
+    )
+}
+
+fn ledger(saved: &Saved, model: &Model) -> Option<Ledger> {
+    let assumption = |(name, keys, values): &(String, Vec<Json>, Vec<Json>)| {
+        let array = model.visible_arrays().find(|array| &*array.name == name)?;
+        let keys: Vec<Key> = keys.iter().map(|key| Key::of(&value_of_json(key.clone())?)).collect::<Option<_>>()?;
+        let variable = array.variable_at(&keys)?;
+        let run = |value: &Json| match array.kind {
+            Kind::Number => serde_json::from_value(value.clone()).ok(),
+            _ => model.encode(variable, &value_of_json(value.clone())?).map(|code| (code, code)),
+        };
+        Some((variable, IntSet::from_runs(values.iter().map(run).collect::<Option<_>>()?)))
+    };
+    let task = |open: &Open| {
+        Some(Task {
+            cube: open.assume.iter().map(assumption).collect::<Option<_>>()?,
+            weight: open.weight.parse().ok()?,
+            share: open.share,
+        })
+    };
+    let best = match &saved.best {
+        Some(best) => {
+            let values: Vec<i64> =
+                Answer::read(model, best.as_object()?).ok()?.given.into_iter().collect::<Option<_>>()?;
+            Some(FinalCheck::new(model).accepts(&values).then_some(values)?)
+        }
+        None => None,
+    };
+    Some(Ledger { found: saved.found.parse().ok()?, open: saved.open.iter().map(task).collect::<Option<_>>()?, best })
+}

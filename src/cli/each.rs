@@ -1,0 +1,120 @@
+//! `--each`: one search for each line of a file, answered in the order of the lines.
+
+use super::console::{Console, Exit, Manner, Outcome};
+use super::lines::{Line, Lines};
+use super::printer::Subject;
+use super::search::Request;
+use crate::compile::Program;
+use crate::diagnostic::Diagnostic;
+use crate::query::{Mode, Settings};
+use crate::source::Sources;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+const BEFORE_THREADS: Duration = Duration::from_millis(10);
+/// How many answers may wait for an earlier one, and how many solutions each may hold.
+const MOST_WAITING: usize = 256;
+const MOST_SOLUTIONS_WAITING: u64 = 100;
+
+struct Batch<'b> {
+    request: &'b Request<'b>,
+    program: &'b Program,
+    param: usize,
+}
+
+/// A bad line outranks a stopped one.
+fn worst(a: Exit, b: Exit) -> Exit {
+    std::cmp::max_by_key(a, b, |exit| (*exit == Exit::Bug, *exit == Exit::BadInput, *exit))
+}
+
+pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, console: &mut Console<'_>) -> Outcome {
+    console.report(&program.diagnostics, &program.sources);
+    if program.diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(None);
+    }
+    let (batch, mut lines) = (Batch { request, program, param: program.param(name)? }, Lines::open(path)?);
+    let is_short =
+        request.mode == Mode::Count || request.mode.wanted().is_some_and(|wanted| wanted <= MOST_SOLUTIONS_WAITING);
+    let (start, mut exit) = (Instant::now(), Exit::Yes);
+    while let Some(line) = lines.next() {
+        let is_last = request.settings.stop.is_due();
+        exit = worst(exit, batch.answer(line, console));
+        console.flush();
+        if is_last || exit == Exit::Bug || !console.is_open() {
+            return Ok(if is_last { worst(exit, Exit::Stopped) } else { exit });
+        }
+        if is_short && request.settings.threads > 1 && start.elapsed() > BEFORE_THREADS {
+            return Ok(worst(exit, batch.in_parallel(lines, console)));
+        }
+    }
+    Ok(exit)
+}
+
+/// Answers that are ready, and the place in line of the next to be written.
+struct Queue<'c, 'w> {
+    console: &'c mut Console<'w>,
+    ready: BTreeMap<usize, (Vec<u8>, Vec<u8>)>,
+    next: usize,
+    exit: Exit,
+}
+
+impl Batch<'_> {
+    fn answer(&self, (number, line): Line, console: &mut Console<'_>) -> Exit {
+        let (start, mut sources) = (Instant::now(), self.program.sources.clone());
+        console.extra.insert("line".into(), number.into());
+        if !console.manner.is_json {
+            console.say(&format!("{}Line {number}", if self.request.flags.csv { "\n" } else { "── " }));
+        }
+        let outcome = line.map_err(Some).and_then(|line| self.search(&line, &mut sources, start, console));
+        console.conclude(outcome, &sources)
+    }
+
+    fn search(&self, line: &str, sources: &mut Sources, start: Instant, console: &mut Console<'_>) -> Outcome {
+        let (value, mut diagnostics) = (self.program.read_param(self.param, line, sources)?, Vec::new());
+        let grounded = self.program.ground(Some((self.param, value)), sources, &mut diagnostics);
+        console.report(&diagnostics, sources);
+        self.request.answer(
+            Subject { program: self.program, grounded: &grounded.ok_or(None)?, sources },
+            start,
+            console,
+        )
+    }
+
+    fn in_parallel(&self, lines: Lines<'_>, console: &mut Console<'_>) -> Exit {
+        let request = Request { settings: Settings { threads: 1, ..self.request.settings.clone() }, ..*self.request };
+        let (batch, manner) =
+            (Batch { request: &request, ..*self }, Manner { shows_progress: false, ..console.manner });
+        let lines = Mutex::new(lines.enumerate());
+        let (queue, has_room) =
+            (Mutex::new(Queue { console, ready: BTreeMap::new(), next: 0, exit: Exit::Yes }), Condvar::new());
+        let take = || lines.lock().ok()?.next();
+        let work = || -> Option<()> {
+            loop {
+                let ((place, line), is_last) = (take()?, request.settings.stop.is_due());
+                let (mut out, mut err) = (Vec::new(), Vec::new());
+                let exit = batch.answer(line, &mut Console::new(&mut out, &mut err, manner));
+                let mut guard =
+                    has_room.wait_while(queue.lock().ok()?, |queue| place >= queue.next + MOST_WAITING).ok()?;
+                let queue = &mut *guard;
+                queue.exit = worst(queue.exit, if is_last { worst(exit, Exit::Stopped) } else { exit });
+                queue.ready.insert(place, (out, err));
+                while let Some((out, err)) = queue.ready.remove(&queue.next) {
+                    queue.console.write(out);
+                    queue.console.aside(err);
+                    queue.next += 1;
+                }
+                has_room.notify_all();
+                (!is_last && queue.console.is_open()).then_some(())?;
+            }
+        };
+        std::thread::scope(|scope| {
+            // If the system refuses a thread, the others take its lines.
+            (1..self.request.settings.threads)
+                .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+        queue.into_inner().map_or(Exit::Bug, |queue| queue.exit)
+    }
+}

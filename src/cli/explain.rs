@@ -1,0 +1,140 @@
+//! `solve why`, `solve forced` and `solve spare`.
+
+use super::console::{Console, Outcome};
+use super::flags::Question;
+use super::printer::{Printer, Subject};
+use crate::budget::Budget;
+use crate::compile::{Grounded, Program};
+use crate::diagnostic::{Result, counted, grouped};
+use crate::model::{Array, Value};
+use crate::query::{self, Forced, Mode, Settings, Status};
+use crate::render::json::{self, Fields, fields};
+use crate::render::verdict::Verdict;
+use crate::render::{explain, text};
+
+const NO_SOLUTION: &str = "There is no solution. `solve why` shows the reason.";
+
+fn search(grounded: &Grounded, mode: Mode, settings: &Settings) -> Result<(Verdict, Vec<Vec<i64>>)> {
+    let mut solutions = Vec::new();
+    let report = query::run(&grounded.model, mode, settings, &mut solutions)?;
+    Ok((
+        Verdict {
+            mode,
+            status: mode.status(&report.count, report.is_exhaustive),
+            count: report.count,
+            objective: None,
+        },
+        solutions,
+    ))
+}
+
+/// Prints the solutions that show why a question does not arise.
+fn print(
+    program: &Program,
+    grounded: &Grounded,
+    verdict: &Verdict,
+    solutions: &[Vec<i64>],
+    sentence: &str,
+    console: &mut Console<'_>,
+) -> Outcome {
+    let mut printer = Printer::new(Subject { program, grounded, sources: &program.sources }, verdict.mode, console);
+    let printed =
+        solutions.iter().try_for_each(|solution| query::Observer::solution(&mut printer, solution, None).map(drop));
+    drop(printer);
+    let outcome = printed.map_err(Some).and_then(|()| console.finish(verdict.status, verdict.fields(), sentence));
+    Ok(console.conclude(outcome, &program.sources))
+}
+
+pub fn why(question: &Question, console: &mut Console<'_>) -> Outcome {
+    let (program, grounded, settings) = question.load(console)?;
+    let (model, (verdict, solutions)) = (&grounded.model, search(&grounded, Mode::First(1), &settings)?);
+    match verdict.status {
+        Status::Solved => {
+            return print(
+                &program,
+                &grounded,
+                &verdict,
+                &solutions,
+                "There is a solution, so nothing conflicts.",
+                console,
+            );
+        }
+        Status::Stopped => return console.finish(verdict.status, verdict.fields(), &verdict.sentence(None)),
+        _ => {}
+    }
+    let conflict = query::conflict(model, &Vec::new(), &settings.stop, Budget::UNLIMITED);
+    console.show(&explain::conflict(model, &conflict.instances, conflict.is_minimal), &program.sources);
+    let fields = fields! { "count": "0", "conflict": json::instances(model, &conflict.instances), "minimal": conflict.is_minimal };
+    console.finish(
+        if conflict.is_minimal { Status::Unsatisfiable } else { Status::Stopped },
+        fields,
+        &verdict.sentence(None),
+    )
+}
+
+pub fn forced(question: &Question, console: &mut Console<'_>) -> Outcome {
+    let (_, grounded, settings) = question.load(console)?;
+    let model = &grounded.model;
+    let values = match query::forced(model, &settings.stop)? {
+        Forced::Values(values) => values,
+        Forced::Unsatisfiable => return console.finish(Status::Unsatisfiable, fields! { "count": "0" }, NO_SOLUTION),
+        Forced::Stopped => {
+            return console.finish(Status::Stopped, Fields::new(), "Stopped before every value was settled.");
+        }
+    };
+    if console.manner.is_json {
+        let cell = |array: &Array, codes: &[i64]| {
+            Value::list(codes.iter().map(|code| model.decode(array.kind, *code)).collect())
+        };
+        return console.finish(
+            Status::Complete,
+            fields! { "values": json::entries(&explain::possible(model, &values, cell)) },
+            "",
+        );
+    }
+    console.write(text::tables(&explain::possible_tables(model, &values), &[], console.manner.paint) + "\n");
+    let forced = model.visible_variables().filter(|variable| values[*variable].len() == 1).count();
+    let sentence = format!(
+        "The same in every solution: {} of {}.",
+        grouped(forced),
+        counted(model.visible_variables().count(), "variable")
+    );
+    console.finish(Status::Complete, Fields::new(), &sentence)
+}
+
+pub fn spare(question: &Question, name: &str, console: &mut Console<'_>) -> Outcome {
+    let (program, grounded, settings) = question.load(console)?;
+    let (model, name) = (&grounded.model, program.constraint_named(name)?);
+    let (verdict, solutions) = search(&grounded, Mode::Unique, &settings)?;
+    match verdict.status {
+        Status::Unique => {}
+        Status::Unsatisfiable => return console.finish(verdict.status, verdict.fields(), NO_SOLUTION),
+        _ => return print(&program, &grounded, &verdict, &solutions, &verdict.sentence(None), console),
+    }
+    let Some(spare) = query::spare(model, &name, &solutions[0], &settings.stop) else {
+        return console.finish(
+            Status::Stopped,
+            verdict.fields().into_iter().skip(1).collect(),
+            "The solution is unique, but the search for spare instances was stopped.",
+        );
+    };
+    let lists = [
+        ("Each of these can go alone:", &spare.alone),
+        ("These can all go together, and then no other can:", &spare.together),
+    ];
+    for (heading, instances) in
+        lists.into_iter().filter(|_| !spare.alone.is_empty() && !console.manner.is_json).collect::<Vec<_>>()
+    {
+        let lines: String = instances
+            .iter()
+            .map(|instance| format!("  {}\n", explain::instance_in_full(model, *instance, &program.sources)))
+            .collect();
+        console.say(&format!("{heading}\n{lines}"));
+    }
+    let (alone, together) = (grouped(spare.alone.len()), grouped(spare.together.len()));
+    let sentence = format!(
+        "The solution is unique. Of {} of `{name}`, {alone} can go alone and {together} together.",
+        counted(spare.candidates, "instance")
+    );
+    console.finish(Status::Unique, fields! { "count": "1", "spare": json::instances(model, &spare.alone), "together": json::instances(model, &spare.together) }, &sentence)
+}

@@ -1,0 +1,270 @@
+//! The flags and subcommands.
+
+use crate::query::Mode;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const MOST_PARTS: usize = 100_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  solve new queens8                          write a gallery puzzle to queens8.toml
+  solve queens8.toml                         the first solution
+  solve queens8.toml --count --set n=12      how many there are for another n
+  solve sudoku.toml --unique --each given=list.txt
+  solve why rota.toml --assume \"shift.Ann.Tue == 'off'\"
+  solve tree queens8.toml --set n=4 -o tree.html
+
+Exit status: 0 answered, 1 the answer is no, 2 bad input, 3 stopped first, 70 a bug in solve.";
+
+/// Solve the puzzle that a TOML file describes.
+#[derive(Parser)]
+#[command(name = "solve", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Flags {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report errors and warnings, and how many variables and instances each part makes
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Print a constant, or the shape of an expression over variables
+    Eval {
+        file: PathBuf,
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Check an answer of your own, whole or in part
+    Verify {
+        #[command(flatten)]
+        question: Question,
+        /// A JSON file with a value for each variable, or a solution line; `null` leaves a value open
+        answer: PathBuf,
+    },
+    /// Show why there is no solution
+    Why(Question),
+    /// Show the values that each variable takes in some solution
+    Forced(Question),
+    /// Show the instances of a constraint that a unique puzzle can do without
+    Spare {
+        #[command(flatten)]
+        question: Question,
+        /// The constraint that holds the clues
+        name: String,
+    },
+    /// Show the textbook's state-space tree
+    Tree(Tree),
+    /// Estimate the size of that tree from random probes
+    Estimate {
+        #[command(flatten)]
+        question: Question,
+        /// How many probes to send [default: about half a second's worth, or until the time limit]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+        probes: Option<u64>,
+    },
+    /// Add up the `--json` results of parts 1/N to N/N
+    Merge {
+        #[arg(required = true, value_name = "RESULT")]
+        results: Vec<PathBuf>,
+        /// Write JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write NAME.toml: the gallery puzzle of that name with its data, or else a starter
+    New {
+        #[arg(required_unless_present = "list")]
+        name: Option<PathBuf>,
+        /// Copy this gallery puzzle, whatever NAME is
+        #[arg(long, value_name = "PUZZLE")]
+        from: Option<String>,
+        /// List the gallery
+        #[arg(long, exclusive = true)]
+        list: bool,
+    },
+    /// Print the JSON Schema of a puzzle file, for editors
+    Schema,
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Changes {
+    /// Replace a param; VALUE is TOML, or bare text where the param is text
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named::<String>)]
+    pub set: Vec<(String, String)>,
+    /// Replace a data file
+    #[arg(long = "file", value_name = "NAME=PATH", value_parser = named::<PathBuf>)]
+    pub data: Vec<(String, PathBuf)>,
+    /// Switch a constraint off
+    #[arg(long, value_name = "NAME")]
+    pub without: Vec<String>,
+    /// Add a constraint
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub assume: Vec<String>,
+    /// Write JSON Lines
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Effort {
+    /// Stop after this long, such as 10s or 2h
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    pub threads: Option<usize>,
+    /// Shuffle which solution comes first
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Question {
+    /// The puzzle, or - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub changes: Changes,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Args)]
+pub struct Tree {
+    #[command(flatten)]
+    pub question: Question,
+    /// Write a .dot, .svg or .html file instead
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Show no node deeper than this
+    #[arg(long, value_name = "N")]
+    pub depth: Option<usize>,
+    /// Show at most this many nodes [default: 200 as text, 1000 in .dot and .svg, 20000 in .html]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=200_000))]
+    pub max_nodes: Option<usize>,
+    /// Stop at the first solution
+    #[arg(long)]
+    pub first: bool,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// The puzzle, or - for standard input
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub mode: ModeFlags,
+    #[command(flatten)]
+    pub changes: Changes,
+    /// Solve once for each line of PATH, as if given by --set NAME=LINE
+    #[arg(long, value_name = "NAME=PATH", value_parser = named::<PathBuf>, conflicts_with_all = ["checkpoint", "part", "svg"])]
+    pub each: Option<(String, PathBuf)>,
+    /// Write solutions for a spreadsheet
+    #[arg(long, conflicts_with_all = ["json", "count"])]
+    pub csv: bool,
+    /// Draw the first solution, or the best
+    #[arg(long, value_name = "PATH", conflicts_with = "count")]
+    pub svg: Option<PathBuf>,
+    /// Report the method chosen, the nodes and the time
+    #[arg(long)]
+    pub stats: bool,
+    #[command(flatten)]
+    pub effort: Effort,
+    /// How to search
+    #[arg(long, default_value = "auto")]
+    pub method: Method,
+    /// Save progress here, and go on from it if it exists
+    #[arg(long, value_name = "PATH")]
+    pub checkpoint: Option<PathBuf>,
+    /// Search one of N disjoint parts; `solve merge` adds them up
+    #[arg(long, value_name = "K/N", value_parser = part)]
+    pub part: Option<Part>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct ModeFlags {
+    /// Find one solution
+    #[arg(long)]
+    first: bool,
+    /// List every solution
+    #[arg(long)]
+    all: bool,
+    /// List up to N solutions
+    #[arg(short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    n: Option<u64>,
+    /// Count the solutions
+    #[arg(long)]
+    count: bool,
+    /// Check that there is exactly one
+    #[arg(long)]
+    unique: bool,
+}
+
+impl ModeFlags {
+    pub fn chosen(&self) -> Option<(&'static str, Mode)> {
+        let switches = [
+            (self.first, "--first", Mode::First(1)),
+            (self.all, "--all", Mode::All),
+            (self.count, "--count", Mode::Count),
+            (self.unique, "--unique", Mode::Unique),
+        ];
+        switches
+            .into_iter()
+            .find_map(|(is_on, flag, mode)| is_on.then_some((flag, mode)))
+            .or(self.n.map(|wanted| ("-n", Mode::First(wanted))))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Method {
+    /// Choose by the puzzle's structure
+    Auto,
+    /// The textbook backtracker
+    Plain,
+}
+
+/// Part `number` of `of`, from 1.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub number: usize,
+    pub of: usize,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}
+
+pub fn part(text: &str) -> Result<Part, String> {
+    let part =
+        text.split_once('/').and_then(|(number, of)| Some(Part { number: number.parse().ok()?, of: of.parse().ok()? }));
+    part.filter(|part| (1..=part.of).contains(&part.number) && part.of <= MOST_PARTS)
+        .ok_or(format!("write it as 3/16, with 1 <= K <= N <= {MOST_PARTS}"))
+}
+
+fn named<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().to_owned(), value.to_owned().into()))
+        .ok_or("there is no `=` after the name")
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    humantime::parse_duration(&if text.parse::<f64>().is_ok() { format!("{text}s") } else { text.to_owned() })
+}

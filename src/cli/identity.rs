@@ -1,0 +1,94 @@
+//! Which search a checkpoint or a part belongs to. It is made from what the user wrote, never from the model, so that
+//! every release works out the same one.
+
+use super::flags::Search;
+use crate::compile::{Goal, Program};
+use crate::query::{Mode, Task};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
+
+/// This is stored: see docs/long-runs.md before changing it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub puzzle: String,
+    pub data: String,
+    pub set: BTreeMap<String, String>,
+    pub without: Vec<String>,
+    pub assume: Vec<String>,
+    pub goal: String,
+    /// `3/16`.
+    pub part: Option<String>,
+    /// A digest of all N parts. Two releases may cut a search differently, and their parts must not be mixed.
+    pub split: Option<String>,
+}
+
+pub fn digest(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut hash = Sha256::new();
+    pieces.into_iter().for_each(|piece| hash.update(piece.as_ref().replace("\r\n", "\n") + "\0"));
+    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Identity {
+    pub fn new(program: &Program, flags: &Search, mode: Mode) -> Self {
+        let mut without = flags.changes.without.clone();
+        without.sort();
+        let goal = match mode {
+            Mode::First(wanted) => &format!("first {wanted}"),
+            Mode::Unique => "unique",
+            Mode::All => "all",
+            Mode::Count => "count",
+            Mode::Best if program.goal == Goal::Maximize => "maximize",
+            Mode::Best => "minimize",
+        };
+        Identity {
+            puzzle: digest(program.files().take(1)),
+            data: digest(program.files().skip(1)),
+            set: flags.changes.set.iter().cloned().collect(),
+            without,
+            assume: flags.changes.assume.clone(),
+            goal: goal.into(),
+            part: flags.part.map(|part| part.to_string()),
+            split: None,
+        }
+    }
+
+    pub fn mode(&self) -> Option<Mode> {
+        match self.goal.as_str() {
+            "unique" => Some(Mode::Unique),
+            "all" => Some(Mode::All),
+            "count" => Some(Mode::Count),
+            "minimize" | "maximize" => Some(Mode::Best),
+            goal => goal.strip_prefix("first ")?.parse().ok().map(Mode::First),
+        }
+    }
+
+    pub fn record_split(&mut self, parts: &[Vec<Task>]) {
+        let task = |task: &Task| {
+            format!(
+                "{} {:?}",
+                task.weight,
+                task.cube.iter().map(|(variable, set)| (variable, set.runs())).collect::<Vec<_>>()
+            )
+        };
+        self.split = Some(digest(parts.iter().map(|tasks| tasks.iter().map(task).collect::<String>())));
+    }
+
+    /// Completes "it was made ...", if `self` is for another search than `wanted`. Parts are not compared.
+    pub fn difference(&self, wanted: &Identity) -> Option<String> {
+        let changes = |identity: &Identity| {
+            let set = identity.set.iter().map(|(name, value)| format!("--set {name}={value}"));
+            let without = identity.without.iter().map(|name| format!("--without {name}"));
+            let flags: Vec<String> =
+                set.chain(without).chain(identity.assume.iter().map(|assumed| format!("--assume {assumed}"))).collect();
+            if flags.is_empty() { "the file as it stands".into() } else { format!("`{}`", flags.join(" ")) }
+        };
+        let causes = [
+            (self.puzzle != wanted.puzzle, "for another puzzle, or another version of its file".into()),
+            (self.data != wanted.data, "with other data files".into()),
+            (changes(self) != changes(wanted), format!("with {}, not {}", changes(self), changes(wanted))),
+            (self.goal != wanted.goal, format!("for the goal `{}`, not `{}`", self.goal, wanted.goal)),
+        ];
+        causes.into_iter().find_map(|(differs, cause)| differs.then_some(cause))
+    }
+}

@@ -1,0 +1,60 @@
+//! What every command starts with: the puzzle as the flags change it, and the limits on its search.
+
+use super::console::{Console, Outcome};
+use super::flags::{Changes, Effort, Question};
+use crate::budget::Stop;
+use crate::compile::{Grounded, Overrides, Program, read_source};
+use crate::diagnostic::Result;
+use crate::query::Settings;
+use crate::source::Sources;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use std::path::Path;
+use std::time::Instant;
+
+impl Changes {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            params: self.set.clone(),
+            files: self.data.clone(),
+            without: self.without.clone(),
+            assume: self.assume.clone(),
+            ..Overrides::default()
+        }
+    }
+}
+
+pub fn program(file: &Path, overrides: &Overrides) -> Result<Program> {
+    let mut sources = Sources::default();
+    let source = read_source(file, None, &mut sources)?;
+    Ok(Program::load(sources, source, file.parent().unwrap_or(Path::new("")), overrides))
+}
+
+/// Reports what is wrong or odd, whether found on loading or now.
+pub fn ground(program: &Program, console: &mut Console<'_>) -> Outcome<Grounded> {
+    let mut diagnostics = program.diagnostics.clone();
+    let grounded = program.ground(None, &program.sources, &mut diagnostics);
+    console.report(&diagnostics, &program.sources);
+    grounded.ok_or(None)
+}
+
+impl Effort {
+    /// From now on Ctrl-C and SIGTERM ask the search to stop, and a second Ctrl-C ends the process.
+    pub fn settings(&self, start: Instant) -> Settings {
+        let stop = Stop { deadline: self.time_limit.and_then(|limit| start.checked_add(limit)), ..Stop::default() };
+        // Without a handler a signal still ends the run, only less gracefully.
+        let _ = flag::register_conditional_shutdown(SIGINT, 3, stop.interrupted.clone());
+        let _ = [SIGINT, SIGTERM].map(|signal| flag::register(signal, stop.interrupted.clone()));
+        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Settings { threads, seed: self.seed, stop, ..Settings::default() }
+    }
+}
+
+impl Question {
+    pub fn load(&self, console: &mut Console<'_>) -> Outcome<(Program, Grounded, Settings)> {
+        let start = Instant::now();
+        let program = program(&self.file, &self.changes.overrides())?;
+        let grounded = ground(&program, console)?;
+        Ok((program, grounded, self.effort.settings(start)))
+    }
+}

@@ -1,0 +1,184 @@
+//! `solve merge`: adds up the results of parts.
+
+use super::console::{Console, Outcome};
+use super::flags::{self, Part};
+use super::identity::Identity;
+use super::lines::Lines;
+use crate::compile::value_of_json;
+use crate::decimal::{self, Rational};
+use crate::diagnostic::{Code, Diagnostic, Result, counted, listed};
+use crate::query::Mode;
+use crate::render::tables::tables;
+use crate::render::text;
+use crate::render::verdict::Verdict;
+use num_bigint::BigUint;
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+use tempfile::SpooledTempFile;
+
+struct Merger<'p> {
+    first: Option<(Identity, Part, &'p Path)>,
+    /// The file that each finished part came from.
+    finished: BTreeMap<usize, &'p Path>,
+    count: BigUint,
+    /// The best objective, with its solution line.
+    best: Option<(Rational, String)>,
+    /// Solution lines wait here, since none may be printed before every part is known to be sound.
+    spool: BufWriter<SpooledTempFile>,
+}
+
+fn refuse(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(Code::BadPart, format!("`{}` {cause}", path.display()))
+}
+
+fn spool_failed(error: io::Error) -> Diagnostic {
+    Diagnostic::new(Code::CannotWrite, format!("cannot keep the solutions in a temporary file: {}", error.kind()))
+}
+
+fn objective(line: &Json) -> Option<Rational> {
+    match line["objective_exact"].as_str() {
+        Some(fraction) => fraction.parse().ok().filter(decimal::fits),
+        None => decimal::parse(line["objective"].as_number()?.as_str()),
+    }
+}
+
+pub fn run(paths: &[PathBuf], console: &mut Console<'_>) -> Outcome {
+    let spool = BufWriter::new(tempfile::spooled_tempfile(16 << 20));
+    let mut merger = Merger { first: None, finished: BTreeMap::new(), count: BigUint::ZERO, best: None, spool };
+    paths.iter().try_for_each(|path| merger.read(path))?;
+    let (identity, part, path) = merger.first.ok_or(None)?;
+    let missing: Vec<String> = (1..=part.of)
+        .filter(|number| !merger.finished.contains_key(number))
+        .map(|number| Part { number, ..part }.to_string())
+        .collect();
+    if !missing.is_empty() {
+        return Err(Diagnostic::new(Code::BadPart, format!("missing: part {}", listed(missing.into_iter()))).into());
+    }
+    let mode = identity.mode().ok_or_else(|| refuse(path, "has a goal that this version of solve does not know"))?;
+    let (objective, best) = merger.best.unzip();
+    let most = if mode == Mode::Best { Some(1) } else { mode.wanted() };
+    let count = most.map_or(merger.count.clone(), |most| merger.count.min(most.into()));
+    let mut spool = merger.spool.into_inner().map_err(|error| spool_failed(error.into_error()))?;
+    spool.rewind().map_err(spool_failed)?;
+    let listed = BufReader::new(spool).lines().take(if mode == Mode::Best {
+        0
+    } else {
+        most.map_or(usize::MAX, |most| most as usize)
+    });
+    for line in best.map(Ok).into_iter().chain(listed) {
+        print(&line.map_err(spool_failed)?, console);
+    }
+    let verdict = Verdict { mode, status: mode.status(&count, true), count, objective };
+    console.finish(verdict.status, verdict.fields(), &verdict.sentence(None))
+}
+
+fn print(line: &str, console: &mut Console<'_>) {
+    if console.manner.is_json {
+        return console.write(format!("{line}\n"));
+    }
+    let line: Json = serde_json::from_str(line).unwrap_or_default();
+    let shown = line.get("display").unwrap_or(&line["solution"]).as_object().into_iter().flatten();
+    let entries: Vec<_> =
+        shown.filter_map(|(name, value)| Some((name.as_str().into(), value_of_json(value.clone())?))).collect();
+    console.write(text::tables(&tables(&entries), &[], console.manner.paint) + "\n");
+}
+
+impl<'p> Merger<'p> {
+    /// A file may hold several parts, and a part may be several runs that went on from one checkpoint.
+    fn read(&mut self, path: &'p Path) -> Result<()> {
+        let (mut solutions, mut latest) = (0u64, String::new());
+        let mut unfinished = Some("is empty".to_owned());
+        let mut stopped: Option<Identity> = None;
+        for (number, line) in Lines::open(path)? {
+            let line = line?;
+            let fields: Json = serde_json::from_str(&line).map_err(|_| {
+                refuse(path, format!("is cut short or is not the output of `--json`: see line {number}"))
+            })?;
+            if fields.get("status").is_none() && fields["solution"].is_object() {
+                writeln!(self.spool, "{line}").map_err(spool_failed)?;
+                (solutions, latest, unfinished) =
+                    (solutions + 1, line, Some("is unfinished: it has no last line".into()));
+                continue;
+            }
+            let identity: Identity = serde_json::from_value(fields["part"].clone())
+                .map_err(|_| refuse(path, "is not the result of a run with `--part`"))?;
+            let part = self.admit(path, &identity)?;
+            if stopped.take().is_some_and(|earlier| earlier != identity) {
+                break;
+            }
+            match fields["status"].as_str() {
+                Some("stopped" | "error") | None => {
+                    (unfinished, stopped) =
+                        (Some(format!("is unfinished: part {part} did not run to its end")), Some(identity))
+                }
+                Some(_) => {
+                    self.add(
+                        path,
+                        part,
+                        &identity,
+                        &fields,
+                        (std::mem::take(&mut solutions), std::mem::take(&mut latest)),
+                    )?;
+                    unfinished = None;
+                }
+            }
+        }
+        unfinished.map_or(Ok(()), |cause| Err(refuse(path, cause)))
+    }
+
+    fn admit(&mut self, path: &'p Path, identity: &Identity) -> Result<Part> {
+        let part = flags::part(identity.part.as_deref().unwrap_or_default())
+            .map_err(|_| refuse(path, "does not say which part it is"))?;
+        let (first, first_part, first_path) = self.first.get_or_insert_with(|| (identity.clone(), part, path));
+        let cause = identity
+            .difference(first)
+            .or_else(|| {
+                (part.of != first_part.of).then(|| format!("as one of {} parts, not {}", part.of, first_part.of))
+            })
+            .or_else(|| {
+                (identity.split != first.split).then(|| "by a version of solve that cuts the search differently".into())
+            });
+        cause.map_or(Ok(part), |cause| {
+            Err(refuse(path, format!("does not belong with `{}`: it was made {cause}", first_path.display())))
+        })
+    }
+
+    fn add(
+        &mut self,
+        path: &'p Path,
+        part: Part,
+        identity: &Identity,
+        last: &Json,
+        (solutions, latest): (u64, String),
+    ) -> Result<()> {
+        if let Some(other) = self.finished.insert(part.number, path) {
+            return Err(refuse(path, format!("repeats part {part}, which is in `{}` too", other.display())));
+        }
+        let count: BigUint =
+            last["count"].as_str().and_then(|count| count.parse().ok()).ok_or_else(|| refuse(path, "has no count"))?;
+        match identity.mode() {
+            Some(Mode::Count) if solutions == 0 => {}
+            Some(Mode::Best) if count > BigUint::ZERO => {
+                let found = objective(&serde_json::from_str(&latest).unwrap_or_default())
+                    .filter(|found| Some(*found) == objective(last));
+                let found = found.ok_or_else(|| refuse(path, "lacks its best solution"))?;
+                let is_better =
+                    |best: &Rational| if identity.goal == "maximize" { found > *best } else { found < *best };
+                if self.best.as_ref().is_none_or(|(best, _)| is_better(best)) {
+                    self.best = Some((found, latest));
+                }
+            }
+            _ if count == solutions.into() => {}
+            _ => {
+                return Err(refuse(
+                    path,
+                    format!("holds {}, but part {part} counts {count}", counted(solutions, "solution")),
+                ));
+            }
+        }
+        self.count += count;
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! The command line: flags, input and output, signals and exit codes.
+
+mod answer;
+mod checkpoint;
+mod console;
+mod each;
+mod explain;
+mod flags;
+mod identity;
+mod inspect;
+mod lines;
+mod load;
+mod merge;
+mod printer;
+mod progress;
+mod search;
+mod starter;
+mod textbook;
+mod verify;
+
+use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::source::Sources;
+use clap::{CommandFactory, Parser};
+use console::{Console, Exit, Outcome};
+use flags::{Command, Flags};
+use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::process::ExitCode;
+
+/// The whole of the `solve` binary.
+pub fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let (mut out, mut err) = (std::io::BufWriter::with_capacity(1 << 16, std::io::stdout()), std::io::stderr());
+    let mut console = Console::standard(&mut out, &mut err, words.iter().any(|word| word == "--json"));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(&words, &mut console)))
+        .unwrap_or_else(|_| Err(Diagnostic::bug("solve has crashed").into()));
+    let exit = console.conclude(outcome, &Sources::default());
+    ExitCode::from(console.close(exit) as u8)
+}
+
+fn run(words: &[OsString], console: &mut Console<'_>) -> Outcome {
+    check_subcommand(words)?;
+    let flags = match Flags::try_parse_from(words) {
+        Ok(flags) => flags,
+        Err(error) => return console.usage(&error),
+    };
+    match flags.command {
+        None => search::run(&flags.search, console),
+        Some(Command::Check { files, changes }) => Ok(inspect::check(&files, &changes, console)),
+        Some(Command::Eval { file, expression, changes }) => inspect::eval(&file, expression, &changes, console),
+        Some(Command::Verify { question, answer }) => verify::run(&question, &answer, console),
+        Some(Command::Why(question)) => explain::why(&question, console),
+        Some(Command::Forced(question)) => explain::forced(&question, console),
+        Some(Command::Spare { question, name }) => explain::spare(&question, &name, console),
+        Some(Command::Tree(flags)) => textbook::tree(&flags, console),
+        Some(Command::Estimate { question, probes }) => textbook::estimate(&question, probes, console),
+        Some(Command::Merge { results, .. }) => merge::run(&results, console),
+        Some(Command::New { name, from, .. }) => starter::run(name.as_deref(), from.as_deref(), console),
+        Some(Command::Schema) => {
+            console.say(&format!("{:#}", crate::compile::schema()));
+            Ok(Exit::Yes)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Flags::command(), "solve", &mut script);
+            console.write(&script);
+            Ok(Exit::Yes)
+        }
+    }
+}
+
+/// clap would take a mistyped subcommand for the puzzle file, and blame the word after it.
+fn check_subcommand(words: &[OsString]) -> Result<(), Diagnostic> {
+    let Some(word) = words
+        .get(1)
+        .and_then(|word| word.to_str())
+        .filter(|word| word.chars().all(char::is_alphabetic) && !Path::new(word).exists())
+    else {
+        return Ok(());
+    };
+    let command = Flags::command();
+    match nearest(word, command.get_subcommands().map(clap::Command::get_name).chain(["help"]))
+        .filter(|near| *near != word)
+    {
+        Some(near) => Err(Diagnostic::new(Code::BadFlag, format!("`{word}` is neither a command nor a file"))
+            .help(format!("did you mean `solve {near}`?"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,63 @@
+//! `solve new`.
+
+use super::console::{Console, Exit, Outcome, cannot_write};
+use crate::diagnostic::{Code, Diagnostic};
+use include_dir::{Dir, File, include_dir};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+static GALLERY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
+
+fn text(file: &'static File<'_>) -> &'static str {
+    file.contents_utf8().unwrap_or_default()
+}
+
+fn puzzles() -> impl Iterator<Item = (&'static str, &'static str)> {
+    GALLERY.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, text(file))))
+}
+
+/// Lists the gallery if there is no name.
+pub fn run(name: Option<&Path>, from: Option<&str>, console: &mut Console<'_>) -> Outcome {
+    let Some(name) = name else {
+        for (name, puzzle) in puzzles() {
+            let table: toml::Table = puzzle.parse().unwrap_or_default();
+            console
+                .say(&format!("{name:<16} {}", table.get("title").and_then(toml::Value::as_str).unwrap_or_default()));
+        }
+        return Ok(Exit::Yes);
+    };
+    let path = if name.extension().is_some_and(|ending| ending == "toml") {
+        name.to_owned()
+    } else {
+        name.with_added_extension("toml")
+    };
+    let wanted = from.or(path.file_stem().and_then(|stem| stem.to_str()));
+    let puzzle = match (puzzles().find(|(name, _)| Some(*name) == wanted), from) {
+        (Some((_, puzzle)), _) => puzzle,
+        (None, None) => include_str!("starter.toml"),
+        (None, Some(from)) => {
+            let known: Vec<&str> = puzzles().map(|(name, _)| name).collect();
+            return Err(Diagnostic::new(Code::BadFlag, format!("the gallery has no `{from}`"))
+                .suggest(from, &known, "puzzles")
+                .into());
+        }
+    };
+    let data = GALLERY.files().filter(|file| puzzle.contains(&format!("= \"{}\"", file.path().display())));
+    let files: Vec<(PathBuf, &str)> = [(path.clone(), puzzle)]
+        .into_iter()
+        .chain(data.map(|file| (path.with_file_name(file.path()), text(file))))
+        .collect();
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        let error =
+            Diagnostic::new(Code::CannotWrite, format!("`{}` exists already, so nothing was written", taken.display()));
+        return Err(error.help("choose another name or another folder").into());
+    }
+    for (path, text) in &files {
+        std::fs::File::create_new(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|error| cannot_write(path, &error))?;
+        console.say(&format!("Wrote {}", path.display()));
+    }
+    console.say(&format!("Run it with: solve {}", path.display()));
+    Ok(Exit::Yes)
+}

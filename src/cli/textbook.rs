@@ -1,0 +1,70 @@
+//! `solve tree` and `solve estimate`.
+
+use super::console::{Console, Exit, Outcome, cannot_write};
+use super::flags::{self, Question};
+use super::progress::Bar;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::query::{self, Mode, Settings, Status, TreeOptions};
+use crate::render::estimate;
+use crate::render::json::{Fields, fields};
+use crate::render::tree::TreeView;
+
+/// The default method is only there for comparison, so it may not take much longer than the walk.
+const WORK_FOR_EACH_NODE: u64 = 100;
+const LEAST_WORK: u64 = 10_000_000;
+
+pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Outcome {
+    let ending =
+        flags.output.as_ref().map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+    let usual_nodes = match ending.as_deref() {
+        None => 200,
+        Some("dot" | "svg") => 1000,
+        Some("html") => 20_000,
+        Some(_) => {
+            return Err(Diagnostic::new(Code::BadFlag, "`-o` needs a name that ends in .dot, .svg or .html").into());
+        }
+    };
+    let (program, grounded, settings) = flags.question.load(console)?;
+    let model = &grounded.model;
+    let options = TreeOptions {
+        depth: flags.depth.unwrap_or(usize::MAX),
+        most_nodes: flags.max_nodes.unwrap_or(usual_nodes),
+        ends_at_first: flags.first,
+    };
+    let tree = query::tree(model, &options, &settings.stop, &mut Bar::new(console.manner.shows_progress, None));
+    let view = TreeView { tree: &tree, model, title: program.title.as_deref().unwrap_or("The state-space tree") };
+    match (&flags.output, ending.as_deref()) {
+        (Some(path), ending) => {
+            let text = match ending {
+                Some("dot") => view.dot(),
+                Some("svg") => view.svg(),
+                _ => view.page(&program.sources),
+            };
+            std::fs::write(path, text).map_err(|error| cannot_write(path, &error))?;
+        }
+        _ if console.manner.is_json => {}
+        _ => view.lines(console.manner.paint).chain(["\n".into()]).for_each(|line| console.write(line)),
+    }
+    let mode = if flags.first { Mode::First(1) } else { Mode::Count };
+    let settings = Settings {
+        threads: 1,
+        most_work: Some(tree.nodes.saturating_mul(WORK_FOR_EACH_NODE).max(LEAST_WORK)),
+        ..settings
+    };
+    let default = query::run(model, mode, &settings, &mut Vec::new())?;
+    let default_nodes =
+        (mode.status(&default.count, default.is_exhaustive) != Status::Stopped).then_some(default.statistics.nodes);
+    let status = mode.status(&tree.solutions.into(), tree.is_exhaustive);
+    let stopped = if status == Status::Stopped { "\nStopped before the walk was done." } else { "" };
+    let fields = fields! { "count": tree.solutions.to_string(), "nodes": tree.nodes, "promising": tree.promising, "default_nodes": default_nodes };
+    console.finish(status, fields, &(view.summary(default_nodes) + stopped))
+}
+
+pub fn estimate(question: &Question, probes: Option<u64>, console: &mut Console<'_>) -> Outcome {
+    let (_, grounded, settings) = question.load(console)?;
+    let Some(estimate) = query::estimate(&grounded.model, probes, settings.seed.unwrap_or(0), &settings.stop) else {
+        return console.finish(Status::Stopped, Fields::new(), "Stopped before one probe was done.");
+    };
+    console.last_line(estimate::fields(&estimate), &estimate::text(&estimate));
+    Ok(Exit::Yes)
+}

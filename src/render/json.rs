@@ -1,0 +1,115 @@
+//! Values, solutions and instances as JSON.
+
+use crate::decimal::{self, Rational};
+use crate::model::{Keys, Kind, Model, Value, VarId};
+use crate::source::Text;
+use serde_json::{Map, Value as Json, json};
+
+pub type Fields = Map<String, Json>;
+
+/// The fields of an object, written as for `json!`.
+macro_rules! fields {
+    ($($body:tt)*) => {
+        match serde_json::json!({ $($body)* }) {
+            serde_json::Value::Object(fields) => fields,
+            _ => unreachable!("braces make an object"),
+        }
+    };
+}
+pub(crate) use fields;
+
+/// In full if it is a finite decimal, else the nearest double.
+fn number(number: &Rational) -> Json {
+    decimal::finite(number)
+        .and_then(|digits| digits.parse().ok())
+        .map_or_else(|| decimal::approximate(number).into(), Json::Number)
+}
+
+pub fn value(shown: &Value) -> Json {
+    match shown {
+        Value::Integer(integer) => (*integer).into(),
+        Value::Rational(rational) => number(rational),
+        Value::Truth(truth) => (*truth).into(),
+        Value::Text(text) => (**text).into(),
+        Value::Collection(items) if items.keys.is_list() => items.values().map(|item| value(&item)).collect(),
+        Value::Collection(items) => items.entries().map(|(key, item)| (key.to_string(), value(&item))).collect(),
+        Value::Term(_) | Value::Restricted(_) | Value::Undefined => Json::Null,
+    }
+}
+
+pub fn entries(entries: &[(Text, Value)]) -> Json {
+    entries.iter().map(|(name, shown)| (name.to_string(), value(shown))).collect()
+}
+
+pub fn objective(objective: &Rational) -> Fields {
+    let mut fields = fields! { "objective": number(objective) };
+    fields
+        .extend(decimal::finite(objective).is_none().then(|| ("objective_exact".into(), objective.to_string().into())));
+    fields
+}
+
+pub fn instances(model: &Model, instances: &[usize]) -> Json {
+    let instance = |instance: &usize| {
+        let constraint = model.constraint_of(*instance);
+        let constants = model.loop_values(*instance).filter(|(_, bound)| bound.is_constant());
+        let with: Json = constants.map(|(name, bound)| (name.to_string(), value(bound))).collect();
+        let mut fields = fields! { "constraint": *constraint.name, "with": with };
+        fields.extend(constraint.item.map(|item| ("item".into(), item.into())));
+        Json::Object(fields)
+    };
+    instances.iter().map(instance).collect()
+}
+
+/// A solution line with gaps for the values. Listing is as fast as this is, so no tree of values is built.
+pub struct SolutionLine {
+    /// Each variable, after the text that leads up to it.
+    gaps: Vec<(String, VarId, Kind)>,
+    tail: String,
+    texts: Vec<String>,
+}
+
+impl SolutionLine {
+    pub fn new(model: &Model) -> Self {
+        let texts = model.texts.iter().map(|text| json!(**text).to_string()).collect();
+        let mut line = SolutionLine { gaps: Vec::new(), tail: r#"{"solution":{"#.into(), texts };
+        for (place, array) in model.visible_arrays().enumerate() {
+            line.tail += &format!("{}{}:", if place > 0 { "," } else { "" }, json!(*array.name));
+            line.nest(&array.axes, &mut { array.variables.start }, array.kind);
+        }
+        line.tail.push('}');
+        line
+    }
+
+    fn nest(&mut self, axes: &[(Keys, usize)], next: &mut VarId, kind: Kind) {
+        let Some(((keys, length), inner)) = axes.split_first() else {
+            self.gaps.push((std::mem::take(&mut self.tail), *next, kind));
+            *next += 1;
+            return;
+        };
+        self.tail.push(if keys.is_list() { '[' } else { '{' });
+        for place in 0..*length {
+            self.tail += if place > 0 { "," } else { "" };
+            if !keys.is_list() {
+                self.tail += &format!("{}:", json!(keys.key(place).to_string()));
+            }
+            self.nest(inner, next, kind);
+        }
+        self.tail.push(if keys.is_list() { ']' } else { '}' });
+    }
+
+    pub fn write(&self, line: &mut String, assignment: &[i64], more: &Fields) {
+        let mut digits = itoa::Buffer::new();
+        for (lead, variable, kind) in &self.gaps {
+            line.push_str(lead);
+            line.push_str(match (kind, assignment[*variable]) {
+                (Kind::Number, number) => digits.format(number),
+                (Kind::Truth, 0) => "false",
+                (Kind::Truth, _) => "true",
+                (Kind::Text, code) => &self.texts[code as usize],
+            });
+        }
+        line.push_str(&self.tail);
+        more.iter().for_each(|(name, value)| line.push_str(&format!(",\"{name}\":{value}")));
+        line.push_str("}\n");
+    }
+}

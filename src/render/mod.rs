@@ -1,0 +1,26 @@
+//! Results as text, JSON, CSV, SVG, DOT and HTML. Nothing here reads or writes a file.
+
+pub mod csv;
+pub mod diagnostics;
+mod drawing;
+pub mod estimate;
+mod excerpts;
+pub mod explain;
+pub mod inventory;
+pub mod json;
+pub mod picture;
+pub mod tables;
+pub mod terminal;
+pub mod text;
+pub mod tree;
+pub mod verdict;
+
+use crate::model::{Model, Value};
+use crate::source::Text;
+
+/// What is shown of a solution: its `[display]`, or else its visible variables.
+pub type Entries = Vec<(Text, Value)>;
+
+pub fn variables(model: &Model, assignment: &[i64]) -> Entries {
+    model.visible_arrays().map(|array| (array.name.clone(), model.solved(array, assignment))).collect()
+}

@@ -1,0 +1,109 @@
+//! A grid as SVG.
+
+use super::{Cell, Grid, Segment, Shade};
+use crate::render::drawing::{ACCENT, Drawing, FAINT, INK, Point, colour, label, line, rectangle, text_width};
+use svg::node::element::Circle;
+
+const SIDE: f64 = 40.0;
+const KEY_SIZE: f64 = 14.0;
+
+impl Cell {
+    fn fill(&self) -> String {
+        match self.shade {
+            Shade::None => "white".into(),
+            Shade::Dark => INK.into(),
+            Shade::Colour(rank) => colour(rank),
+        }
+    }
+
+    fn write(&self, drawing: &mut Drawing, corner: Point, centre: Point, size: f64) {
+        let is_dark = self.shade == Shade::Dark;
+        if !self.text.is_empty() {
+            let text = label(&self.text, (centre.0, centre.1 + if self.note.is_empty() { 0.0 } else { 3.0 }), size);
+            drawing.add(match self.is_given {
+                _ if is_dark => text.set("fill", "white"),
+                Some(true) => text.set("font-weight", "bold"),
+                Some(false) => text.set("fill", ACCENT),
+                None => text,
+            });
+        }
+        if !self.note.is_empty() {
+            let note = label(&self.note, (corner.0 + 3.5, corner.1 + 8.0), 10.0).set("text-anchor", "start");
+            drawing.add(if is_dark { note.set("fill", "white") } else { note });
+        }
+    }
+}
+
+fn add_strands(
+    drawing: &mut Drawing,
+    segments: &[Segment],
+    place: impl Fn((usize, usize)) -> Point,
+    colour: &str,
+    thickness: f64,
+) {
+    for segment in segments {
+        let (from, to) = (place(segment.from), place(segment.to));
+        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        for strand in 0..segment.strands {
+            let shift = (strand as f64 - (segment.strands - 1) as f64 / 2.0) * 8.0 / length;
+            let shifted = |(x, y): Point| (x + (to.1 - from.1) * shift, y - (to.0 - from.0) * shift);
+            drawing.add(line(shifted(from), shifted(to), colour, thickness));
+        }
+    }
+}
+
+impl Grid {
+    /// Draws it under what is there.
+    pub(super) fn draw(&self, drawing: &mut Drawing) {
+        let cells = || {
+            self.cells
+                .iter()
+                .enumerate()
+                .flat_map(|(row, cells)| cells.iter().enumerate().map(move |(column, cell)| ((row, column), cell)))
+        };
+        let widest = |texts: &mut dyn Iterator<Item = &String>, size| {
+            texts.map(|text| text_width(text, size)).fold(0.0, f64::max)
+        };
+        let is_wordy = widest(&mut cells().map(|(_, cell)| &cell.text), 20.0) > SIDE - 6.0;
+        let (size, height) = if is_wordy { (14.0, 30.0) } else { (20.0, SIDE) };
+        let width = SIDE.max(
+            10.0 + widest(&mut cells().map(|(_, cell)| &cell.text), size)
+                .max(widest(&mut self.column_keys.iter(), KEY_SIZE)),
+        );
+        let left = if self.row_keys.is_empty() { 0.0 } else { widest(&mut self.row_keys.iter(), KEY_SIZE) + 10.0 };
+        let mut top = if drawing.size.1 > 0.0 { drawing.size.1 + 20.0 } else { 0.0 };
+        if !self.title.is_empty() {
+            drawing.add(
+                label(&self.title, (0.0, top + 8.0), KEY_SIZE).set("text-anchor", "start").set("font-weight", "bold"),
+            );
+            drawing.reach((text_width(&self.title, KEY_SIZE), top));
+            top += 24.0;
+        }
+        top += if self.column_keys.is_empty() { 0.0 } else { 24.0 };
+        let corner = |(row, column): (usize, usize)| (left + column as f64 * width, top + row as f64 * height);
+        let centre = |place| (corner(place).0 + width / 2.0, corner(place).1 + height / 2.0);
+
+        for (column, key) in self.column_keys.iter().enumerate() {
+            drawing.add(label(key, (centre((0, column)).0, top - 13.0), KEY_SIZE));
+        }
+        for (row, key) in self.row_keys.iter().enumerate() {
+            drawing.add(label(key, (left - 10.0, centre((row, 0)).1), KEY_SIZE).set("text-anchor", "end"));
+        }
+        cells().for_each(|(place, cell)| {
+            drawing.add(rectangle(corner(place), (width, height), &cell.fill()).set("stroke", FAINT))
+        });
+        add_strands(drawing, &self.borders(), corner, INK, 2.5);
+        add_strands(drawing, &self.fences, corner, ACCENT, 4.5);
+        add_strands(drawing, &self.lines, centre, ACCENT, 2.5);
+        for (place, cell) in cells() {
+            if !self.lines.is_empty() && !cell.text.is_empty() && !is_wordy {
+                let (x, y) = centre(place);
+                drawing.add(
+                    Circle::new().set("cx", x).set("cy", y).set("r", 14).set("fill", cell.fill()).set("stroke", INK),
+                );
+            }
+            cell.write(drawing, corner(place), centre(place), if self.lines.is_empty() { size } else { 15.0 });
+        }
+        drawing.reach(corner((self.cells.len(), self.cells[0].len())));
+    }
+}

@@ -1,0 +1,116 @@
+//! A grid in a terminal. It is drawn on a lattice of twice the size, whose odd rows and columns are the cells and
+//! whose even ones are the gaps between them.
+
+use super::{Cell, Grid, Segment, Shade};
+use crate::render::drawing::terminal_colour;
+use crate::render::terminal::{Paint, padding, printable, width};
+use anstyle::{Ansi256Color, AnsiColor, Style};
+
+const UP: u8 = 1;
+const DOWN: u8 = 2;
+const LEFT: u8 = 4;
+const RIGHT: u8 = 8;
+const DOUBLE: u8 = 16;
+const JOINTS: [char; 16] = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+
+/// Marks the directions in which strokes leave each point. A slanting segment cannot be shown.
+fn stroke(lattice: &mut [Vec<u8>], segments: &[Segment], offset: usize) {
+    for segment in segments {
+        let [from, to] = [segment.from.min(segment.to), segment.from.max(segment.to)]
+            .map(|(row, column)| (2 * row + offset, 2 * column + offset));
+        let double = if segment.strands > 1 { DOUBLE } else { 0 };
+        for column in (from.1..to.1).filter(|_| from.0 == to.0) {
+            lattice[from.0][column] |= RIGHT | double;
+            lattice[from.0][column + 1] |= LEFT | double;
+        }
+        for row in (from.0..to.0).filter(|_| from.1 == to.1) {
+            lattice[row][from.1] |= DOWN | double;
+            lattice[row + 1][from.1] |= UP | double;
+        }
+    }
+}
+
+/// `middle`, centred in so many columns, between the strokes that leave to the sides.
+fn point(marks: u8, middle: Option<&str>, columns: usize) -> String {
+    let bar = if marks & DOUBLE == 0 { "─" } else { "═" };
+    let joint = match (marks & DOUBLE != 0, JOINTS[usize::from(marks & !DOUBLE)]) {
+        (true, '│') => '║',
+        (true, '─') => '═',
+        (_, joint) => joint,
+    };
+    let middle = middle.map_or(joint.to_string(), str::to_owned);
+    let spare = columns.saturating_sub(width(&middle));
+    let side = |direction: u8, length| if marks & direction == 0 { " " } else { bar }.repeat(length);
+    side(LEFT, spare.div_ceil(2)) + &middle + &side(RIGHT, spare / 2)
+}
+
+impl Cell {
+    fn style(&self) -> Style {
+        let style = if self.is_given == Some(true) { Paint::BOLD } else { Style::new() };
+        match self.shade {
+            Shade::Colour(rank) => {
+                style.bg_color(Some(Ansi256Color(terminal_colour(rank)).into())).fg_color(Some(Ansi256Color(16).into()))
+            }
+            Shade::Dark if !self.text.is_empty() => style.invert(),
+            _ if self.is_given == Some(false) => style.fg_color(Some(AnsiColor::Cyan.into())),
+            _ => style,
+        }
+    }
+}
+
+impl Grid {
+    pub(super) fn text(&self, earlier: Option<&Grid>, paint: Paint) -> String {
+        let mut lattice = vec![vec![0u8; 2 * self.cells[0].len() + 1]; 2 * self.cells.len() + 1];
+        stroke(&mut lattice, &self.borders(), 0);
+        stroke(&mut lattice, &self.fences, 0);
+        stroke(&mut lattice, &self.lines, 1);
+        let is_drawn_on = lattice.iter().flatten().any(|marks| *marks != 0);
+        let is_even = !self.fences.is_empty() || !self.lines.is_empty();
+        let has_row = |row: usize| {
+            row % 2 == 1 || is_drawn_on && (is_even || lattice[row].iter().any(|marks| marks & RIGHT != 0))
+        };
+        let has_column = |column: usize| {
+            column % 2 == 1 || is_drawn_on && (is_even || lattice.iter().any(|marks| marks[column] & DOWN != 0))
+        };
+        let columns: Vec<usize> = (0..lattice[0].len()).filter(|column| has_column(*column)).collect();
+
+        let texts = self.cells.iter().flatten().map(|cell| &cell.text).chain(&self.column_keys);
+        let cell_width = texts.map(|text| width(&printable(text))).max().unwrap_or(0).max(1) + 2;
+        let key_width = self.row_keys.iter().map(|key| width(&printable(key)) + 1).max().unwrap_or(0);
+        let cell = |row: usize, column: usize, marks: u8| {
+            let cell = &self.cells[row][column];
+            let was = earlier.and_then(|earlier| earlier.cells.get(row)?.get(column));
+            let star = if was.is_some_and(|was| was.text != cell.text || was.shade != cell.shade) { "*" } else { "" };
+            let text = match printable(&cell.text) {
+                text if cell.shade == Shade::Dark && (text.is_empty() || !paint.has_colour) => {
+                    "█".repeat(cell_width - star.len())
+                }
+                text if text.is_empty() && marks != 0 => return point(marks, None, cell_width),
+                text if text.is_empty() && !is_even => "·".into(),
+                text => text.into_owned(),
+            };
+            paint.styled(cell.style(), &point(marks, Some(&(text + star)), cell_width))
+        };
+        let mut lines = Vec::new();
+        if !self.column_keys.is_empty() {
+            let key = |column: &usize| {
+                if column % 2 == 1 {
+                    point(0, self.column_keys.get(column / 2).map(|key| printable(key)).as_deref(), cell_width)
+                } else {
+                    " ".into()
+                }
+            };
+            lines.push(" ".repeat(key_width) + &columns.iter().map(key).collect::<String>());
+        }
+        for row in (0..lattice.len()).filter(|row| has_row(*row)) {
+            let key = self.row_keys.get(row / 2).filter(|_| row % 2 == 1).map(|key| printable(key)).unwrap_or_default();
+            let drawn = |&column: &usize| match (row % 2, column % 2, lattice[row][column]) {
+                (1, 1, marks) => cell(row / 2, column / 2, marks),
+                (0, 0, 0) if !self.fences.is_empty() => "·".into(),
+                (_, odd, marks) => point(marks, None, if odd == 1 { cell_width } else { 1 }),
+            };
+            lines.push(format!("{key}{}{}", padding(&key, key_width), columns.iter().map(drawn).collect::<String>()));
+        }
+        lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect::<String>().trim_matches('\n').to_owned() + "\n"
+    }
+}

@@ -1,0 +1,169 @@
+//! Reads the values under `[picture]`.
+
+use super::{Cell, Graph, Grid, Picture, Segment, Shade, Task, Timeline, cell_text};
+use crate::decimal;
+use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::model::{Collection, FastSet, Key, Value};
+use crate::render::tables::inline;
+use crate::source::{Span, Text};
+
+const MOST_STRANDS: usize = 4;
+
+struct Layer<'v> {
+    name: &'v str,
+    span: Span,
+    value: &'v Value,
+}
+
+pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
+    let layers: Vec<Layer<'_>> = entries.iter().map(|(name, span, value)| Layer { name, span: *span, value }).collect();
+    let named = |name: &str| layers.iter().find(|layer| layer.name == name);
+    match (named("tasks"), named("nodes"), named("edges")) {
+        (Some(tasks), ..) => timeline(tasks).map(Picture::Timeline),
+        (_, Some(nodes), edges) => graph(nodes, edges).map(Picture::Graph),
+        (_, None, Some(edges)) => Err(edges.fault("`nodes` beside it")),
+        _ => Ok(Picture::Grids(vec![grid(&layers)?])),
+    }
+}
+
+impl Layer<'_> {
+    fn fault(&self, wanted: &str) -> Diagnostic {
+        Diagnostic::new(Code::WrongShape, format!("`{}` needs {wanted}", self.name))
+            .at(self.span, format!("this is {}", self.value))
+    }
+
+    fn rows(&self, wanted: &str) -> Result<Vec<Vec<Value>>> {
+        let values = |value: &Value| value.as_collection().map(|items| items.values().collect::<Vec<_>>());
+        values(self.value).and_then(|rows| rows.iter().map(values).collect()).ok_or_else(|| self.fault(wanted))
+    }
+
+    /// Places count from `first`, and there are `size` of them.
+    fn segments(&self, first: i64, size: (usize, usize)) -> Result<Vec<Segment>> {
+        let wanted = format!(
+            "(from, to) or (from, to, up to {MOST_STRANDS} strands), each end a (row, column) in the grid, from ({first}, {first})"
+        );
+        let below = |value: &Value, first: i64, end: usize| {
+            let number = value.as_number().filter(|number| number.is_integer())?;
+            usize::try_from(number.to_integer() - i128::from(first)).ok().filter(|place| *place < end)
+        };
+        let point = |value: &Value| {
+            let pair = value.as_collection().filter(|pair| pair.len() == 2)?;
+            below(&pair.get(0), first, size.0).zip(below(&pair.get(1), first, size.1))
+        };
+        let segment = |row: &Vec<Value>| match &row[..] {
+            [from, to] => Some(Segment { from: point(from)?, to: point(to)?, strands: 1 }),
+            [from, to, strands] => {
+                Some(Segment { from: point(from)?, to: point(to)?, strands: below(strands, 0, MOST_STRANDS + 1)? })
+            }
+            _ => None,
+        };
+        let segments: Option<Vec<Segment>> = self.rows(&wanted)?.iter().map(segment).collect();
+        Ok(segments
+            .ok_or_else(|| self.fault(&wanted))?
+            .into_iter()
+            .filter(|segment| segment.strands > 0 && segment.from != segment.to)
+            .collect())
+    }
+}
+
+/// The distinct labels in order, so that a label has one colour in every solution.
+fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
+    let mut labels: FastSet<Value> = labels.collect();
+    labels.sort_by_cached_key(|label| (label.as_number(), inline(label)));
+    labels
+}
+
+fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
+    let mut grid = Grid::default();
+    let (segments, sheets): (Vec<_>, Vec<_>) =
+        layers.iter().partition(|layer| ["lines", "fences"].contains(&layer.name));
+    for layer in &sheets {
+        let rows = layer.rows("rows of cells")?;
+        if grid.cells.is_empty() {
+            grid.cells = vec![vec![Cell::default(); rows.first().map_or(0, Vec::len)]; rows.len()];
+            let keys = |items: &Collection| {
+                items.each_key().filter(|key| matches!(key, Key::Text(_))).map(|key| key.to_string()).collect()
+            };
+            grid.row_keys = layer.value.as_collection().map(keys).unwrap_or_default();
+            grid.column_keys = layer
+                .value
+                .as_collection()
+                .and_then(|rows| rows.values().next()?.as_collection().map(keys))
+                .unwrap_or_default();
+        }
+        let columns = grid
+            .cells
+            .first()
+            .map(Vec::len)
+            .filter(|columns| *columns > 0)
+            .ok_or_else(|| layer.fault("at least one cell"))?;
+        if rows.len() != grid.cells.len() || rows.iter().any(|row| row.len() != columns) {
+            return Err(layer.fault(&format!("{} of {}", counted(grid.cells.len(), "row"), counted(columns, "cell"))));
+        }
+        let labels = ranked(rows.iter().flatten().filter(|label| !cell_text(label).is_empty()).cloned());
+        for (cell, value) in grid.cells.iter_mut().flatten().zip(rows.iter().flatten()) {
+            match (layer.name, value) {
+                ("grid", _) => cell.text = cell_text(value),
+                ("notes", _) => cell.note = cell_text(value),
+                ("regions", _) => {
+                    (cell.region, grid.has_regions) = (labels.get_index_of(value).unwrap_or(usize::MAX), true)
+                }
+                ("shade", Value::Truth(truth)) => cell.shade = if *truth { Shade::Dark } else { Shade::None },
+                ("shade", _) => {
+                    cell.shade = labels.get_index_of(value).map_or(Shade::None, Shade::Colour);
+                    // Colour alone would say nothing in a pipe or in print.
+                    if sheets[0].name != "grid" {
+                        cell.text = cell_text(value);
+                    }
+                }
+                (_, Value::Truth(truth)) => cell.is_given = Some(*truth),
+                _ => return Err(layer.fault("rows of truths")),
+            }
+        }
+    }
+    for layer in segments {
+        let size = grid
+            .cells
+            .first()
+            .map(|row| (grid.cells.len(), row.len()))
+            .ok_or_else(|| layer.fault("`grid` or `shade` beside it"))?;
+        match layer.name {
+            "lines" => grid.lines = layer.segments(1, size)?,
+            _ => grid.fences = layer.segments(0, (size.0 + 1, size.1 + 1))?,
+        }
+    }
+    Ok(grid)
+}
+
+fn graph(nodes: &Layer<'_>, edges: Option<&Layer<'_>>) -> Result<Graph> {
+    let items = nodes.value.as_collection().ok_or_else(|| nodes.fault("a label for each node, keyed by node"))?;
+    let labels = ranked(items.values());
+    let mut graph = Graph {
+        nodes: items
+            .entries()
+            .map(|(key, label)| (key.to_string(), labels.get_index_of(&label).unwrap_or(0)))
+            .collect(),
+        edges: Vec::new(),
+        labels: labels.iter().map(inline).collect(),
+    };
+    if let Some(layer) = edges {
+        let wanted = "pairs of keys of `nodes`";
+        let node = |value: &Value| items.place(&Key::of(value)?);
+        let edge = |row: &Vec<Value>| if let [from, to] = &row[..] { node(from).zip(node(to)) } else { None };
+        graph.edges = layer.rows(wanted)?.iter().map(edge).collect::<Option<_>>().ok_or_else(|| layer.fault(wanted))?;
+    }
+    Ok(graph)
+}
+
+fn timeline(layer: &Layer<'_>) -> Result<Timeline> {
+    let wanted = "(row, start, length, label) for each task";
+    let (mut rows, mut labels) = (FastSet::default(), FastSet::default());
+    let number = |value: &Value| Some(decimal::approximate(&value.as_number()?));
+    let task = |fields: &Vec<Value>| {
+        let [row, start, length, label] = &fields[..] else { return None };
+        let (start, length) = (number(start)?, number(length).filter(|length| *length >= 0.0)?);
+        Some(Task { row: rows.insert_full(inline(row)).0, start, length, label: labels.insert_full(inline(label)).0 })
+    };
+    let tasks = layer.rows(wanted)?.iter().map(task).collect::<Option<_>>().ok_or_else(|| layer.fault(wanted))?;
+    Ok(Timeline { rows: rows.into_iter().collect(), tasks, labels: labels.into_iter().collect() })
+}

@@ -1,0 +1,160 @@
+//! Pictures of a solution: what `[picture]` asks for, or else its tables.
+
+mod graph;
+mod grid;
+mod grid_text;
+mod layers;
+mod timeline;
+
+pub use layers::read;
+
+use super::drawing::Drawing;
+use super::tables::{Form, Table, inline};
+use super::terminal::Paint;
+use crate::model::{FastSet, Value};
+
+pub enum Picture {
+    /// One under another.
+    Grids(Vec<Grid>),
+    Graph(Graph),
+    Timeline(Timeline),
+}
+
+#[derive(Default)]
+pub struct Grid {
+    title: String,
+    column_keys: Vec<String>,
+    row_keys: Vec<String>,
+    /// At least one, and rows of one length.
+    cells: Vec<Vec<Cell>>,
+    has_regions: bool,
+    lines: Vec<Segment>,
+    fences: Vec<Segment>,
+}
+
+#[derive(Clone, Default)]
+struct Cell {
+    text: String,
+    note: String,
+    shade: Shade,
+    /// Whether it is a clue, where the picture tells clues apart.
+    is_given: Option<bool>,
+    region: usize,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shade {
+    #[default]
+    None,
+    Dark,
+    Colour(usize),
+}
+
+/// From one (row, column) to another, both counted from 0.
+struct Segment {
+    from: (usize, usize),
+    to: (usize, usize),
+    strands: usize,
+}
+
+pub struct Graph {
+    /// Each name with the rank of its label.
+    nodes: Vec<(String, usize)>,
+    edges: Vec<(usize, usize)>,
+    labels: Vec<String>,
+}
+
+pub struct Timeline {
+    rows: Vec<String>,
+    tasks: Vec<Task>,
+    labels: Vec<String>,
+}
+
+struct Task {
+    row: usize,
+    start: f64,
+    length: f64,
+    label: usize,
+}
+
+/// What a cell shows: nothing for the usual ways of writing a blank.
+fn cell_text(value: &Value) -> String {
+    Some(inline(value)).filter(|text| text != ".").unwrap_or_default()
+}
+
+impl Picture {
+    /// The picture of a file that asks for none.
+    pub fn of_tables(tables: &[Table]) -> Picture {
+        Picture::Grids(tables.iter().map(Grid::of_table).collect())
+    }
+
+    pub fn svg(&self, title: &str) -> String {
+        let mut drawing = Drawing::default();
+        match self {
+            Picture::Grids(grids) => grids.iter().for_each(|grid| grid.draw(&mut drawing)),
+            Picture::Graph(graph) => graph.draw(&mut drawing),
+            Picture::Timeline(timeline) => timeline.draw(&mut drawing),
+        }
+        drawing.finish(title)
+    }
+
+    /// For a terminal, which can show only a grid. A cell that differs from `earlier` gets a star.
+    pub fn text(&self, earlier: Option<&Picture>, paint: Paint) -> Option<String> {
+        Some(self.grid()?.text(earlier.and_then(Picture::grid), paint))
+    }
+
+    fn grid(&self) -> Option<&Grid> {
+        if let Picture::Grids(grids) = self { grids.first() } else { None }
+    }
+}
+
+impl Grid {
+    fn of_table(table: &Table) -> Grid {
+        const MOST_COLOURS: usize = 8;
+        let labels: FastSet<&Value> = table.cells().filter(|value| !cell_text(value).is_empty()).collect();
+        let is_coloured =
+            table.form != Form::Singles && labels.len() <= MOST_COLOURS && labels.len() * 2 <= table.cells().count();
+        let cell = |value: &Value| match value {
+            Value::Truth(truth) if table.form == Form::Grid => {
+                Cell { shade: if *truth { Shade::Dark } else { Shade::None }, ..Cell::default() }
+            }
+            _ => Cell {
+                text: cell_text(value),
+                shade: labels.get_index_of(value).filter(|_| is_coloured).map_or(Shade::None, Shade::Colour),
+                ..Cell::default()
+            },
+        };
+        let columns = table.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0).max(1);
+        let row =
+            |cells: &[Value]| cells.iter().map(cell).chain(std::iter::repeat(Cell::default())).take(columns).collect();
+        Grid {
+            title: table.title.clone(),
+            column_keys: if table.has_column_keys || table.form == Form::Columns {
+                table.header.clone()
+            } else {
+                Vec::new()
+            },
+            row_keys: table.rows.iter().filter(|_| table.has_row_keys).map(|(key, _)| key.clone()).collect(),
+            cells: table.rows.iter().map(|(_, cells)| row(cells)).collect(),
+            ..Grid::default()
+        }
+    }
+
+    /// The sides of cells that have another region or the outside beyond them, as segments between corners.
+    fn borders(&self) -> Vec<Segment> {
+        let region = |row: usize, column: usize| Some(self.cells.get(row)?.get(column)?.region);
+        let corners = (0..=self.cells.len()).flat_map(|row| (0..=self.cells[0].len()).map(move |column| (row, column)));
+        let sides = corners.filter(|_| self.has_regions).flat_map(|(row, column)| {
+            let beyond = [
+                (region(row.wrapping_sub(1), column), (row, column + 1)),
+                (region(row, column.wrapping_sub(1)), (row + 1, column)),
+            ];
+            beyond.into_iter().filter(move |(other, _)| *other != region(row, column)).map(move |(_, to)| Segment {
+                from: (row, column),
+                to,
+                strands: 1,
+            })
+        });
+        sides.collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! Arranges named values as tables, for text, CSV and pictures alike.
+
+use crate::model::{Collection, Value};
+use crate::source::Text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A row for each single value.
+    Singles,
+    /// A column for each collection, and a row for each of the keys that they share.
+    Columns,
+    Grid,
+    /// Rows whose keys differ.
+    Ragged,
+}
+
+pub struct Table {
+    pub form: Form,
+    pub title: String,
+    pub header: Vec<String>,
+    pub rows: Vec<(String, Vec<Value>)>,
+    /// Whether the keys of the rows, and of a grid's columns, say more than their place does.
+    pub has_row_keys: bool,
+    pub has_column_keys: bool,
+    pub is_array: bool,
+}
+
+impl Table {
+    fn new(form: Form, title: &str) -> Table {
+        Table {
+            form,
+            title: title.into(),
+            header: Vec::new(),
+            rows: Vec::new(),
+            has_row_keys: true,
+            has_column_keys: false,
+            is_array: false,
+        }
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &Value> {
+        self.rows.iter().flat_map(|(_, cells)| cells)
+    }
+
+    pub fn is_of_truths(&self) -> bool {
+        self.cells().next().is_some() && self.cells().all(|cell| matches!(cell, Value::Truth(_)))
+    }
+}
+
+/// A value in one cell, in full.
+pub fn inline(value: &Value) -> String {
+    let Some(items) = value.as_collection() else { return value.plain() };
+    let item = |(key, item)| if items.keys.is_list() { inline(&item) } else { format!("{key}: {}", inline(&item)) };
+    format!("[{}]", items.entries().map(item).collect::<Vec<_>>().join(", "))
+}
+
+pub fn tables(entries: &[(Text, Value)]) -> Vec<Table> {
+    let mut tables = Vec::new();
+    entries.iter().for_each(|(name, value)| add(&mut tables, name, value));
+    tables
+}
+
+fn has_rows(items: &Collection) -> bool {
+    !items.is_empty() && items.values().all(|item| item.as_collection().is_some())
+}
+
+fn add(tables: &mut Vec<Table>, name: &str, value: &Value) {
+    match value.as_collection().filter(|items| !items.is_empty()) {
+        None => {
+            tables.extend(
+                tables.last().is_none_or(|last| last.form != Form::Singles).then(|| Table::new(Form::Singles, "")),
+            );
+            tables.last_mut().expect("there is one now").rows.push((name.into(), vec![value.clone()]));
+        }
+        Some(items)
+            if has_rows(items)
+                && items.get(0).as_collection().is_some_and(|row| has_rows(row) && row.is_array == items.is_array) =>
+        {
+            items.entries().for_each(|(key, item)| add(tables, &format!("{name}[{key}]"), &item));
+        }
+        Some(items) if has_rows(items) => tables.push(rows(name, items)),
+        Some(items) => add_column(tables, name, items),
+    }
+}
+
+fn add_column(tables: &mut Vec<Table>, name: &str, items: &Collection) {
+    let keys: Vec<String> = items.each_key().map(|key| key.to_string()).collect();
+    let has_row_keys = items.is_array || !items.keys.is_list();
+    let joins = |last: &Table| {
+        last.form == Form::Columns
+            && last.has_row_keys
+            && has_row_keys
+            && last.rows.iter().map(|(key, _)| key).eq(&keys)
+    };
+    if !tables.last().is_some_and(joins) {
+        let rows = keys.into_iter().map(|key| (key, Vec::new())).collect();
+        tables.push(Table { rows, has_row_keys, is_array: items.is_array, ..Table::new(Form::Columns, "") });
+    }
+    let table = tables.last_mut().expect("there is one now");
+    table.header.push(name.into());
+    table.rows.iter_mut().zip(items.values()).for_each(|((_, cells), item)| cells.push(item));
+}
+
+fn rows(name: &str, items: &Collection) -> Table {
+    let values: Vec<Value> = items.values().collect();
+    let rows: Vec<&Collection> = values.iter().filter_map(Value::as_collection).collect();
+    let is_grid = !rows[0].is_empty() && rows.iter().all(|row| row.has_keys_of(rows[0]));
+    let is_keyed = !items.keys.is_list() || !rows[0].keys.is_list();
+    Table {
+        header: rows[0].each_key().filter(|_| is_grid).map(|key| key.to_string()).collect(),
+        rows: items.each_key().zip(&rows).map(|(key, row)| (key.to_string(), row.values().collect())).collect(),
+        has_row_keys: !items.keys.is_list() || items.is_array && is_keyed || !is_grid,
+        has_column_keys: is_grid && (!rows[0].keys.is_list() || items.is_array && is_keyed),
+        is_array: items.is_array,
+        ..Table::new(if is_grid { Form::Grid } else { Form::Ragged }, name)
+    }
+}

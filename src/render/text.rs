@@ -1,0 +1,115 @@
+//! Tables for a person at a terminal.
+
+use super::tables::{Form, Table, inline};
+use super::terminal::{Paint, padding, printable, width, wrapped};
+use crate::model::Value;
+
+/// A cell that differs from the same one in `earlier` gets a star.
+pub fn tables(tables: &[Table], earlier: &[Table], paint: Paint) -> String {
+    let drawn = |(place, table)| Writer { table, earlier: earlier.get(place), paint }.table();
+    let drawn: Vec<String> = tables.iter().enumerate().map(drawn).collect();
+    let is_tall = drawn.iter().any(|table| table.contains('\n'));
+    drawn.join(if is_tall { "\n\n" } else { "\n" }) + if drawn.is_empty() { "" } else { "\n" }
+}
+
+struct Writer<'t> {
+    table: &'t Table,
+    earlier: Option<&'t Table>,
+    paint: Paint,
+}
+
+impl Writer<'_> {
+    fn star(&self, row: usize, column: usize) -> &'static str {
+        let value = self.table.rows[row].1.get(column);
+        let differs = |earlier: &Table| earlier.rows.get(row).and_then(|(_, cells)| cells.get(column)) != value;
+        if self.earlier.is_some_and(differs) { "*" } else { "" }
+    }
+
+    fn cell(&self, row: usize, column: usize) -> String {
+        let text = match (&self.table.rows[row].1[column], self.table.form) {
+            (Value::Truth(truth), Form::Grid) if self.table.is_array => if *truth { "#" } else { "." }.into(),
+            (value, _) => inline(value),
+        };
+        printable(&text).into_owned() + self.star(row, column)
+    }
+
+    fn key(&self, row: usize) -> String {
+        printable(&self.table.rows[row].0).into_owned()
+    }
+
+    fn table(&self) -> String {
+        let (table, rows) = (self.table, 0..self.table.rows.len());
+        let title = self.paint.styled(Paint::BOLD, &printable(&table.title));
+        match table.form {
+            Form::Singles => wrapped("", rows.map(|row| format!("{} = {}", self.key(row), self.cell(row, 0))), ", "),
+            Form::Columns if table.header.len() == 1 => self.column(&printable(&table.header[0])),
+            Form::Columns => self.aligned(true),
+            Form::Grid => format!("{title}\n{}", self.aligned(table.has_column_keys)),
+            Form::Ragged => {
+                let key_width = rows.clone().map(|row| width(&self.key(row))).max().unwrap_or(0);
+                let line = |row| {
+                    let lead = format!("  {}:{} ", self.key(row), padding(&self.key(row), key_width));
+                    wrapped(&lead, (0..table.rows[row].1.len()).map(|column| self.cell(row, column)), ", ")
+                };
+                format!("{title}\n{}", rows.map(line).collect::<Vec<_>>().join("\n"))
+            }
+        }
+    }
+
+    fn column(&self, name: &str) -> String {
+        let (table, rows) = (self.table, 0..self.table.rows.len());
+        if !table.has_row_keys {
+            return wrapped(&format!("{name} = ["), rows.map(|row| self.cell(row, 0)), ", ") + "]";
+        }
+        if table.is_of_truths() {
+            let true_rows = rows.filter(|row| table.rows[*row].1[0] == Value::Truth(true));
+            return wrapped(&format!("{name} = {{"), true_rows.map(|row| self.key(row) + self.star(row, 0)), ", ")
+                + "}";
+        }
+        if table.rows.iter().any(|(key, _)| key.parse::<i64>().is_err()) {
+            return self.aligned(true);
+        }
+        let pairs: Vec<(String, String)> = rows.map(|row| (self.key(row), self.cell(row, 0))).collect();
+        let (keys, cells) =
+            pairs.iter().fold((0, 0), |(keys, cells), (key, cell)| (width(key).max(keys), width(cell).max(cells)));
+        let pair =
+            |(key, cell): &(String, String)| format!("{}{key}: {cell}{}", padding(key, keys), padding(cell, cells));
+        wrapped(&format!("{name}  "), pairs.iter().map(pair), "   ")
+    }
+
+    fn aligned(&self, has_header: bool) -> String {
+        let table = self.table;
+        let header =
+            has_header.then(|| (String::new(), table.header.iter().map(|name| printable(name).into_owned()).collect()));
+        let body = (0..table.rows.len())
+            .map(|row| (self.key(row), (0..table.header.len()).map(|column| self.cell(row, column)).collect()));
+        let lines: Vec<(String, Vec<String>)> = header.into_iter().chain(body).collect();
+        let column_width = |column: usize| lines.iter().map(|(_, cells)| width(&cells[column])).max().unwrap_or(0);
+        let mut widths: Vec<usize> = (0..table.header.len()).map(column_width).collect();
+        let widest = widths.iter().copied().max().unwrap_or(0);
+        if table.form == Form::Grid && widest <= 4 {
+            widths.fill(widest);
+        }
+        let is_numeric = |column: usize| {
+            table.rows.iter().all(|(_, cells)| matches!(cells[column], Value::Integer(_) | Value::Rational(_)))
+        };
+        let is_numeric: Vec<bool> = (0..widths.len()).map(is_numeric).collect();
+        let key_width = lines.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
+        let line = |(place, (key, cells)): (usize, &(String, Vec<String>))| {
+            let cell = |(column, cell): (usize, &String)| match padding(cell, widths[column]) {
+                spaces if is_numeric[column] => spaces + cell,
+                spaces => cell.clone() + &spaces,
+            };
+            let cells =
+                cells.iter().enumerate().map(cell).collect::<Vec<_>>().join(if widest <= 2 { " " } else { "  " });
+            let key = if table.has_row_keys { format!("{key}{}  ", padding(key, key_width)) } else { String::new() };
+            let line = format!("{}{key}{cells}", if table.form == Form::Grid { "  " } else { "" });
+            if has_header && place == 0 {
+                self.paint.styled(Paint::BOLD, line.trim_end())
+            } else {
+                line.trim_end().into()
+            }
+        };
+        lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+    }
+}

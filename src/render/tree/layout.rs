@@ -1,0 +1,46 @@
+//! A tidy layout: subtrees stand as close as their outlines allow, and a parent is centred over its children.
+
+/// How far a subtree reaches left and right of its root, at each depth from the root down.
+type Outline = Vec<(f64, f64)>;
+
+/// Packs subtrees from the left. Mirrored, it packs them from the right.
+fn packed<'o>(outlines: impl Iterator<Item = &'o Outline>, is_mirrored: bool) -> Vec<f64> {
+    let mut edge: Vec<f64> = Vec::new();
+    let place = |outline: &Outline| {
+        let reaches = outline.iter().map(|&(left, right)| if is_mirrored { (right, left) } else { (left, right) });
+        let x = edge.iter().zip(reaches.clone()).map(|(edge, (left, _))| edge + left).fold(0.0, f64::max);
+        edge.resize(edge.len().max(outline.len()), 0.0);
+        edge.iter_mut().zip(reaches).for_each(|(edge, (_, right))| *edge = x + right);
+        x
+    };
+    outlines.map(place).collect()
+}
+
+/// The centre of each node, with the left edge at 0. A parent comes before its children.
+pub fn centres(children: &[Vec<usize>], widths: &[f64]) -> Vec<f64> {
+    let mut outlines = vec![Outline::new(); widths.len()];
+    let mut centres = vec![0.0; widths.len()];
+    for node in (0..widths.len()).rev() {
+        let below: Vec<Outline> = children[node].iter().map(|child| std::mem::take(&mut outlines[*child])).collect();
+        let (from_left, from_right) = (packed(below.iter(), false), packed(below.iter().rev(), true));
+        let mut outline = vec![(widths[node] / 2.0, widths[node] / 2.0)];
+        // The mean of the two packings spreads small subtrees evenly between large ones.
+        for (place, (child, reaches)) in children[node].iter().zip(&below).enumerate() {
+            let last = below.len() - 1;
+            let x =
+                (from_left[place] - from_left[last] / 2.0 + from_right[last] / 2.0 - from_right[last - place]) / 2.0;
+            centres[*child] = x;
+            outline.resize(outline.len().max(reaches.len() + 1), (f64::MIN, f64::MIN));
+            outline[1..]
+                .iter_mut()
+                .zip(reaches)
+                .for_each(|(whole, (left, right))| *whole = (whole.0.max(left - x), whole.1.max(right + x)));
+        }
+        outlines[node] = outline;
+    }
+    centres[0] = outlines[0].iter().map(|(left, _)| *left).fold(0.0, f64::max);
+    for (node, children) in children.iter().enumerate() {
+        children.iter().for_each(|child| centres[*child] += centres[node]);
+    }
+    centres
+}
