@@ -28,6 +28,7 @@ mod document;
 mod engine;
 mod lower;
 mod model;
+mod nested;
 mod packed;
 mod plain;
 mod propagators;

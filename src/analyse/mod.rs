@@ -18,7 +18,7 @@ pub use interchange::{Interchange, interchanges};
 pub use reflection::is_mirror_symmetric;
 pub use tabulate::RuleTest;
 
-use crate::model::{Cone, Cube, IntSet, Model, TermId, VarId};
+use crate::model::{Cone, Cube, Gather, IntSet, Model, Node, TermId, VarId};
 use std::sync::Arc;
 
 /// A model, or an independent part of one, with the same solutions in simpler terms.
@@ -85,6 +85,29 @@ impl Problem {
         let mut problem = self.clone();
         cube.iter().for_each(|(variable, set)| problem.restrict(*variable, set));
         problem
+    }
+
+    /// The same with `cost <= bound`, for a cost that is a sum or a maximum. `None` too if that empties a domain.
+    pub fn at_most(&self, cost: TermId, bound: i128) -> Option<Problem> {
+        let terms = &self.model.terms;
+        let Form { parts, constant } = Form::of(terms, &[(1, cost)]).filter(|_| !terms.bounds(cost).partial)?;
+        let mut problem = self.clone();
+        match *parts {
+            [(factor @ 1.., only)] if let Node::Gather(Gather::Max, members) = &terms[only] => {
+                let allowed = IntSet::between(i64::MIN, (bound - constant).div_euclid(factor).try_into().ok()?);
+                for member in members {
+                    problem
+                        .restrict(terms.as_variable(member.value).filter(|_| member.when == TermId::TRUE)?, &allowed);
+                }
+            }
+            [] => return None,
+            _ => problem.rules.push(Rule::Linear {
+                low: Form::reach(&parts, terms)?.0.min(bound - constant),
+                high: bound - constant,
+                parts,
+            }),
+        }
+        (!problem.is_contradictory).then_some(problem)
     }
 
     pub fn visible(&self) -> &[VarId] {

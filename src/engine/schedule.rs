@@ -1,5 +1,7 @@
 //! When to restart, and which strategy has its turn. No strategy suits every puzzle, so each gets a growing share.
 
+use crate::budget::quota;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
     /// Fewest values for the weight, and no learning: the fastest nodes.
@@ -12,9 +14,9 @@ pub enum Strategy {
 
 /// Each strategy with its share of a round.
 const ROUND: [(Strategy, u64); 3] = [(Strategy::Dive, 2), (Strategy::Activity, 5), (Strategy::Fewest, 1)];
-const FIRST_SHARE: u64 = 100_000;
-const FEWEST_CONFLICTS_IN_A_TURN: u64 = 100;
-const FIRST_DATABASE: usize = 4000;
+const FIRST_SHARE: u64 = quota(100_000);
+const FEWEST_CONFLICTS_IN_A_TURN: u64 = quota(100);
+const FIRST_DATABASE: usize = quota(4000) as usize;
 const MOST_LEARNED_FACTS: usize = 20_000_000;
 
 #[derive(Default)]
@@ -79,9 +81,9 @@ impl Schedule {
 
     pub fn restarts(&mut self) -> bool {
         let is_due = match self.strategy() {
-            Strategy::Dive => !self.exhaustive && self.since_restart > 50 * luby(self.restarts_in_turn),
-            Strategy::Fewest => self.since_restart > 200 * luby(self.restarts_in_turn),
-            Strategy::Activity => self.since_restart > 30 && self.recent_glue > 1.1 * self.usual_glue,
+            Strategy::Dive => !self.exhaustive && self.since_restart > quota(50) * luby(self.restarts_in_turn),
+            Strategy::Fewest => self.since_restart > quota(200) * luby(self.restarts_in_turn),
+            Strategy::Activity => self.since_restart > quota(30) && self.recent_glue > 1.1 * self.usual_glue,
         };
         if is_due {
             self.restarts_in_turn += 1;
@@ -92,7 +94,8 @@ impl Schedule {
 
     /// Whether this many nogoods, with this many facts, are too many.
     pub fn reduces(&mut self, nogoods: usize, facts: usize) -> bool {
-        let is_due = nogoods > (FIRST_DATABASE + 300 * self.reductions).min(200_000) || facts > MOST_LEARNED_FACTS;
+        let is_due = nogoods > (FIRST_DATABASE + quota(300) as usize * self.reductions).min(200_000)
+            || facts > MOST_LEARNED_FACTS;
         self.reductions += usize::from(is_due);
         is_due
     }

@@ -84,7 +84,7 @@ impl Lowering {
         let variable = match *sum.parts {
             [] => Int::constant(0),
             [(factor @ (1 | -1), only)] => signed(factor, only),
-            [(..0, _), ..] => return self.total(&sum.negated()).map(|int| -int),
+            [(..=0, _), ..] => return self.total(&sum.negated()).map(|int| -int),
             _ if let Some(known) = self.sums.get(&sum.parts) => *known,
             _ => {
                 let total = self.new_int(sum.low - sum.constant, sum.high - sum.constant)?;

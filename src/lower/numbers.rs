@@ -88,7 +88,7 @@ impl Lowering {
             return Some(result);
         }
         if is_small {
-            options.iter().for_each(|(chosen, option)| drop(self.equal_by_value(*chosen, result, *option, FEW)));
+            options.iter().for_each(|(chosen, option)| _ = self.equal_by_value(*chosen, result, *option, FEW));
         }
         self.engine.add_propagator(Fact::TRUE, Select { result, options });
         Some(result)

@@ -14,7 +14,9 @@ const MOST_FORBIDDEN_TRIPLES: usize = 16;
 impl Lowering {
     pub(super) fn table(&mut self, guard: Fact, columns: &[TermId], rows: &[i64], holds: bool) -> Option<()> {
         let columns: Vec<Int> = columns.iter().map(|column| self.number(*column)).collect::<Option<_>>()?;
-        columns.iter().for_each(|column| drop(self.encode(*column, MANY.min(rows.len() as u64))));
+        for column in &columns {
+            self.encode(*column, MANY.min(rows.len() as u64));
+        }
         // For each column, and each of its values in the table, what supports that value.
         let mut supports: Vec<BTreeMap<i64, Vec<Fact>>> = vec![BTreeMap::new(); columns.len()];
         for row in rows.chunks(columns.len()) {

@@ -35,6 +35,15 @@ pub type FastSet<T> = IndexSet<T, FxBuildHasher>;
 /// A part of the search space: each variable named takes a value from its set.
 pub type Cube = Vec<(VarId, IntSet)>;
 
+/// The cube with one variable held to a set as well.
+pub fn narrowed(mut cube: Cube, variable: VarId, set: IntSet) -> Cube {
+    match cube.iter_mut().find(|(known, _)| *known == variable) {
+        Some((_, old)) => *old = old.intersection(&set),
+        None => cube.push((variable, set)),
+    }
+    cube
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub terms: Terms,

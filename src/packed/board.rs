@@ -34,11 +34,6 @@ macro_rules! lanes {
 
 lanes!(u16, u32, u64);
 
-/// The literals that are left in a lane.
-pub fn bits<L: Lane>(lane: L) -> u64 {
-    (lane & !L::OPEN).as_()
-}
-
 pub struct Rows<L> {
     /// Lanes in a state, padded to whole registers.
     pub width: usize,
@@ -113,13 +108,19 @@ impl<L: Lane> Board<L> {
         self.depth = usize::from(ruled_out.is_some() && !self.stack.contains(&L::OPEN));
     }
 
-    pub fn states(&self) -> impl Iterator<Item = &[L]> {
-        self.stack.chunks(self.rows.width).take(self.depth).filter(|state| !state.contains(&L::OPEN))
+    /// Whether a state of the stack still has a literal.
+    #[inline]
+    pub fn has(&self, state: usize, literal: Literal) -> bool {
+        let holds =
+            |(lane, bit): &(u16, L)| self.stack[state * self.rows.width + usize::from(*lane)] & *bit != L::zero();
+        self.rows.places[literal].first().is_some_and(holds)
     }
 
+    /// What a lane has chosen in the solution.
     #[inline]
-    pub fn solved_lane(&self, lane: usize) -> usize {
-        self.stack[self.depth * self.rows.width + lane].trailing_zeros() as usize
+    pub fn chosen(&self, lane: usize) -> Literal {
+        self.rows.literals[lane * L::BITS + self.stack[self.depth * self.rows.width + lane].trailing_zeros() as usize]
+            .into()
     }
 }
 

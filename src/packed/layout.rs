@@ -1,11 +1,12 @@
 //! A problem as literals, lanes and clashes.
 
+use super::groups::{Group, is_truth, mere_members};
 use crate::analyse::{Alias, Problem, Rule, RuleTest};
-use crate::model::{Cube, VarId};
+use crate::model::{Cube, IntSet, VarId};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 pub const MOST_LANES: usize = 1024;
@@ -24,6 +25,8 @@ pub struct Layout {
     readings: Vec<(VarId, Source)>,
     /// The literals of each lane, by bit.
     pub lanes: Vec<Vec<Literal>>,
+    /// A lane that holds each `Source::Member`.
+    homes: FxHashMap<Literal, usize>,
     /// Pairs of literals that cannot both be chosen, beyond those that share a lane.
     pub clashes: Vec<(Literal, Literal)>,
     pub banned: Vec<Literal>,
@@ -34,16 +37,21 @@ pub struct Layout {
 enum Source {
     Fixed(i64),
     Lane(usize, Alias),
+    /// A truth that is only ever counted in groups, one of which needs a member. It has no lane and one literal.
+    Member(Literal),
 }
 
 impl Layout {
     pub fn new(problem: &Problem, seed: Option<u64>) -> Option<Layout> {
         let mut layout = Layout::default();
-        layout.add_variables(problem, seed)?;
+        let is_table = |rule: &&Rule| {
+            !matches!(rule, Rule::Differ { .. } | Rule::Distinct(_)) && Group::of(problem, rule).is_none()
+        };
+        layout.add_variables(problem, &mere_members(problem), seed)?;
         // Decline before tabulating anything.
         let mut tables = Vec::new();
         let mut tests = 0;
-        for rule in problem.rules.iter().filter(|rule| !matches!(rule, Rule::Differ { .. } | Rule::Distinct(_))) {
+        for rule in problem.rules.iter().filter(is_table) {
             let (lanes, test) = (layout.lanes_of(&problem.scope(rule)), RuleTest::new(problem, rule));
             if lanes.len() > 2 {
                 return None;
@@ -56,7 +64,7 @@ impl Layout {
             match rule {
                 Rule::Differ { a, b, offset } => layout.keep_distinct(&[(*a, 0), (*b, *offset)]),
                 Rule::Distinct(members) => layout.keep_distinct(members),
-                _ => {}
+                _ => Group::of(problem, rule).map_or(Some(()), |group| layout.add_group(&group))?,
             }
             if layout.clashes.len() > MOST_TESTS {
                 return None;
@@ -65,26 +73,33 @@ impl Layout {
         Some(layout)
     }
 
-    fn add_variables(&mut self, problem: &Problem, seed: Option<u64>) -> Option<()> {
+    fn add_variables(&mut self, problem: &Problem, members: &FxHashSet<VarId>, seed: Option<u64>) -> Option<()> {
         let mut random = seed.map(Xoshiro256PlusPlus::seed_from_u64);
-        for &variable in &problem.variables {
+        let mut variables = problem.variables.clone();
+        // A lane of members has no values to shuffle, so the members themselves change places.
+        if let Some(random) = random.as_mut().filter(|_| !members.is_empty()) {
+            variables.shuffle(random);
+        }
+        for variable in variables {
             let (domain, alias) = (&problem.domains[variable], problem.aliases[variable]);
             let source = match (domain.only(), self.sources.get(&alias.root)) {
                 (Some(value), _) => Source::Fixed(value),
-                (None, Some(Source::Lane(lane, _))) => Source::Lane(*lane, alias),
-                _ if domain.size() > MOST_VALUES
-                    || self.lanes.len() == MOST_LANES
-                    || !problem.model.is_visible(variable) =>
-                {
-                    return None;
+                _ if !problem.model.is_visible(variable) => return None,
+                _ if members.contains(&variable) => {
+                    self.values.push(1);
+                    Source::Member(self.values.len() - 1)
                 }
+                (None, Some(Source::Lane(lane, own))) if own.root == alias.root && !is_truth(domain) => {
+                    Source::Lane(*lane, alias)
+                }
+                _ if domain.size() > MOST_VALUES || self.lanes.len() == MOST_LANES => return None,
                 _ => {
                     let first = self.values.len();
                     self.values.extend(domain.values());
                     random.iter_mut().for_each(|random| self.values[first..].shuffle(random));
                     self.roots.push((variable, first..self.values.len()));
                     self.lanes.push((first..self.values.len()).collect());
-                    Source::Lane(self.lanes.len() - 1, alias)
+                    Source::Lane(self.lanes.len() - 1, Alias::itself(variable))
                 }
             };
             self.sources.insert(variable, source);
@@ -106,6 +121,7 @@ impl Layout {
             !test.holds(|variable| match self.sources[&variable] {
                 Source::Fixed(value) => value,
                 Source::Lane(lane, alias) => alias.of_root(self.values[if lane == lanes[0] { a } else { b }]),
+                Source::Member(_) => unreachable!("a mere member is in no table"),
             })
         };
         match *lanes {
@@ -124,6 +140,7 @@ impl Layout {
         for &(variable, offset) in members {
             match self.sources[&variable] {
                 Source::Fixed(value) => takers.push((value + offset, None)),
+                Source::Member(_) => unreachable!("a mere member need not differ"),
                 Source::Lane(lane, alias) => {
                     takers.extend(
                         self.roots[lane]
@@ -152,13 +169,41 @@ impl Layout {
             {
                 self.lanes.push(literals().collect());
             } else {
-                for (place, a) in literals().enumerate() {
-                    literals()
-                        .take(place)
-                        .for_each(|b| if a == b { self.banned.push(a) } else { self.clashes.push((a, b)) });
+                self.keep_apart(&literals().collect::<Vec<_>>());
+            }
+        }
+    }
+
+    fn keep_apart(&mut self, literals: &[Literal]) {
+        for (place, &a) in literals.iter().enumerate() {
+            literals[..place]
+                .iter()
+                .for_each(|&b| if a == b { self.banned.push(a) } else { self.clashes.push((a, b)) });
+        }
+    }
+
+    fn add_group(&mut self, group: &Group) -> Option<()> {
+        let (mut literals, mut chosen) = (Vec::new(), 0);
+        for variable in &group.truths {
+            match self.sources[variable] {
+                Source::Fixed(value) => chosen += value,
+                Source::Member(literal) => literals.push(literal),
+                Source::Lane(lane, _) => {
+                    literals.extend(self.roots[lane].1.clone().filter(|literal| self.values[*literal] == 1))
                 }
             }
         }
+        self.is_contradictory |= chosen > 1 || chosen == 0 && group.needs_one && literals.is_empty();
+        if chosen > 0 || literals.is_empty() {
+            self.banned.extend(literals);
+        } else if group.needs_one {
+            literals.sort_unstable();
+            self.homes.extend(literals.iter().map(|literal| (*literal, self.lanes.len())));
+            self.lanes.push(literals);
+        } else {
+            (literals.len().pow(2) <= MOST_TESTS).then(|| self.keep_apart(&literals))?;
+        }
+        (self.lanes.len() <= MOST_LANES).then_some(())
     }
 
     pub fn literal_count(&self) -> usize {
@@ -176,6 +221,13 @@ impl Layout {
             match self.sources[variable] {
                 Source::Fixed(value) if set.contains(value.into()) => {}
                 Source::Fixed(_) => return None,
+                Source::Member(literal) => {
+                    outside.extend((!set.contains(1)).then_some(literal));
+                    if !set.contains(0) {
+                        outside
+                            .extend(self.lanes[*self.homes.get(&literal)?].iter().filter(|other| **other != literal));
+                    }
+                }
                 Source::Lane(lane, alias) => {
                     outside.extend(
                         self.roots[lane]
@@ -189,30 +241,29 @@ impl Layout {
         (!self.is_contradictory).then_some(outside)
     }
 
-    /// The cube of a state, given the bits of each lane.
-    pub fn cube(&self, bits: impl Fn(usize) -> u64) -> Cube {
-        let narrowed = self
-            .roots
-            .iter()
-            .enumerate()
-            .filter(|(lane, (_, literals))| (bits(*lane).count_ones() as usize) < literals.len());
-        let left = |lane: usize, literals: &Range<Literal>| {
-            self.values[literals.clone()]
-                .iter()
-                .enumerate()
-                .filter(|(bit, _)| bits(lane) >> bit & 1 == 1)
-                .map(|(_, value)| *value)
-                .collect()
+    /// The cube of a state, given which literals it has left.
+    pub fn cube(&self, has: impl Fn(Literal) -> bool) -> Cube {
+        let narrowed = self.roots.iter().filter(|(_, literals)| !literals.clone().all(&has));
+        let left = |literals: &Range<Literal>| {
+            literals.clone().filter(|literal| has(*literal)).map(|literal| self.values[literal]).collect()
         };
-        narrowed.map(|(lane, (variable, literals))| (*variable, left(lane, literals))).collect()
+        let unset =
+            self.readings.iter().filter(|(_, source)| matches!(source, Source::Member(literal) if !has(*literal)));
+        let zero = IntSet::single(0);
+        narrowed
+            .map(|(variable, literals)| (*variable, left(literals)))
+            .chain(unset.map(|(variable, _)| (*variable, zero.clone())))
+            .collect()
     }
 
+    /// Writes a solution, given the literal that each lane has chosen, and whether a literal is one of those.
     #[inline]
-    pub fn read(&self, chosen_bit: impl Fn(usize) -> usize, assignment: &mut [i64]) {
+    pub fn read(&self, chosen: impl Fn(usize) -> Literal, has: impl Fn(Literal) -> bool, assignment: &mut [i64]) {
         for &(variable, source) in &self.readings {
             assignment[variable] = match source {
                 Source::Fixed(value) => value,
-                Source::Lane(lane, alias) => alias.of_root(self.values[self.roots[lane].1.start + chosen_bit(lane)]),
+                Source::Lane(lane, alias) => alias.of_root(self.values[chosen(lane)]),
+                Source::Member(literal) => has(literal).into(),
             };
         }
     }

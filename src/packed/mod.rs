@@ -1,12 +1,15 @@
 //! Small domains as bits, side by side in vector registers.
 //!
 //! A *literal* is a variable with one of its values. A *lane* holds a bit for each of some literals, exactly one of
-//! which must be chosen: the values of a variable, or the places of a value in a permutation. Choosing a literal is
-//! one AND with a precomputed row, and the next choice is made in the lane with the fewest bits.
+//! which must be chosen: the values of a variable, the places of a value in a permutation, or truths that add up to
+//! one. Choosing a literal is one AND with a precomputed row, and the next choice is made in the lane with the fewest
+//! bits.
 
 mod board;
+mod groups;
 mod kernels;
 mod layout;
+mod spread;
 
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
@@ -14,6 +17,7 @@ use crate::model::Cube;
 use board::Board;
 use fearless_simd::{Level, dispatch};
 use layout::Layout;
+use spread::Spread;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -28,6 +32,7 @@ enum Width {
     Narrow(Board<u16>),
     Medium(Board<u32>),
     Wide(Board<u64>),
+    Spread(Spread),
 }
 
 macro_rules! on_board {
@@ -36,6 +41,7 @@ macro_rules! on_board {
             Width::Narrow($board) => $action,
             Width::Medium($board) => $action,
             Width::Wide($board) => $action,
+            Width::Spread($board) => $action,
         }
     };
 }
@@ -51,7 +57,8 @@ impl Packed {
         let board = match layout.widest_lane() {
             ..16 => Width::Narrow(Board::new(&layout)?),
             16..32 => Width::Medium(Board::new(&layout)?),
-            _ => Width::Wide(Board::new(&layout)?),
+            32..64 => Width::Wide(Board::new(&layout)?),
+            _ => Width::Spread(Spread::new(&layout)?),
         };
         Some(Packed { layout: Arc::new(layout), board, level })
     }
@@ -65,7 +72,7 @@ impl Packed {
         on_board!(&mut self.board, board => {
             let step = dispatch!(self.level, _simd => board.descend(budget));
             if step == Step::Solution {
-                self.layout.read(|lane| board.solved_lane(lane), assignment);
+                self.layout.read(|lane| board.chosen(lane), |literal| board.has(board.depth, literal), assignment);
             }
             step
         })
@@ -78,7 +85,7 @@ impl Packed {
 
     /// What is left to search, the next part last.
     pub fn open(&self) -> Vec<Cube> {
-        on_board!(&self.board, board => board.states().map(|state| self.layout.cube(|lane| board::bits(state[lane]))).collect())
+        on_board!(&self.board, board => (0..board.depth).map(|state| self.layout.cube(|literal| board.has(state, literal))).collect())
     }
 
     pub fn statistics(&self) -> Statistics {

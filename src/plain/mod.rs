@@ -4,7 +4,7 @@ mod estimate;
 mod walk;
 
 pub use estimate::{Estimate, Magnitude, Quantity, estimate};
-pub use walk::{Verdict, Visit, Walk};
+pub use walk::{Verdict, Walk};
 
 use crate::model::{Cone, Interval, Model, VarId};
 

@@ -7,7 +7,7 @@ use super::team::{Role, Team};
 use super::turns::{Job, Rounds};
 use super::{Ledger, Mode, Observer, Progress, Report, Settings, out_of_memory, split};
 use crate::analyse::Problem;
-use crate::budget::Statistics;
+use crate::budget::{Statistics, quota};
 use crate::diagnostic::Result;
 use num_bigint::BigUint;
 
@@ -16,7 +16,7 @@ pub const FEW: u64 = 1000;
 const MOST_EXTRA_ENGINES: usize = 3;
 /// After this much work, what is left is cut into this many pieces, in random order. The share of them that is done
 /// is then a fair estimate of progress, and a ledger advances even where there are no solutions.
-const RECUTS: [(u64, usize); 2] = [(40_000_000, 256), (3_000_000_000, 4096)];
+const RECUTS: [(u64, usize); 2] = [(quota(40_000_000), 256), (3_000_000_000, 4096)];
 
 struct Driver<'a, 'o> {
     problem: &'a Problem,
@@ -114,17 +114,14 @@ impl Driver<'_, '_> {
                 state.seen = Default::default();
             }
         }
+        if !self.wants_few() && self.total.is_none() {
+            self.promote();
+        }
         if self.teams[0].has_withdrawn() {
             self.outlet.fail(out_of_memory());
         }
-        // Solutions that come thick and fast show that the favourite suits the problem.
         let plenty = self.teams[0].found().bits();
-        let mut rivals = self.teams.split_off(1);
-        for team in &mut rivals {
-            if name(team) == "engine" && !self.wants_few() {
-                team.share = team.share.min(FULL_SHARE >> (plenty / 2).min(7));
-            }
-        }
+        let rivals = self.teams.split_off(1);
         for team in rivals {
             let is_spent = team.has_withdrawn() || team.share == 0 || team.role == Role::Refutes && plenty > 0;
             let is_needless = if team.role == Role::Lists { crowded } else { self.total.is_some() };
@@ -133,6 +130,25 @@ impl Driver<'_, '_> {
             } else {
                 self.teams.push(team);
             }
+        }
+    }
+
+    /// Solutions that come thick and fast show that a searcher suits the problem: it becomes the favourite, and those
+    /// that trail it get less.
+    fn promote(&mut self) {
+        let (role, lead) = (self.teams[0].role, self.teams[0].found());
+        let is_far_ahead = |team: &Team<'_>| {
+            team.role == role && team.walks() && !team.has_withdrawn() && team.found() > &lead * 2u8 + quota(16)
+        };
+        if let Some(ahead) =
+            self.teams.iter().position(is_far_ahead).filter(|_| role == Role::Counts || self.outlet.state().remembers)
+        {
+            self.teams.swap(0, ahead);
+            (self.teams[0].share, self.recuts) = (FULL_SHARE, 0);
+            return;
+        }
+        for team in self.teams[1..].iter_mut().filter(|team| team.walks() && team.found() < lead) {
+            team.share = team.share.min(FULL_SHARE >> (lead.bits() / 2).min(7));
         }
     }
 

@@ -6,12 +6,13 @@ use super::team::{Maker, Role, Team};
 use super::{Mode, Settings, Task, symmetry};
 use crate::analyse::{Interchange, Problem, interchanges};
 use crate::engine::Strategy;
+use crate::nested::Nested;
 use crate::packed::Packed;
 use crate::recolour::Recolour;
 use std::sync::{Arc, OnceLock};
 
 /// Below this many variables, backtracking needs no help from recolouring.
-const FEWEST_TO_RECOLOUR: usize = 200;
+const FEWEST_TO_RECOLOUR: usize = crate::budget::quota(200) as usize;
 /// Looking for symmetry reads the whole model, which a very small part of it does not repay.
 const SMALLEST_SHARE_FOR_SYMMETRY: usize = 50;
 
@@ -20,6 +21,7 @@ pub struct Entrants<'a> {
     mode: Mode,
     settings: &'a Settings,
     packed: Option<Packed>,
+    nested: OnceLock<Option<Nested>>,
     interchanges: OnceLock<Vec<Interchange>>,
     pub methods: Vec<&'static str>,
     /// What is to be searched, by a searcher that lists and by one that keeps tables.
@@ -41,6 +43,7 @@ impl<'a> Entrants<'a> {
             mode,
             settings,
             packed,
+            nested: OnceLock::new(),
             interchanges: OnceLock::new(),
             methods: Vec::new(),
             tasks,
@@ -90,10 +93,27 @@ impl<'a> Entrants<'a> {
         self.team(role, tasks, maker(move || Some(Propagating::new(self.problem, seed, ordered(), strategy))))
     }
 
+    fn wants_few(&self) -> bool {
+        self.mode.wanted().is_some_and(|wanted| wanted <= super::drive::FEW)
+    }
+
+    fn nested(&self) -> Option<&Nested> {
+        self.nested.get_or_init(|| Nested::new(self.problem).filter(|_| self.packed.is_none())).as_ref()
+    }
+
+    /// Nested loops take no seed, and have nothing to learn from a failure, so they lead only where all is wanted.
+    fn leading_loops(&self) -> Option<&Nested> {
+        (!self.wants_few() && self.settings.seed.is_none())
+            .then(|| self.nested())
+            .flatten()
+            .filter(|nested| nested.is_promising())
+    }
+
     pub fn favourite(&'a self) -> Team<'a> {
-        match &self.packed {
-            Some(packed) => self.team(self.role(), &self.tasks, maker(|| Some(packed.clone()))),
-            None => self.engine(self.role(), self.settings.seed, None),
+        match (&self.packed, self.leading_loops()) {
+            (Some(packed), _) => self.team(self.role(), &self.tasks, maker(|| Some(packed.clone()))),
+            (_, Some(nested)) => self.team(self.role(), &self.tasks, maker(|| Some(nested.clone()))),
+            _ => self.engine(self.role(), self.settings.seed, None),
         }
     }
 
@@ -105,7 +125,7 @@ impl<'a> Entrants<'a> {
     pub fn rivals(&'a self) -> Vec<Team<'a>> {
         let (problem, seed) = (self.problem, self.settings.seed);
         let mut rivals = Vec::new();
-        let wants_few = self.mode.wanted().is_some_and(|wanted| wanted <= super::drive::FEW);
+        let (wants_few, role) = (self.wants_few(), if self.rivals_may_list() { Role::Lists } else { Role::Counts });
         if wants_few && self.is_whole() && problem.variables.len() >= FEWEST_TO_RECOLOUR {
             rivals.push(self.team(Role::Lists, &self.table_tasks, maker(move || Recolour::new(problem, seed))));
         }
@@ -119,10 +139,14 @@ impl<'a> Entrants<'a> {
             tabled.share = FULL_SHARE / 16;
         }
         rivals.push(tabled);
-        if self.packed.is_some() {
-            let mut engine = self.engine(if self.rivals_may_list() { Role::Lists } else { Role::Counts }, seed, None);
+        if self.packed.is_some() || self.leading_loops().is_some() {
+            let mut engine = self.engine(role, seed, None);
             engine.share = if wants_few { 3 * FULL_SHARE } else { FULL_SHARE };
             rivals.push(engine);
+        } else if let Some(nested) = self.nested() {
+            let mut loops = self.team(role, &self.tasks, maker(|| Some(nested.clone())));
+            loops.share = if wants_few { FULL_SHARE / 2 } else { FULL_SHARE };
+            rivals.push(loops);
         }
         if !self.needs_one() && !self.interchanges().is_empty() {
             rivals.push(self.engine(Role::Refutes, None, None));

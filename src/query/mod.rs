@@ -16,6 +16,8 @@ mod stream;
 mod symmetry;
 mod team;
 mod textbook;
+#[cfg(test)]
+mod trials;
 mod turns;
 mod verify;
 mod why;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
-const MOST_REMEMBERED: usize = 10_000;
+const MOST_REMEMBERED: usize = crate::budget::quota(10_000) as usize;
 const MOST_REMEMBERED_VALUES: usize = 4_000_000;
 
 pub struct Outlet<'o> {

@@ -6,6 +6,7 @@ use crate::count::{Sums, Sweep, TooWide};
 use crate::engine::{Listing, Restriction, Strategy};
 use crate::lower::Lowering;
 use crate::model::{Cube, IntSet, VarId};
+use crate::nested::Nested;
 use crate::packed::Packed;
 use crate::recolour::Recolour;
 use num_bigint::BigUint;
@@ -37,6 +38,11 @@ pub trait Searcher: Send {
     /// What is left of the cube, as disjoint cubes, if it can say.
     fn open(&self) -> Option<Vec<Cube>> {
         None
+    }
+
+    /// Whether it meets the solutions one by one, so that how many it has found shows its pace.
+    fn walks(&self) -> bool {
+        true
     }
 
     /// How much of the work it deserves, by its own prospects.
@@ -73,6 +79,32 @@ impl Searcher for Packed {
 
     fn statistics(&self) -> Statistics {
         Packed::statistics(self)
+    }
+}
+
+impl Searcher for Nested {
+    fn name(&self) -> &'static str {
+        "nested loops"
+    }
+
+    fn start(&mut self, cube: &Cube) {
+        Nested::start(self, cube);
+    }
+
+    fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Outcome {
+        Ok(Nested::next(self, budget, assignment))
+    }
+
+    fn open(&self) -> Option<Vec<Cube>> {
+        Some(Nested::open(self))
+    }
+
+    fn share(&self) -> u64 {
+        if self.is_promising() { FULL_SHARE } else { FULL_SHARE / 16 }
+    }
+
+    fn statistics(&self) -> Statistics {
+        Nested::statistics(self)
     }
 }
 
@@ -125,7 +157,7 @@ impl Searcher for Propagating {
                     Restriction::Is(value) => IntSet::single(value),
                     Restriction::IsNot(value) => IntSet::single(value).complement(),
                 };
-                super::split::narrowed(cube, self.variables[place], set)
+                crate::model::narrowed(cube, self.variables[place], set)
             })
         };
         (self.listing.depth() <= DEEPEST)
@@ -215,6 +247,10 @@ impl Searcher for Tabled {
         };
         *found += count.as_ref().unwrap_or(&BigUint::ZERO);
         Ok(if count.is_some() { Step::Exhausted } else { Step::Paused })
+    }
+
+    fn walks(&self) -> bool {
+        false
     }
 
     fn share(&self) -> u64 {

@@ -4,7 +4,7 @@ use super::Task;
 use crate::analyse::Problem;
 use crate::budget::Budget;
 use crate::lower::Lowering;
-use crate::model::{Cube, IntSet, VarId};
+use crate::model::{IntSet, VarId, narrowed};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -12,15 +12,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const WORK_FOR_A_CUT: u64 = 50_000;
-
-/// The cube with one variable held to a set as well.
-pub fn narrowed(mut cube: Cube, variable: VarId, set: IntSet) -> Cube {
-    match cube.iter_mut().find(|(known, _)| *known == variable) {
-        Some((_, old)) => *old = old.intersection(&set),
-        None => cube.push((variable, set)),
-    }
-    cube
-}
 
 /// The same work in about so many more pieces, in a fixed random order.
 pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize) -> Vec<Task> {

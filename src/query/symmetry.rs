@@ -1,9 +1,8 @@
 //! Symmetry as tasks: a few cubes that hold one solution out of each symmetric set, weighted by the size of the set.
 
 use super::Task;
-use super::split::narrowed;
 use crate::analyse::{Interchange, Problem, is_mirror_symmetric};
-use crate::model::IntSet;
+use crate::model::{IntSet, narrowed};
 use num_bigint::BigUint;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;

@@ -92,6 +92,10 @@ impl<'a> Team<'a> {
         self.workers.iter().filter_map(|worker| worker.searcher.as_deref())
     }
 
+    pub fn walks(&self) -> bool {
+        self.searchers().any(Searcher::walks)
+    }
+
     pub fn open_share(&self) -> f64 {
         lock(&self.pool)
             .tasks

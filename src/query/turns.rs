@@ -1,12 +1,12 @@
 //! Shares out work among searchers, on one thread or several.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, quota};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The work that one thread does before others are worth starting: about 10 ms.
-const BEFORE_THREADS: u64 = 1_000_000;
-const FIRST_QUOTA: u64 = 150_000;
-const LARGEST_QUOTA: u64 = 6_000_000;
+const BEFORE_THREADS: u64 = quota(1_000_000);
+const FIRST_QUOTA: u64 = quota(150_000);
+const LARGEST_QUOTA: u64 = quota(6_000_000);
 
 pub trait Job: Send {
     /// Works for about `quota`, or until `is_over`.

@@ -80,7 +80,11 @@ impl Excerpts {
         self.text += if before.is_empty() || before.ends_with('\n') { "" } else { "…" };
         for (_, span, words) in &window.labels {
             let offset = self.text.len() + (span.start - window.span.start) as usize;
-            self.labels.push(LabeledSpan::new(Some(printable_lines(words)), offset, span.bytes().len()));
+            self.labels.push(LabeledSpan::new(
+                Some(printable_lines(words)).filter(|words| !words.is_empty()),
+                offset,
+                span.bytes().len(),
+            ));
         }
         // Each stand-in is as long as what it replaces, so that the labels stay in place.
         self.text.extend(sources.text(window.span).chars().map(|character| match character {

@@ -81,7 +81,7 @@ pub fn pointing_at(
         );
         let constraint = model.constraint_of(group[0]);
         let label = lines.join("\n");
-        note = note.at(constraint.span, if label.trim().is_empty() { constraint.name.to_string() } else { label });
+        note = note.at(constraint.span, label.trim());
     }
     if groups.len() > MOST_CONSTRAINTS_SHOWN {
         note.message += &format!(" (the first {MOST_CONSTRAINTS_SHOWN} constraints are shown; `--json` lists all)");

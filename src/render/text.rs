@@ -6,7 +6,8 @@ use crate::model::Value;
 
 /// A cell that differs from the same one in `earlier` gets a star.
 pub fn tables(tables: &[Table], earlier: &[Table], paint: Paint) -> String {
-    let drawn = |(place, table)| Writer { table, earlier: earlier.get(place), paint }.table();
+    let drawn =
+        |(place, table)| Writer { table, earlier: earlier.get(place), paint, places: decimal_places(table) }.table();
     let drawn: Vec<String> = tables.iter().enumerate().map(drawn).collect();
     let is_tall = drawn.iter().any(|table| table.contains('\n'));
     drawn.join(if is_tall { "\n\n" } else { "\n" }) + if drawn.is_empty() { "" } else { "\n" }
@@ -16,6 +17,21 @@ struct Writer<'t> {
     table: &'t Table,
     earlier: Option<&'t Table>,
     paint: Paint,
+    places: Vec<usize>,
+}
+
+/// For each column, the most digits after a point, so that amounts line up.
+fn decimal_places(table: &Table) -> Vec<usize> {
+    let places = |value: &Value| {
+        if let Value::Rational(_) = value {
+            value.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len())
+        } else {
+            0
+        }
+    };
+    (0..table.header.len())
+        .map(|column| table.rows.iter().map(|(_, cells)| places(&cells[column])).max().unwrap_or(0))
+        .collect()
 }
 
 impl Writer<'_> {
@@ -28,6 +44,13 @@ impl Writer<'_> {
     fn cell(&self, row: usize, column: usize) -> String {
         let text = match (&self.table.rows[row].1[column], self.table.form) {
             (Value::Truth(truth), Form::Grid) if self.table.is_array => if *truth { "#" } else { "." }.into(),
+            (value @ (Value::Integer(_) | Value::Rational(_)), _)
+                if let Some(places @ 1..) = self.places.get(column) =>
+            {
+                let digits = value.to_string();
+                let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+                if digits.contains('/') { digits.clone() } else { format!("{whole}.{fraction:0<places$}") }
+            }
             (value, _) => inline(value),
         };
         printable(&text).into_owned() + self.star(row, column)

@@ -10,37 +10,39 @@ const UP: u8 = 1;
 const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
-const DOUBLE: u8 = 16;
+/// A direction shifted by this says that the stroke is double.
+const DOUBLE: u8 = 4;
 const JOINTS: [char; 16] = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
 
-/// Marks the directions in which strokes leave each point. A slanting segment cannot be shown.
+/// Marks the directions in which strokes leave each point.
 fn stroke(lattice: &mut [Vec<u8>], segments: &[Segment], offset: usize) {
     for segment in segments {
         let [from, to] = [segment.from.min(segment.to), segment.from.max(segment.to)]
             .map(|(row, column)| (2 * row + offset, 2 * column + offset));
-        let double = if segment.strands > 1 { DOUBLE } else { 0 };
+        let marks = |direction: u8| if segment.strands > 1 { direction | direction << DOUBLE } else { direction };
         for column in (from.1..to.1).filter(|_| from.0 == to.0) {
-            lattice[from.0][column] |= RIGHT | double;
-            lattice[from.0][column + 1] |= LEFT | double;
+            lattice[from.0][column] |= marks(RIGHT);
+            lattice[from.0][column + 1] |= marks(LEFT);
         }
         for row in (from.0..to.0).filter(|_| from.1 == to.1) {
-            lattice[row][from.1] |= DOWN | double;
-            lattice[row + 1][from.1] |= UP | double;
+            lattice[row][from.1] |= marks(DOWN);
+            lattice[row + 1][from.1] |= marks(UP);
         }
     }
 }
 
 /// `middle`, centred in so many columns, between the strokes that leave to the sides.
 fn point(marks: u8, middle: Option<&str>, columns: usize) -> String {
-    let bar = if marks & DOUBLE == 0 { "─" } else { "═" };
-    let joint = match (marks & DOUBLE != 0, JOINTS[usize::from(marks & !DOUBLE)]) {
+    let joint = match (marks >> DOUBLE != 0, JOINTS[usize::from(marks) % JOINTS.len()]) {
         (true, '│') => '║',
         (true, '─') => '═',
         (_, joint) => joint,
     };
     let middle = middle.map_or(joint.to_string(), str::to_owned);
     let spare = columns.saturating_sub(width(&middle));
-    let side = |direction: u8, length| if marks & direction == 0 { " " } else { bar }.repeat(length);
+    let side = |direction: u8, length| {
+        [" ", "─", "═"][(marks & (direction | direction << DOUBLE)).count_ones() as usize].repeat(length)
+    };
     side(LEFT, spare.div_ceil(2)) + &middle + &side(RIGHT, spare / 2)
 }
 

@@ -9,7 +9,7 @@ mod timeline;
 pub use layers::read;
 
 use super::drawing::Drawing;
-use super::tables::{Form, Table, inline};
+use super::tables::{Form, Table};
 use super::terminal::Paint;
 use crate::model::{FastSet, Value};
 
@@ -77,9 +77,15 @@ struct Task {
     label: usize,
 }
 
-/// What a cell shows: nothing for the usual ways of writing a blank.
+/// What a cell shows. `.` is a blank, and a list is run together, with a space between two words or numbers.
 fn cell_text(value: &Value) -> String {
-    Some(inline(value)).filter(|text| text != ".").unwrap_or_default()
+    let Some(items) = value.as_collection() else {
+        return Some(value.plain()).filter(|text| text != ".").unwrap_or_default();
+    };
+    items.values().map(|item| cell_text(&item)).fold(String::new(), |text, next| {
+        let would_merge = text.ends_with(char::is_alphanumeric) && next.starts_with(char::is_alphanumeric);
+        text + if would_merge { " " } else { "" } + &next
+    })
 }
 
 impl Picture {
@@ -98,9 +104,11 @@ impl Picture {
         drawing.finish(title)
     }
 
-    /// For a terminal, which can show only a grid. A cell that differs from `earlier` gets a star.
+    /// For a terminal, which can show only a grid with no slanting line. A cell that differs from `earlier` gets a star.
     pub fn text(&self, earlier: Option<&Picture>, paint: Paint) -> Option<String> {
-        Some(self.grid()?.text(earlier.and_then(Picture::grid), paint))
+        let is_straight = |segment: &Segment| segment.from.0 == segment.to.0 || segment.from.1 == segment.to.1;
+        let grid = self.grid().filter(|grid| grid.lines.iter().chain(&grid.fences).all(is_straight))?;
+        Some(grid.text(earlier.and_then(Picture::grid), paint))
     }
 
     fn grid(&self) -> Option<&Grid> {

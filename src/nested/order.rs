@@ -1,0 +1,41 @@
+//! The order of the loops: each in turn is the one that is likely to have the fewest values left.
+
+use super::shape::{Shape, Sum, span};
+use crate::model::IntSet;
+
+/// With a guess at the number of nodes.
+pub fn order(shape: &Shape, domains: &[IntSet]) -> (Vec<usize>, f64) {
+    let (mut width, mut nodes) = (1.0, 0.0);
+    let mut is_placed = vec![false; domains.len()];
+    let mut order: Vec<usize> = (0..domains.len()).filter(|variable| domains[*variable].size() == 1).collect();
+    order.iter().for_each(|variable| is_placed[*variable] = true);
+    let spans: Vec<f64> =
+        shape.groups.iter().map(|group| span(group, domains)).map(|(low, high)| (high - low + 2) as f64).collect();
+    while order.len() < domains.len() {
+        let open = |sum: &Sum| sum.terms.iter().filter(|(_, variable)| !is_placed[*variable]).count();
+        let mut values: Vec<f64> = domains.iter().map(|domain| domain.size() as f64).collect();
+        for (sum, low, high) in &shape.bounded {
+            // A sum that is nearly complete draws its last variables in.
+            let kept = if low == high { 0.02 } else { 0.5 };
+            let share = 1.0 - (1.0 - kept) / (open(sum).max(1) as f64).powi(2);
+            sum.terms.iter().for_each(|(_, variable)| values[*variable] *= share);
+        }
+        for (group, span) in shape.groups.iter().zip(&spans) {
+            let free = 1.0 - (group.iter().filter(|member| open(member) == 0).count() as f64 / span).min(0.99);
+            group
+                .iter()
+                .filter(|member| open(member) == 1)
+                .flat_map(|member| &member.terms)
+                .for_each(|(_, variable)| values[*variable] *= free);
+        }
+        let next = (0..domains.len())
+            .filter(|variable| !is_placed[*variable])
+            .min_by(|a, b| values[*a].total_cmp(&values[*b]));
+        let next = next.expect("some variable is not placed");
+        order.push(next);
+        is_placed[next] = true;
+        width *= values[next];
+        nodes += width;
+    }
+    (order, nodes)
+}

@@ -1,0 +1,173 @@
+//! A board for lanes of any width, as in exact cover. A state has one bit for each literal that is left and then one for
+//! each lane that is open, and a lane is a mask over it.
+
+use super::layout::{Layout, Literal};
+use crate::budget::{Budget, Step};
+use std::ops::Range;
+use std::sync::Arc;
+
+const LARGEST_ROWS_BYTES: usize = 32 << 20;
+
+/// As many words as the widest register holds.
+type Block = [u64; 8];
+const BLOCK_BITS: usize = 512;
+
+struct Rows {
+    /// Blocks in a state, and how many of them hold literals.
+    width: usize,
+    literal_blocks: usize,
+    fresh: Vec<Block>,
+    /// For each literal, what to AND a state with to choose it.
+    choose: Vec<Block>,
+    /// For each lane, the blocks that its literals are in, and its mask over those.
+    lanes: Vec<(Range<usize>, Vec<Block>)>,
+}
+
+#[derive(Clone)]
+pub struct Spread {
+    rows: Arc<Rows>,
+    /// As in `Board`.
+    stack: Vec<Block>,
+    pub depth: usize,
+    pub nodes: u64,
+}
+
+fn word(blocks: &mut [Block], bit: usize) -> &mut u64 {
+    &mut blocks.as_flattened_mut()[bit / 64]
+}
+
+fn strike(blocks: &mut [Block], bit: usize) {
+    *word(blocks, bit) &= !(1 << (bit % 64));
+}
+
+impl Spread {
+    pub fn new(layout: &Layout) -> Option<Spread> {
+        let (count, literal_blocks) = (layout.literal_count(), layout.literal_count().div_ceil(BLOCK_BITS));
+        let width = literal_blocks + layout.lanes.len().div_ceil(BLOCK_BITS);
+        if count * width * size_of::<Block>() > LARGEST_ROWS_BYTES {
+            return None;
+        }
+        let (mut fresh, mut choose, mut lanes) = (vec![[0; 8]; width], vec![[u64::MAX; 8]; count * width], Vec::new());
+        for (lane, members) in layout.lanes.iter().enumerate() {
+            let mut mask = vec![[0; 8]; width];
+            let bits = members.iter().copied().chain([literal_blocks * BLOCK_BITS + lane]);
+            bits.for_each(|bit| {
+                [&mut mask, &mut fresh].into_iter().for_each(|blocks| *word(blocks, bit) |= 1 << (bit % 64))
+            });
+            for &member in members {
+                let row = &mut choose[member * width..][..width];
+                row.as_flattened_mut().iter_mut().zip(mask.as_flattened()).for_each(|(word, mask)| *word &= !mask);
+                *word(row, member) |= 1 << (member % 64);
+            }
+            let blocks = members.iter().min()? / BLOCK_BITS..members.iter().max()? / BLOCK_BITS + 1;
+            lanes.push((blocks.clone(), mask[blocks].to_vec()));
+        }
+        for &(a, b) in &layout.clashes {
+            strike(&mut choose[a * width..], b);
+            strike(&mut choose[b * width..], a);
+        }
+        Some(Spread {
+            rows: Arc::new(Rows { width, literal_blocks, fresh, choose, lanes }),
+            stack: Vec::new(),
+            depth: 0,
+            nodes: 0,
+        })
+    }
+
+    pub fn start(&mut self, ruled_out: Option<Vec<Literal>>) {
+        self.stack.clone_from(&self.rows.fresh);
+        ruled_out.iter().flatten().for_each(|literal| strike(&mut self.stack, *literal));
+        self.depth = usize::from(ruled_out.is_some());
+    }
+
+    /// Whether a state of the stack still has a literal.
+    #[inline]
+    pub fn has(&self, state: usize, literal: Literal) -> bool {
+        self.stack[state * self.rows.width..].as_flattened()[literal / 64] >> (literal % 64) & 1 == 1
+    }
+
+    /// What a lane has chosen in the solution.
+    pub fn chosen(&self, lane: usize) -> Literal {
+        self.rows.first(&self.stack[self.depth * self.rows.width..], lane).expect("every lane has chosen")
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, budget: &mut Budget, found: &mut u64) -> Step {
+        loop {
+            match self.descend(budget) {
+                Step::Solution => *found += 1,
+                step => return step,
+            }
+        }
+    }
+
+    /// Depth first, up to the next solution.
+    #[inline(always)]
+    pub fn descend(&mut self, budget: &mut Budget) -> Step {
+        let (rows, width) = (&*self.rows, self.rows.width);
+        while self.depth > 0 {
+            if budget.is_spent() {
+                return Step::Paused;
+            }
+            self.stack.resize(self.stack.len().max((self.depth + 1) * width), [0; 8]);
+            let (state, above) = self.stack[(self.depth - 1) * width..].split_at_mut(width);
+            let Some((choices, lane)) = rows.fewest(state, budget) else {
+                self.depth -= 1;
+                return Step::Solution;
+            };
+            let Some(literal) = rows.first(state, lane) else {
+                self.depth -= 1;
+                continue;
+            };
+            self.nodes += 1;
+            let row = rows.choose[literal * width..][..width].as_flattened();
+            if choices == 1 {
+                state.as_flattened_mut().iter_mut().zip(row).for_each(|(word, mask)| *word &= mask);
+            } else {
+                above
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(state.as_flattened().iter().zip(row))
+                    .for_each(|(child, (word, mask))| *child = word & mask);
+                strike(state, literal);
+                self.depth += 1;
+            }
+        }
+        Step::Exhausted
+    }
+}
+
+impl Rows {
+    #[inline(always)]
+    fn first(&self, state: &[Block], lane: usize) -> Option<Literal> {
+        let (blocks, mask) = &self.lanes[lane];
+        let left = state[blocks.clone()].as_flattened().iter().zip(mask.as_flattened()).map(|(word, mask)| word & mask);
+        let (place, bits) = left.enumerate().find(|(_, bits)| *bits != 0)?;
+        Some(blocks.start * BLOCK_BITS + place * 64 + bits.trailing_zeros() as usize)
+    }
+
+    /// The open lane with the fewest literals, after their number.
+    #[inline(always)]
+    fn fewest(&self, state: &[Block], budget: &mut Budget) -> Option<(u64, usize)> {
+        let (mut best, mut work) = (None::<(u64, usize)>, 8 + 2 * self.width);
+        'lanes: for (place, &word) in state[self.literal_blocks..].as_flattened().iter().enumerate() {
+            let mut open = word;
+            while open != 0 {
+                let lane = place * 64 + open.trailing_zeros() as usize;
+                open &= open - 1;
+                let ((blocks, mask), mut counts) = (&self.lanes[lane], [0; 8]);
+                for (block, mask) in state[blocks.clone()].iter().zip(mask) {
+                    (0..8).for_each(|word| counts[word] += u64::from((block[word] & mask[word]).count_ones()));
+                }
+                let found = (counts.iter().sum(), lane);
+                work += 2 + mask.len();
+                best = Some(best.map_or(found, |best| best.min(found)));
+                if found.0 == 0 {
+                    break 'lanes;
+                }
+            }
+        }
+        budget.spend(work / 12);
+        best
+    }
+}

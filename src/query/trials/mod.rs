@@ -1,0 +1,37 @@
+//! Every way of searching, against brute force on seeded random puzzles. `SOLVE_TRIALS` sets how many.
+
+mod brute_force;
+mod explanations;
+mod propagators;
+mod puzzles;
+mod queries;
+mod searchers;
+
+use crate::compile::{Overrides, Program};
+use crate::model::Model;
+use crate::source::Sources;
+use brute_force::Truth;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+/// `None` if the text has an error, as a random one may: a constant divided by zero, say.
+fn compile(text: &str) -> Option<Arc<Model>> {
+    let mut sources = Sources::default();
+    let source = sources.add("trial", text);
+    let program = Program::load(sources, source, Path::new(""), &Overrides::default());
+    assert!(!program.diagnostics.iter().any(|found| found.is_error()), "{text}\n{:?}", program.diagnostics);
+    program.ground(None, &program.sources, &mut Vec::new()).map(|grounded| grounded.model)
+}
+
+/// Says whether the puzzle compiled.
+fn try_text(text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> bool {
+    let outcome = catch_unwind(AssertUnwindSafe(|| compile(text).map(|model| check(&model, &Truth::of(&model), seed))));
+    outcome.unwrap_or_else(|_| panic!("seed {seed} fails on this puzzle:\n{text}")).is_some()
+}
+
+fn on_random_puzzles(check: impl Fn(&Arc<Model>, &Truth, u64)) {
+    let trials = std::env::var("SOLVE_TRIALS").map_or(1500, |trials| trials.parse().expect("a number"));
+    let compiled = (0..trials).filter(|seed| try_text(&puzzles::random(*seed), *seed, &check)).count();
+    assert!(compiled as u64 * 10 >= trials * 9, "only {compiled} of {trials} puzzles compile");
+}

@@ -1,0 +1,51 @@
+//! One harness for every propagator. Each constraint is posted plain, negated and under a condition, over domains with
+//! holes and negative values and with variables repeated, and the engine must list exactly what brute force does.
+//! Meanwhile the engine's audit checks each explanation against the solutions.
+
+use super::puzzles::{Dice, TRUTHS, file};
+use super::searchers::{STRATEGIES, list};
+use super::try_text;
+use crate::analyse::Problem;
+use crate::query::searcher::Propagating;
+
+/// Over four variables, and with wide values, so that none becomes a table.
+const BEYOND_THE_RANDOM: [&str; 12] = [
+    "2 * V - 3 * V + K * V + y R K",
+    "x[1] * x[2] R x[3] + y",
+    "(V + K) * (V - y) R V * V",
+    "(x[1] + x[2]) // (y - x[3]) R V",
+    "(x[1] - x[2]) % (y + x[3]) R K",
+    "(x[1] % 5 - 2) ** (y % 4 - p) R x[2] - x[3]",
+    "max(x) - min(V, y) R V",
+    "[x[1] * 300, x[2], y + 1000, K][x[3]] R V * 300",
+    "all_different(x, y)",
+    "all_different(x[1] + y, x[2] - y, x[3] + K, V + V, 900 * V)",
+    "x[1] * x[2] * x[3] * y * 10**7 R K",
+    "cumulative(x + [y], [1, 2, 2, 1 + p], [1, 1 + q, 2, 1], 2)",
+];
+
+#[test]
+fn every_constraint_agrees_with_its_meaning() {
+    for template in TRUTHS.iter().chain(&BEYOND_THE_RANDOM) {
+        let attempt = |seed: &u64| {
+            let mut dice = Dice::new(*seed);
+            let (variables, truth) = (dice.variables(), dice.fill(template, 0));
+            let rule = [truth.clone(), format!("not ({truth})"), format!("mood == 'a' <-> ({truth})")]
+                [*seed as usize % 3]
+                .clone();
+            try_text(&file(&variables, &[rule], ""), *seed, |model, truth, _| {
+                for strategy in STRATEGIES {
+                    let mut problem = Problem::unconstrained(model.clone());
+                    problem.rules.extend(
+                        model.instances.iter().map(|instance| crate::analyse::Rule::Other(instance.term, true)),
+                    );
+                    truth.assert_listed(
+                        list(&mut Propagating::new(&problem, Some(*seed), &[], strategy), model, u64::MAX),
+                        template,
+                    );
+                }
+            })
+        };
+        assert!((0..30).filter(attempt).count() >= 15, "{template} seldom compiles");
+    }
+}

@@ -1,0 +1,230 @@
+//! Random puzzle files, small enough for brute force. Each family has the structure that some searcher looks for.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use std::ops::RangeInclusive;
+
+pub struct Dice(pub Xoshiro256PlusPlus);
+
+const RELATIONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+pub const DOMAINS: [&str; 9] =
+    ["0..3", "1..4", "-2..1", "[-3, 0, 2, 3]", "[4, 1, 2]", "0..1", "1..7 by 2", "[2]", "[0, 1, 200, 10**12]"];
+
+/// `N` stands for a number, `T` for a truth, `V` for a variable, `R` for a relation and `K` for a small constant.
+const NUMBERS: [&str; 22] = [
+    "(N + N)",
+    "(N - N)",
+    "(K * N)",
+    "(N * N)",
+    "(N // N)",
+    "(N % N)",
+    "abs(N)",
+    "(V ** (N % 3 - (T)))",
+    "min(N, N)",
+    "max(N, N, N)",
+    "(if T then N else N)",
+    "x[N]",
+    "[K, K, K, N][N]",
+    "count(T, T, T)",
+    "count_distinct(N, N, N)",
+    "sum(v for v in x if v R N)",
+    "max(v for v in x if v R K)",
+    "key_of(x, V)",
+    "(V + K)",
+    "(V - V)",
+    "product(v + K for v in x if v R V)",
+    "sum(x)",
+];
+pub const TRUTHS: [&str; 27] = [
+    "N R N",
+    "N R N",
+    "N R K",
+    "V R V",
+    "V R N R N",
+    "not (T)",
+    "(T) and (T)",
+    "(T) or (T)",
+    "(T) -> (T)",
+    "(T) <-> (T)",
+    "N in [K, K, K]",
+    "N in K..N",
+    "(V, N) in [(K, K), (K, K), (K, K), (K, K)]",
+    "(V, V, V) not in [(K, K, K), (K, K, K)]",
+    "all_different(V, N, N)",
+    "all_different(v + K for v in x if v R V)",
+    "[V, N] R [N, V]",
+    "V / V R K / 2",
+    "0.5 * N R N",
+    "circuit(x)",
+    "runs([T, T, p, q, T]) == [1 + K % 2, 1]",
+    "connected([[p, T, q], [T, T, T]])",
+    "connected([T, p, q, T], [(1, 2, T), (2, 3), (3, 4, T), (1, 4, T)])",
+    "loop([(1, 2, p), (2, 3, T), (3, 1, q), (3, 4, T), (4, 1, T), (4, 5, T), (5, 4, T)])",
+    "no_overlap(x, [V, 1, K % 3])",
+    "cumulative([V, V, N], [2, V, 1], [1, 2, V], N)",
+    "mood == 'a' <-> (T)",
+];
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    fn roll(&mut self, range: RangeInclusive<i64>) -> i64 {
+        self.0.random_range(range)
+    }
+
+    fn pick(&mut self, options: &[&'static str]) -> &'static str {
+        options[self.0.random_range(0..options.len())]
+    }
+
+    pub fn fill(&mut self, template: &str, depth: u32) -> String {
+        let piece = |letter| match letter {
+            'K' => format!("({})", self.roll(-1..=4)),
+            'R' => self.pick(&RELATIONS[usize::from(template == "V R N R N") * 2..]).into(),
+            'V' => self.pick(&["x[1]", "x[2]", "x[3]", "y"]).into(),
+            'N' | 'T' => {
+                let is_leaf = depth == 0 || self.roll(0..=2) == 0;
+                let options: &[_] = match (letter, is_leaf) {
+                    ('N', true) => &["V", "V", "V", "K"],
+                    ('N', false) => &NUMBERS,
+                    (_, true) => &["p", "q", "not p", "V R K", "V R V"],
+                    _ => &TRUTHS,
+                };
+                let inner = self.pick(options);
+                self.fill(inner, depth.saturating_sub(1))
+            }
+            _ => letter.to_string(),
+        };
+        template.chars().map(piece).collect()
+    }
+
+    /// The variables that the templates use.
+    pub fn variables(&mut self) -> String {
+        let (x, y, hidden) = (self.pick(&DOMAINS), self.pick(&DOMAINS), [self.roll(0..=3) == 0, self.roll(0..=3) == 0]);
+        format!(
+            "y = {{ domain = '{y}', hidden = {} }}\nx = {{ index = '1..3', domain = '{x}' }}\np = 'bool'\nq = {{ domain = 'bool', hidden = {} }}\nmood = ['b', 'a']",
+            hidden[0], hidden[1]
+        )
+    }
+
+    /// Rules from templates in which `A`, `B` and `C` are different members of the array `x`.
+    fn over_array(&mut self, size: i64, templates: &[&'static str], rules: RangeInclusive<i64>) -> Vec<String> {
+        let count = self.roll(rules);
+        let rule = |_| {
+            let (a, b) = (self.roll(0..=size - 1), self.roll(1..=size - 2));
+            let places = [a, a + b, a + self.roll(b + 1..=size - 1)].map(|place| format!("x[{}]", place % size + 1));
+            let template =
+                self.pick(templates).replace('A', &places[0]).replace('B', &places[1]).replace('C', &places[2]);
+            self.fill(&template, 0)
+        };
+        (0..count).map(rule).collect()
+    }
+}
+
+pub fn file(variables: &str, rules: &[String], objective: &str) -> String {
+    let (clues, others) = rules.split_at(rules.len() * 2 / 3);
+    format!("[variables]\n{variables}\n[constraints]\nclues = {clues:#?}\nothers = {others:#?}\n[goal]\n{objective}")
+}
+
+pub fn random(seed: u64) -> String {
+    let mut dice = Dice::new(seed);
+    let array = |size: i64, domain: &str| format!("x = {{ index = '1..{size}', domain = '{domain}' }}");
+    let sense = dice.pick(&["minimize", "maximize"]);
+    let (variables, rules, objective) = match seed % 8 {
+        0..3 => (
+            dice.variables(),
+            (0..dice.roll(1..=4)).map(|_| dice.fill("T", 2 + seed as u32 % 2)).collect(),
+            dice.fill("N", 2),
+        ),
+        3 => {
+            let (size, domain) =
+                [(7, "1..3"), (5, "1..5"), (6, "[5, 0, 2, 1]"), (9, "1..2")][dice.roll(0..=3) as usize];
+            let labels = [
+                "A != B",
+                "A != B",
+                "A != B",
+                "A != B",
+                "A != B",
+                "all_different(A, B, C)",
+                "A == B or A == C",
+                "A != B or B != C",
+                "count_distinct(A, B, h) <= 2",
+                "A != h",
+            ];
+            let kinds = dice.roll(3..=10) as usize;
+            let variables = format!("{}\nh = {{ domain = '{domain}', hidden = true }}", array(size, domain));
+            let variables = if kinds > 8 { variables } else { array(size, domain) };
+            (
+                variables,
+                dice.over_array(size, &labels[..kinds], 2..=14),
+                dice.pick(&["max(x)", "count_distinct(x)", "x[1] + x[2]"]).into(),
+            )
+        }
+        4 => {
+            let pairs = [
+                "abs(A - B) != K",
+                "abs(A - B) != K",
+                "A != B + K",
+                "A + K R B",
+                "A + B R K + 4",
+                "A * B % 3 != K",
+                "A != K",
+                "A == B + K",
+            ];
+            let (size, domain) = [(5, "1..5"), (4, "0..6"), (3, "-9..9"), (3, "1..20")][dice.roll(0..=3) as usize];
+            let kinds = dice.roll(1..=8) as usize;
+            let mut rules = dice.over_array(size, &pairs[..kinds], 1..=7);
+            rules.push(
+                dice.pick(&["all_different(x)", "all_different(x)", "all_different(v + i for (i, v) in items(x))"])
+                    .into(),
+            );
+            (array(size, domain), rules, dice.fill("K * x[1] + K * x[2] - x[3]", 0))
+        }
+        5 => {
+            let sums = [
+                "A + B + C R K + 5",
+                "K * A + K * B - C R K",
+                "all_different(A - B, B - C, C)",
+                "all_different(A + B, 2 * C, K - A)",
+                "A + B == C + K",
+                "all_different(x)",
+            ];
+            let (size, domain) =
+                [(5, "1..5"), (4, "[-4, -1, 0, 1, 4, 90]"), (6, "0..3"), (3, "-7..7")][dice.roll(0..=3) as usize];
+            (array(size, domain), dice.over_array(size, &sums, 1..=5), dice.fill("K * x[1] + K * x[2] - x[3]", 0))
+        }
+        6 => {
+            let groups = [
+                "A + B + C == 1",
+                "count(A, B, C) == 1",
+                "count(A, B) == 1",
+                "A + B + C <= 1",
+                "count(x[2..7]) == 1",
+                "not A or not B",
+                "A -> B",
+                "A",
+                "A or B or C",
+            ];
+            let kinds = dice.roll(2..=9) as usize;
+            (
+                array(11, "bool"),
+                dice.over_array(11, &groups[..kinds], 2..=8),
+                "sum(i * v for (i, v) in items(x))".into(),
+            )
+        }
+        _ => {
+            let (size, domain, scale) =
+                [(11, "bool", 9), (10, "bool", 1_000_000_007), (5, "-1..3", 20)][dice.roll(0..=2) as usize];
+            let weights: Vec<i64> = (0..size).map(|_| dice.roll(-scale / 3..=scale)).collect();
+            let target: i64 = weights.iter().filter(|_| dice.roll(0..=1) == 0).sum();
+            let mut rules = dice.over_array(size, &["A + B <= 1", "A == 1", "A + B + C >= 1"], 0..=2);
+            rules.push(format!(
+                "sum(w * v for (w, v) in zip({weights:?}, x)) {} {target}",
+                dice.pick(&["==", "==", "<=", ">"])
+            ));
+            (array(size, domain), rules, "sum(x)".into())
+        }
+    };
+    file(&variables, &rules, &if dice.roll(0..=2) == 0 { format!("{sense} = {objective:?}") } else { String::new() })
+}

@@ -1,0 +1,134 @@
+//! The modes, with whatever searchers, symmetry, threads, parts and checkpoints they choose.
+
+use super::brute_force::{Truth, visible};
+use super::on_random_puzzles;
+use crate::diagnostic::Result;
+use crate::model::Model;
+use crate::query::{Ledger, Mode, Observer, Report, Settings, Status, Stream, parts, run};
+use num_bigint::BigUint;
+use std::sync::Arc;
+
+fn modes(model: &Model) -> impl Iterator<Item = Mode> {
+    [Mode::First(1), Mode::First(5), Mode::Unique, Mode::All, Mode::Count]
+        .into_iter()
+        .chain(model.objective.map(|_| Mode::Best))
+}
+
+fn settings(seed: u64) -> Settings {
+    Settings {
+        threads: [1, 1, 1, 2, 3][seed as usize % 5],
+        seed: (seed % 3 == 1).then_some(seed),
+        ..Settings::default()
+    }
+}
+
+fn assert_answered(model: &Model, truth: &Truth, mode: Mode, found: &[Vec<i64>], report: &Report) {
+    let (total, mut found) =
+        (truth.solutions.len(), Vec::from_iter(found.iter().map(|assignment| visible(model, assignment))));
+    assert!(found.iter().all(|solution| truth.solutions.contains(solution)), "{mode:?}");
+    assert_ne!(mode.status(&report.count, report.is_exhaustive), Status::Stopped, "{mode:?}");
+    match mode {
+        Mode::Best => assert_eq!(report.cost, truth.best),
+        Mode::Count => assert_eq!(report.count, total.into(), "{:?}", report.methods),
+        _ => {
+            let wanted = mode.wanted().map_or(total, |wanted| total.min(wanted as usize));
+            assert_eq!((found.len(), &report.count), (wanted, &wanted.into()), "{mode:?}");
+            found.sort();
+            found.dedup();
+            assert_eq!(found.len(), wanted, "{mode:?} repeats a solution");
+        }
+    }
+}
+
+fn answer(model: &Arc<Model>, truth: &Truth, mode: Mode, settings: &Settings) -> Vec<Vec<i64>> {
+    let mut found = Vec::new();
+    let report = run(model, mode, settings, &mut found).expect("no error");
+    assert_answered(model, truth, mode, &found, &report);
+    found
+}
+
+#[test]
+fn every_mode_agrees_on_any_threads_and_seed() {
+    on_random_puzzles(|model, truth, seed| {
+        for mode in modes(model) {
+            let found = answer(model, truth, mode, &settings(seed));
+            if seed % 10 == 0 {
+                assert_eq!(found, answer(model, truth, mode, &settings(seed)), "one thread repeats itself");
+            }
+        }
+    });
+}
+
+#[test]
+fn the_plain_method_and_the_stream_agree() {
+    on_random_puzzles(|model, truth, _| {
+        modes(model).for_each(|mode| _ = answer(model, truth, mode, &Settings { plain: true, ..Settings::default() }));
+        truth.assert_listed(
+            Stream::new(model).map(|found| visible(model, &found.expect("no error"))).collect(),
+            "stream",
+        );
+    });
+}
+
+#[test]
+fn parts_add_up_to_the_whole() {
+    on_random_puzzles(|model, truth, seed| {
+        let count = [1, 2, 3, 7, (truth.solutions.len() + 1).min(40)][seed as usize / 8 % 5];
+        for mode in modes(model).filter(|mode| mode.wanted().is_none()) {
+            let (mut found, mut whole) = (Vec::new(), Report { is_exhaustive: true, ..Report::default() });
+            for open in parts(model, mode, count) {
+                let settings = Settings { resume: Some(Ledger { open, ..Ledger::default() }), ..settings(seed) };
+                let part = run(model, mode, &settings, &mut found).expect("no error");
+                whole.count += part.count;
+                whole.cost = whole.cost.into_iter().chain(part.cost).min();
+                whole.is_exhaustive &= part.is_exhaustive;
+            }
+            assert_answered(model, truth, mode, &found, &whole);
+        }
+    });
+}
+
+/// Keeps every ledger, with the number of solutions that came before it.
+#[derive(Default)]
+struct Archive {
+    found: Vec<Vec<i64>>,
+    ledgers: Vec<(usize, Ledger)>,
+}
+
+impl Observer for Archive {
+    fn solution(&mut self, assignment: &[i64], cost: Option<i128>) -> Result<bool> {
+        self.found.solution(assignment, cost)
+    }
+
+    fn wants_ledger(&mut self) -> bool {
+        true
+    }
+
+    fn save(&mut self, ledger: &Ledger) -> Result<()> {
+        self.ledgers.push((self.found.len(), ledger.clone()));
+        Ok(())
+    }
+}
+
+#[test]
+fn a_search_goes_on_exactly_from_any_ledger() {
+    on_random_puzzles(|model, truth, seed| {
+        for mode in modes(model).filter(|mode| mode.wanted().is_none()) {
+            let (mut archive, mut resume) = (Archive::default(), None);
+            for round in 0..3 {
+                let settings = Settings { keeps_ledger: true, resume: resume.take(), ..settings(seed + round) };
+                let report = run(model, mode, &settings, &mut archive).expect("no error");
+                assert_answered(model, truth, mode, &archive.found, &report);
+                let (before, ledger) = archive.ledgers.swap_remove((seed * 7 + round) as usize % archive.ledgers.len());
+                if mode == Mode::Count {
+                    let open: BigUint =
+                        ledger.open.iter().map(|task| &task.weight * truth.solutions_in(model, &task.cube).len()).sum();
+                    assert_eq!(open + &ledger.found, report.count, "a ledger means what the format says");
+                }
+                archive.found.truncate(before);
+                archive.ledgers.clear();
+                resume = Some(ledger);
+            }
+        }
+    });
+}
