@@ -50,7 +50,7 @@ impl Budget {
 /// A quota of work, or of conflicts. Tests have tiny ones, so that small puzzles go through the restarts, rivals,
 /// threads and cuts that otherwise only long runs reach.
 pub const fn quota(units: u64) -> u64 {
-    if cfg!(test) { units / 20_000 + 2 } else { units }
+    if cfg!(test) { units / 3000 + 2 } else { units }
 }
 
 /// Why a searcher returned.

@@ -47,7 +47,7 @@ impl Activity {
     }
 
     pub fn decay(&mut self) {
-        self.increment /= 0.95;
+        self.increment /= 0.97;
         if self.increment > 1e100 {
             self.scores.iter_mut().for_each(|score| *score *= 1e-100);
             self.increment *= 1e-100;

@@ -22,6 +22,9 @@ pub struct Brancher {
     saved: Vec<i64>,
     /// The values of the best solution so far, which override `saved`.
     guide: Vec<i64>,
+    /// The values on the longest recent trail without a conflict, and its length (Biere and Fleury, 2020).
+    target: Vec<Option<i64>>,
+    pub longest: usize,
     cursor: Cursor,
     /// The cursor at the start of each level.
     cursors: Vec<Cursor>,
@@ -48,6 +51,8 @@ impl Brancher {
             weights: Vec::new(),
             saved: Vec::new(),
             guide: Vec::new(),
+            target: Vec::new(),
+            longest: 0,
             cursor: Cursor::default(),
             cursors: Vec::new(),
             random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
@@ -59,6 +64,7 @@ impl Brancher {
         self.activity.add_variable();
         self.weights.push(1.0);
         self.saved.push(low);
+        self.target.push(None);
     }
 
     pub fn add_degree(&mut self, variable: usize, degree: f32) {
@@ -67,6 +73,16 @@ impl Brancher {
 
     pub fn blame(&mut self, variable: usize) {
         self.weights[variable] += 1.0;
+    }
+
+    pub fn note_conflict(&mut self, store: &Store) {
+        let length = store.levels.last().map_or(0, |level| level.trail);
+        if length > self.longest {
+            self.longest = length;
+            for variable in store.trail[..length].iter().map(|event| event.fact.view.variable()) {
+                self.target[variable] = store.fixed(bare(variable)).or(self.target[variable]);
+            }
+        }
     }
 
     pub fn open_level(&mut self) {
@@ -105,6 +121,7 @@ impl Brancher {
                     bare(variable).at_most(store.low(bare(variable)))
                 }
                 _ if is_guided => self.towards(store, variable, self.remembered(variable)),
+                Strategy::Fewest => self.towards(store, variable, self.remembered(variable)),
                 _ => self.fresh(store, variable),
             });
         }
@@ -116,7 +133,7 @@ impl Brancher {
     }
 
     fn remembered(&self, variable: usize) -> i64 {
-        *self.guide.get(variable).unwrap_or(&self.saved[variable])
+        self.guide.get(variable).copied().or(self.target[variable]).unwrap_or(self.saved[variable])
     }
 
     /// The target with the fewest values for its weight. In a very large puzzle, the best of the first few.
@@ -195,6 +212,7 @@ impl Engine {
 
     /// Has the search try this fact first, where it has a choice.
     pub fn prefer(&mut self, fact: Fact) {
+        self.brancher.target[fact.view.variable()] = None;
         self.brancher.saved[fact.view.variable()] = if fact.view.is_negated() { -fact.bound } else { fact.bound };
     }
 }

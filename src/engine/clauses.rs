@@ -23,7 +23,7 @@ struct Clause {
     length: u32,
     /// The number of levels that it spanned when learned; 0 for a given clause.
     glue: u32,
-    /// Where the last search for a new watch ended (Gent, 2013).
+    /// Where, after the watched facts, the last search for a new watch ended (Gent, 2013).
     resume: u32,
     /// The conflict in which it last took part.
     used: u64,
@@ -65,7 +65,7 @@ impl Clauses {
     /// The first two facts are watched. No two facts share a view.
     pub fn attach(&mut self, facts: &[Fact], glue: u32, used: u64) -> u32 {
         let place = self.clauses.len() as u32;
-        self.clauses.push(Clause { start: self.facts.len() as u32, length: facts.len() as u32, glue, resume: 2, used });
+        self.clauses.push(Clause { start: self.facts.len() as u32, length: facts.len() as u32, glue, resume: 0, used });
         self.facts.extend_from_slice(facts);
         let clause = if facts.len() == 2 { place | BINARY } else { place };
         self.watch(facts[0], facts[1], clause);
@@ -92,47 +92,56 @@ impl Clauses {
         }
         let mut watches = std::mem::take(&mut self.watches[view.index()]);
         *work += watches.len() / 4;
-        let mut outcome = Ok(());
-        watches.retain_mut(|watch| {
-            let is_woken = event.previous < watch.threshold && watch.threshold <= event.fact.bound;
-            if !is_woken || store.holds(watch.blocker) || outcome.is_err() {
-                return true;
+        let (previous, bound) = (event.previous, event.fact.bound);
+        let (mut place, mut outcome) = (0, Ok(()));
+        while let Some(watch) = watches.get_mut(place) {
+            if store.holds(watch.blocker) | (watch.threshold <= previous) | (bound < watch.threshold) {
+                place += 1;
+                continue;
             }
             if watch.clause & BINARY == 0 {
                 *work += 1;
                 if self.move_watch(watch, -view, store) {
-                    return false;
+                    watches.swap_remove(place);
+                    continue;
                 }
             }
+            place += 1;
             outcome = store.set(watch.blocker, Reason::Clause(watch.clause & !BINARY));
-            true
-        });
+            if outcome.is_err() {
+                break;
+            }
+        }
         self.watches[view.index()] = watches;
         outcome
     }
 
     /// Watches another fact in place of the false one on `view`. If there is none, leaves the clause's other watched
     /// fact as the blocker.
-    #[inline]
+    #[inline(always)]
     fn move_watch(&mut self, watch: &mut Watch, view: View, store: &Store) -> bool {
         let clause = &mut self.clauses[watch.clause as usize];
-        let facts = &mut self.facts[clause.places()];
-        if { facts[0].view } == view {
-            facts.swap(0, 1);
-        }
-        watch.blocker = facts[0];
-        if store.holds(facts[0]) {
+        let ([first, second], rest) =
+            self.facts[clause.places()].split_first_chunk_mut().expect("a clause has two facts");
+        let other = if { first.view } == view { *second } else { *first };
+        watch.blocker = other;
+        if store.holds(other) {
             return false;
         }
-        let resume = clause.resume as usize;
-        let is_open = |place: &usize| !store.fails(facts[*place]);
-        let Some(place) = (resume..facts.len()).find(is_open).or_else(|| (2..resume).find(is_open)) else {
+        let (before, after) = rest.split_at(clause.resume as usize);
+        let is_open = |fact: &Fact| !store.fails(*fact);
+        let Some(place) = after
+            .iter()
+            .position(is_open)
+            .map(|place| before.len() + place)
+            .or_else(|| before.iter().position(is_open))
+        else {
             return false;
         };
         clause.resume = place as u32;
-        facts.swap(1, place);
-        let (watched, blocker) = (facts[1], facts[0]);
-        self.watch(watched, blocker, watch.clause);
+        let watched = rest[place];
+        std::mem::swap(if { first.view } == view { first } else { second }, &mut rest[place]);
+        self.watch(watched, other, watch.clause);
         true
     }
 

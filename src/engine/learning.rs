@@ -63,8 +63,8 @@ impl Engine {
         Some(Fact { view: self.store.trail[event].fact.view, bound })
     }
 
-    /// Learns from the store's conflict and jumps back to where the nogood first propagates. Returns its glue.
-    pub(super) fn learn(&mut self, budget: &mut Budget) -> u32 {
+    /// Learns from the store's conflict and jumps back to where the nogood first propagates.
+    pub(super) fn learn(&mut self, budget: &mut Budget) {
         let mut learner = self.take_learner();
         let nogood = self.analyse(&mut learner);
         budget.spend(std::mem::take(&mut learner.work) + 20);
@@ -83,7 +83,6 @@ impl Engine {
             Reason::None
         };
         self.contradicted |= self.store.set(clause.first().copied().unwrap_or(Fact::FALSE), reason).is_err();
-        glue
     }
 
     /// Facts that cannot hold together, with their levels, highest first. Only the first has its level.

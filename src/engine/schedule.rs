@@ -13,7 +13,7 @@ pub enum Strategy {
 }
 
 /// Each strategy with its share of a round.
-const ROUND: [(Strategy, u64); 3] = [(Strategy::Dive, 2), (Strategy::Activity, 5), (Strategy::Fewest, 1)];
+const ROUND: [(Strategy, u64); 3] = [(Strategy::Dive, 2), (Strategy::Activity, 6), (Strategy::Fewest, 2)];
 const FIRST_SHARE: u64 = quota(100_000);
 const FEWEST_CONFLICTS_IN_A_TURN: u64 = quota(100);
 const FIRST_DATABASE: usize = quota(4000) as usize;
@@ -28,9 +28,6 @@ pub struct Schedule {
     conflicts: u64,
     since_restart: u64,
     restarts_in_turn: u64,
-    /// Moving averages of the glue of nogoods, over few conflicts and over many.
-    recent_glue: f64,
-    usual_glue: f64,
     reductions: usize,
     /// Every solution is wanted, so a dive that restarted would only repeat itself.
     pub exhaustive: bool,
@@ -51,14 +48,9 @@ impl Schedule {
         self.spent += work;
     }
 
-    pub fn note_conflict(&mut self, glue: u32) {
+    pub fn note_conflict(&mut self) {
         self.conflicts += 1;
         self.since_restart += 1;
-        if glue > 0 {
-            let weight = (1.0 / self.conflicts as f64).max(1.0 / 4096.0);
-            self.recent_glue += (f64::from(glue) - self.recent_glue) * weight.max(1.0 / 32.0);
-            self.usual_glue += (f64::from(glue) - self.usual_glue) * weight;
-        }
     }
 
     /// A strategy that finds solutions keeps its turn.
@@ -82,8 +74,7 @@ impl Schedule {
     pub fn restarts(&mut self) -> bool {
         let is_due = match self.strategy() {
             Strategy::Dive => !self.exhaustive && self.since_restart > quota(50) * luby(self.restarts_in_turn),
-            Strategy::Fewest => self.since_restart > quota(200) * luby(self.restarts_in_turn),
-            Strategy::Activity => self.since_restart > quota(30) && self.recent_glue > 1.1 * self.usual_glue,
+            Strategy::Activity | Strategy::Fewest => self.since_restart > quota(100) * luby(self.restarts_in_turn),
         };
         if is_due {
             self.restarts_in_turn += 1;

@@ -8,6 +8,8 @@ use crate::budget::{Budget, Step};
 
 /// Bounds that creep towards each other across a huge domain would otherwise fill the memory with their trail.
 const LONGEST_TRAIL: usize = 1 << 24;
+/// How long the longest trail steers the search before a shorter one may take over.
+const RESTARTS_ON_A_TARGET: u64 = 8;
 
 impl Engine {
     /// Looks for a solution under the assumptions. After `Step::Solution` the store holds it.
@@ -73,6 +75,9 @@ impl Engine {
         } else if self.schedule.restarts() {
             self.statistics.restarts += 1;
             self.brancher.shuffles = true;
+            if self.statistics.restarts.is_multiple_of(RESTARTS_ON_A_TARGET) {
+                self.brancher.longest = 0;
+            }
             self.backtrack(self.assumptions.len());
         } else {
             return false;
@@ -86,11 +91,11 @@ impl Engine {
             self.contradicted = true;
             return;
         };
+        self.schedule.note_conflict();
         if self.store.explaining {
-            let glue = self.learn(budget);
-            return self.schedule.note_conflict(glue);
+            self.brancher.note_conflict(&self.store);
+            return self.learn(budget);
         }
-        self.schedule.note_conflict(0);
         self.blame_conflict(level.decision);
         // An assumption that held before it was decided cannot be turned round, so the level before it is refuted too.
         while let Some(level) = self.store.levels.last().copied() {

@@ -52,9 +52,26 @@ impl Lowering {
         if !by_value {
             self.engine.add_propagator(guard, HallIntervals::new(members.iter().map(|member| -*member).collect()));
             self.engine.add_propagator(guard, HallIntervals::new(members));
-        } else {
+        } else if self.differ_in_pairs(guard, &members).is_none() {
             self.differ_by_value(guard, members.into());
         }
+    }
+
+    /// Where few members can take each value, a clause for each two of those is less work than a look at every member.
+    fn differ_in_pairs(&mut self, guard: Fact, members: &[Int]) -> Option<()> {
+        let count = members.len() as u64;
+        let literals: u64 = members.iter().map(|member| self.size(*member)).sum();
+        (literals <= 12 * count).then_some(())?;
+        let takers = self.takers(&members.iter().map(|member| (*member, Fact::TRUE)).collect::<Vec<_>>())?;
+        let pairs: usize = takers.iter().map(|takers| takers.len() * (takers.len() - 1) / 2).sum();
+        (pairs as u64 <= 6 * literals).then_some(())?;
+        for takers in takers {
+            takers
+                .iter()
+                .enumerate()
+                .for_each(|(place, a)| takers[..place].iter().for_each(|b| self.engine.add_clause([!guard, !*a, !*b])));
+        }
+        Some(())
     }
 
     fn present(&mut self, members: &[Member]) -> Option<Vec<Present>> {

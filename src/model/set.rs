@@ -109,8 +109,11 @@ impl IntSet {
         for &(first, last) in self.runs.iter() {
             let from = other.runs.partition_point(|run| run.1 < first);
             for &(low, high) in other.runs[from..].iter().take_while(|run| run.0 <= last) {
-                let low = first + Integer::div_ceil(&(low.max(first) - first), &self.step) * self.step;
-                let high = first + (high.min(last) - first) / self.step * self.step;
+                let (mut low, mut high) = (low.max(first), high.min(last));
+                if self.step > 1 {
+                    low = first + Integer::div_ceil(&(low - first), &self.step) * self.step;
+                    high = first + (high - first) / self.step * self.step;
+                }
                 if low <= high {
                     runs.push((low, high));
                 }

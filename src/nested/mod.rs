@@ -24,12 +24,10 @@ pub struct Nested {
     /// The loops that have been entered are the first `depth`. All but the last have a value.
     loops: Vec<Loop>,
     depth: usize,
-    /// A bit for each value that a member of a group has taken.
+    /// For each loop, a bit for each value that the loops round it have given to a member of a group.
     taken: Vec<u64>,
-    /// For each term of a sum, the sum up to it. Place 0 is always 0.
+    /// 0, then the value of each loop, and then for each term of a sum, the sum up to it.
     sums: Vec<i64>,
-    /// For each member of a group, its bit if the variable that completes it were 0.
-    origins: Vec<i64>,
     nodes: u64,
     /// The work of planning, which the next budget pays for.
     owed: usize,
@@ -37,9 +35,6 @@ pub struct Nested {
 
 #[derive(Clone, Copy, Default)]
 struct Loop {
-    value: i64,
-    /// How many of the level's members have taken their bit for `value`.
-    marked: usize,
     /// The values still to try: these bits from `base` up, and then those from `base + 64` to `high`.
     bits: u64,
     base: i64,
@@ -51,6 +46,41 @@ struct Loop {
 fn window(words: &[u64], place: i64) -> u64 {
     let word = place as usize / 64;
     ((u128::from(words[word + 1]) << 64 | u128::from(words[word])) >> (place % 64)) as u64
+}
+
+/// The values from `base` up that no member has plainly taken.
+#[inline(always)]
+fn candidates(level: &Level, taken: &[u64], sums: &[i64], base: i64, high: i64) -> u64 {
+    let mut bits = window(&level.domain, base - level.low) & u64::MAX >> (63 - (high - base).min(63));
+    for member in &level.members {
+        match member.factor {
+            1 => bits &= !window(taken, member.origin(sums) + base),
+            -1 => bits &= !window(taken, member.origin(sums) - base - 63).reverse_bits(),
+            _ => {}
+        }
+    }
+    bits
+}
+
+impl Loop {
+    #[inline(always)]
+    fn enter(level: &Level, taken: &[u64], sums: &[i64]) -> Loop {
+        let ranges = level.terms.iter().map(|term| term.range(sums[term.earlier]));
+        let (base, high) =
+            ranges.fold((level.low, level.high), |(low, high), (least, greatest)| (low.max(least), high.min(greatest)));
+        Loop { bits: if base <= high { candidates(level, taken, sums, base, high) } else { 0 }, base, high }
+    }
+
+    #[inline(always)]
+    fn next(&mut self, level: &Level, taken: &[u64], sums: &[i64]) -> Option<i64> {
+        while self.bits == 0 {
+            self.base += 64;
+            self.bits = (self.base <= self.high).then(|| candidates(level, taken, sums, self.base, self.high))?;
+        }
+        let value = self.base + i64::from(self.bits.trailing_zeros());
+        self.bits &= self.bits - 1;
+        Some(value)
+    }
 }
 
 impl Nested {
@@ -67,7 +97,7 @@ impl Nested {
             depth: 0,
             taken: Vec::new(),
             sums: Vec::new(),
-            origins: Vec::new(),
+
             nodes: 0,
             owed: 0,
         })
@@ -81,114 +111,61 @@ impl Nested {
         self.plan = Plan::new(&self.shape, &domains);
         self.owed += domains.iter().filter(|domain| domain.size() > 1).count() * self.shape.size;
         self.loops = vec![Loop::default(); self.plan.levels.len()];
-        (self.taken, self.sums, self.origins) =
-            (vec![0; self.plan.words], vec![0; self.plan.sums], vec![0; self.plan.members]);
-        self.enter();
+        (self.taken, self.sums) = (vec![0; self.plan.words * (self.loops.len() + 1)], vec![0; self.plan.sums]);
+        self.loops[0] = Loop::enter(&self.plan.levels[0], &self.taken, &self.sums);
+        self.depth = 1;
     }
 
     pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Step {
         budget.spend(std::mem::take(&mut self.owed));
+        let (levels, words) = (&self.plan.levels[..], self.plan.words);
+        let (loops, sums) = (&mut self.loops[..], &mut self.sums[..]);
         while self.depth > 0 {
             if budget.is_spent() {
                 return Step::Paused;
             }
-            budget.spend(self.plan.levels[self.depth - 1].work);
-            if !self.advance() {
+            let level = &levels[self.depth - 1];
+            let (outer, inner) = self.taken[(self.depth - 1) * words..][..2 * words].split_at_mut(words);
+            let Some(value) = loops[self.depth - 1].next(level, outer, sums) else {
                 self.depth -= 1;
-            } else if self.depth < self.loops.len() {
-                self.enter();
-            } else {
-                self.plan
-                    .levels
-                    .iter()
-                    .zip(&self.loops)
-                    .for_each(|(level, state)| assignment[level.variable] = state.value);
-                return Step::Solution;
+                continue;
+            };
+            budget.spend(level.work);
+            self.nodes += 1;
+            inner.copy_from_slice(outer);
+            let mut repeats = 0;
+            for member in &level.members {
+                let bit = (member.origin(sums) + member.factor * value) as usize;
+                repeats |= inner[bit / 64] & 1 << (bit % 64);
+                inner[bit / 64] |= 1 << (bit % 64);
             }
+            if repeats != 0 {
+                continue;
+            }
+            sums[self.depth] = value;
+            level.terms.iter().for_each(|term| sums[term.own] = sums[term.earlier] + term.factor * value);
+            let Some(below) = levels.get(self.depth) else {
+                levels.iter().zip(&sums[1..]).for_each(|(level, value)| assignment[level.variable] = *value);
+                return Step::Solution;
+            };
+            let entered = Loop::enter(below, inner, sums);
+            loops[self.depth] = entered;
+            self.depth += usize::from((entered.bits != 0) | (entered.base + 64 <= entered.high));
         }
         Step::Exhausted
-    }
-
-    #[inline(always)]
-    fn enter(&mut self) {
-        let level = &self.plan.levels[self.depth];
-        let (mut low, mut high) = (level.low, level.high);
-        for term in &level.terms {
-            let (least, greatest) = term.range(self.sums[term.earlier]);
-            (low, high) = (low.max(least), high.min(greatest));
-        }
-        if low <= high {
-            for (origin, member) in self.origins[level.first_member..].iter_mut().zip(&level.members) {
-                *origin = member
-                    .earlier
-                    .iter()
-                    .fold(member.origin, |origin, (factor, level)| origin + factor * self.loops[*level].value);
-            }
-            self.loops[self.depth] =
-                Loop { value: 0, marked: 0, bits: self.candidates(level, low, high), base: low, high };
-            self.depth += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn candidates(&self, level: &Level, base: i64, high: i64) -> u64 {
-        let mut bits = window(&level.domain, base - level.low) & u64::MAX >> (63 - (high - base).min(63));
-        for (member, origin) in level.members.iter().zip(&self.origins[level.first_member..]) {
-            match member.factor {
-                1 => bits &= !window(&self.taken, origin + base),
-                -1 => bits &= !window(&self.taken, origin - base - 63).reverse_bits(),
-                _ => {}
-            }
-        }
-        bits
-    }
-
-    /// Moves the innermost loop to its next value, and says whether it has one.
-    #[inline(always)]
-    fn advance(&mut self) -> bool {
-        let (level, mut state) = (&self.plan.levels[self.depth - 1], self.loops[self.depth - 1]);
-        let origins = &self.origins[level.first_member..];
-        let bits_of = |value: i64| {
-            level.members.iter().zip(origins).map(move |(member, origin)| (origin + member.factor * value) as usize)
-        };
-        loop {
-            bits_of(state.value).take(state.marked).for_each(|bit| self.taken[bit / 64] &= !(1 << (bit % 64)));
-            while state.bits == 0 {
-                state.base += 64;
-                if state.base > state.high {
-                    return false;
-                }
-                state.bits = self.candidates(level, state.base, state.high);
-            }
-            state.value = state.base + i64::from(state.bits.trailing_zeros());
-            state.bits &= state.bits - 1;
-            self.nodes += 1;
-            let take = |bit: &usize| {
-                let before = self.taken[bit / 64];
-                self.taken[bit / 64] |= 1 << (bit % 64);
-                before != self.taken[bit / 64]
-            };
-            state.marked = bits_of(state.value).take_while(take).count();
-            if state.marked == level.members.len() {
-                level
-                    .terms
-                    .iter()
-                    .for_each(|term| self.sums[term.own] = self.sums[term.earlier] + term.factor * state.value);
-                self.loops[self.depth - 1] = state;
-                return true;
-            }
-        }
     }
 
     /// What is left to search, the next part last.
     pub fn open(&self) -> Vec<Cube> {
         let (mut open, mut path) = (Vec::new(), self.cube.clone());
-        for (level, state) in self.plan.levels.iter().zip(&self.loops).take(self.depth) {
+        for ((level, state), value) in
+            self.plan.levels.iter().zip(&self.loops).zip(self.sums.iter().skip(1)).take(self.depth)
+        {
             let next = state.base + i64::from(state.bits.trailing_zeros());
             if next <= state.high {
                 open.push(crate::model::narrowed(path.clone(), level.variable, IntSet::between(next, state.high)));
             }
-            path = crate::model::narrowed(path, level.variable, IntSet::single(state.value));
+            path = crate::model::narrowed(path, level.variable, IntSet::single(*value));
         }
         open
     }

@@ -3,15 +3,15 @@
 use super::order::order;
 use super::shape::{Shape, divided, reach, span};
 use crate::model::{IntSet, VarId};
-use smallvec::SmallVec;
+
+const UNBOUNDED: (i64, i64) = (-1 << 61, 1 << 61);
 
 #[derive(Clone, Default)]
 pub struct Plan {
     pub levels: Vec<Level>,
-    /// The lengths of `Nested::taken`, `sums` and `origins`.
+    /// The lengths of `Nested::taken` and `Nested::sums`.
     pub words: usize,
     pub sums: usize,
-    pub members: usize,
 }
 
 #[derive(Clone, Default)]
@@ -23,9 +23,8 @@ pub struct Level {
     pub domain: Vec<u64>,
     /// Its terms in bounded sums.
     pub terms: Vec<Term>,
-    /// The members of groups that it completes, and where their origins start.
+    /// The members of groups that it completes.
     pub members: Vec<Member>,
-    pub first_member: usize,
     pub work: usize,
 }
 
@@ -47,17 +46,27 @@ impl Term {
     }
 }
 
-/// Its bit is `origin + factor * value`, plus each earlier factor times the value of its level.
+/// Its bit is `offset + scale * sums[earlier] + factor * value`.
 #[derive(Clone)]
 pub struct Member {
-    pub origin: i64,
+    offset: i64,
+    scale: i64,
+    earlier: usize,
     pub factor: i64,
-    pub earlier: SmallVec<[(i64, usize); 1]>,
+}
+
+impl Member {
+    /// Its bit if the variable that completes it were 0.
+    #[inline(always)]
+    pub fn origin(&self, sums: &[i64]) -> i64 {
+        self.offset + self.scale * sums[self.earlier]
+    }
 }
 
 impl Plan {
     pub fn new(shape: &Shape, domains: &[IntSet]) -> Plan {
-        let (mut plan, mut level_of) = (Plan { words: 1, sums: 1, ..Plan::default() }, vec![0; domains.len()]);
+        let (mut plan, mut level_of) =
+            (Plan { words: 1, sums: 1 + domains.len(), ..Plan::default() }, vec![0; domains.len()]);
         for variable in order(shape, domains).0 {
             let (low, high) = (domains[variable].min(), domains[variable].max());
             let mut domain = vec![0; (high - low) as usize / 64 + 2];
@@ -77,38 +86,42 @@ impl Plan {
             for (factor, variable) in in_order(&sum.terms) {
                 let own = reach(factor, &domains[variable]);
                 later = (later.0 - own.0, later.1 - own.1);
-                plan.levels[level_of[variable]].terms.push(Term {
-                    factor,
-                    earlier,
-                    own: plan.sums,
-                    low: low - later.1,
-                    high: high - later.0,
-                });
-                (earlier, plan.sums) = (plan.sums, plan.sums + 1);
+                earlier = plan.add_term(level_of[variable], factor, earlier, (low - later.1, high - later.0));
             }
         }
         for group in &shape.groups {
             let (low, high) = span(group, domains);
             for member in group {
-                let mut earlier: SmallVec<[_; 1]> = in_order(&member.terms)
-                    .into_iter()
-                    .map(|(factor, variable)| (factor, level_of[variable]))
-                    .collect();
-                let (factor, level) = earlier.pop().expect("a sum has a variable");
-                plan.levels[level].members.push(Member {
-                    origin: 64 * plan.words as i64 + member.constant - low,
-                    factor,
+                let mut terms = in_order(&member.terms);
+                let (factor, last) = terms.pop().expect("a sum has a variable");
+                let (scale, earlier) = match *terms {
+                    [(scale, only)] => (scale, 1 + level_of[only]),
+                    _ => (
+                        1,
+                        terms.iter().fold(0, |earlier, (factor, variable)| {
+                            plan.add_term(level_of[*variable], *factor, earlier, UNBOUNDED)
+                        }),
+                    ),
+                };
+                plan.levels[level_of[last]].members.push(Member {
+                    offset: 64 * plan.words as i64 + member.constant - low,
+                    scale,
                     earlier,
+                    factor,
                 });
             }
             plan.words += (high - low) as usize / 64 + 1;
         }
         // A window may reach a word beyond each end.
         plan.words += 1;
-        for level in &mut plan.levels {
-            (level.first_member, level.work) = (plan.members, 1 + (level.members.len() + level.terms.len()) / 6);
-            plan.members += level.members.len();
-        }
+        plan.levels.iter_mut().for_each(|level| level.work = 1 + (level.members.len() + level.terms.len()) / 6);
         plan
+    }
+
+    /// Returns the place of its sum.
+    fn add_term(&mut self, level: usize, factor: i64, earlier: usize, (low, high): (i64, i64)) -> usize {
+        self.levels[level].terms.push(Term { factor, earlier, own: self.sums, low, high });
+        self.sums += 1;
+        self.sums - 1
     }
 }

@@ -19,15 +19,15 @@ pub fn run(model: &Model, mode: Mode, settings: &Settings, observer: &mut dyn Ob
                 return Err(failed_final_check());
             }
             let cost = check.cost().filter(|_| mode == Mode::Best);
-            if cost.is_none_or(|cost| cost != UNDEFINED && report.cost.is_none_or(|best| cost < best)) {
+            if check.cost() != Some(UNDEFINED) && cost.zip(report.cost).is_none_or(|(cost, best)| cost < best) {
                 (report.count, report.cost) = (report.count + 1u8, cost);
                 let goes_on = mode == Mode::Count || observer.solution(walk.assignment(), cost)?;
                 if !goes_on || mode.wanted().is_some_and(|wanted| report.count == wanted.into()) {
                     return Ok(report);
                 }
-            }
-            if mode != Mode::Best {
-                walk.skip_witnesses();
+                if mode != Mode::Best {
+                    walk.skip_witnesses();
+                }
             }
         }
         if report.statistics.nodes.is_multiple_of(NODES_BETWEEN_LOOKS) {

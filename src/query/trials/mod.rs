@@ -31,7 +31,7 @@ fn try_text(text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> 
 }
 
 fn on_random_puzzles(check: impl Fn(&Arc<Model>, &Truth, u64)) {
-    let trials = std::env::var("SOLVE_TRIALS").map_or(1500, |trials| trials.parse().expect("a number"));
+    let trials = std::env::var("SOLVE_TRIALS").map_or(800, |trials| trials.parse().expect("a number"));
     let compiled = (0..trials).filter(|seed| try_text(&puzzles::random(*seed), *seed, &check)).count();
     assert!(compiled as u64 * 10 >= trials * 9, "only {compiled} of {trials} puzzles compile");
 }

@@ -1,0 +1,93 @@
+//! Every shipped puzzle against its known answer.
+
+use crate::{Folder, files_in};
+
+/// The flags, the status, the count or the objective, and part of the first solution line.
+const ANSWERS: [(&str, &str, &str, &str, &str); 27] = [
+    ("chromatic", "", "optimal", "4", ""),
+    ("coloring", "", "complete", "6", ""),
+    ("hashi", "", "unique", "1", "@hashi"),
+    (
+        "invoices",
+        "",
+        "complete",
+        "1",
+        r#"{"INV-102":1038.2,"INV-103":96.75,"INV-104":780,"CN-012":-64.3,"INV-107":567}"#,
+    ),
+    ("job_shop", "", "optimal", "25", ""),
+    ("kakuro", "", "unique", "1", "[0,1,3,0,0,2,9],[0,5,2,9,0,3,1],[0,0,6,7,4,9,8]"),
+    ("kenken", "", "unique", "1", "[1,2,5,6,3,4],[6,3,2,1,4,5]"),
+    ("killer_sudoku", "", "unique", "1", "[3,8,2,1,9,7,6,4,5],[6,4,7,3,5,8,9,2,1]"),
+    ("knights_and_knaves", "", "unique", "1", r#"{"A":false,"B":true,"C":false,"D":true}"#),
+    // The 9,862 closed tours of a 6 by 6 board, in both directions.
+    ("knights_tour", "--count --set n=6", "complete", "19724", ""),
+    ("korean", "", "unique", "1", r#""개나리 모둠":"돗자리""#),
+    ("logic_grid", "", "unique", "1", r#"{"Curlew":"tea","Gannet":"timber","Petrel":"wool","Tern":"salt"}"#),
+    ("magic_square", "--count", "complete", "7040", ""),
+    ("map", "--count", "complete", "9216", ""),
+    ("minesweeper", "--count", "complete", "29", ""),
+    ("nonogram", "", "unique", "1", "[true,true,true,true,true,true,true,true,true,true,false,false]]"),
+    // The two tilings of a 3 by 20 box, each turned and flipped four ways.
+    ("pentominoes", "--count --set height=3 --set width=20", "complete", "8", ""),
+    ("queens8", "--count", "complete", "92", ""),
+    ("river_crossing", "", "complete", "2", r#"["goat","nothing","#),
+    ("rota", "--count", "complete", "6781", ""),
+    ("seating", "", "optimal", "6", ""),
+    ("secret_santa", "--count", "complete", "41", ""),
+    ("send_more_money", "", "unique", "1", r#"{"SEND":9567,"MORE":1085,"MONEY":10652}"#),
+    ("slitherlink", "", "unique", "1", r#""0":[false,true,true,false,true,true,true]"#),
+    ("star_battle", "", "unique", "1", "[[false,false,false,true,false,false,false],[true,"),
+    ("subset_sum", "", "complete", "3", ""),
+    ("sudoku", "", "unique", "1", "[1,8,6,2,4,7,3,5,9],[9,5,7,3,1,6,8,4,2]"),
+];
+
+#[test]
+fn every_puzzle_has_its_known_answer() {
+    let (folder, shipped) = (Folder::new(), files_in("puzzles", ".toml"));
+    assert!(shipped.iter().map(|path| path.file_stem().unwrap()).eq(ANSWERS.map(|answer| answer.0)));
+    for (name, flags, status, figure, part) in ANSWERS {
+        let lines = folder.json(&format!("puzzles/{name}.toml {flags}"));
+        let last = lines.last().unwrap();
+        assert_eq!((last["status"].as_str(), last.get("diagnostics")), (Some(status), None), "{name}");
+        assert_eq!(last.get("objective").unwrap_or(&last["count"]).to_string().trim_matches('"'), figure, "{name}");
+        assert!(lines[0].to_string().contains(part), "{name}: {}", lines[0]);
+    }
+}
+
+#[test]
+fn each_is_written_by_new_with_its_data_and_then_drawn() {
+    for name in ANSWERS.map(|answer| answer.0).into_iter().chain(["starter"]) {
+        let folder = Folder::new();
+        assert_eq!(folder.solve(&format!("new {name}")).exit, Some(0));
+        let run = folder.solve(&format!("{name}.toml --svg picture.svg"));
+        assert_eq!((run.exit, run.err.as_str()), (Some(0), ""), "{name}");
+        assert!(folder.read("picture.svg").matches("<rect").count() > 3, "{name}");
+        folder.write(&format!("{name}.toml"), "mine").assert_refuses(&format!("new {name}"), "exists already");
+        assert_eq!(folder.read(&format!("{name}.toml")), "mine");
+    }
+}
+
+#[test]
+fn the_textbook_trees_have_the_textbook_sizes() {
+    for (flags, nodes, promising) in [("queens8.toml --set n=4", 61, 17), ("queens8.toml", 15_721, 2057)] {
+        let tree = Folder::new().last(&format!("tree puzzles/{flags} --depth 2"));
+        assert_eq!((&tree["nodes"], &tree["promising"]), (&nodes.into(), &promising.into()));
+    }
+}
+
+#[test]
+fn the_interval_of_an_estimate_holds_the_truth_about_95_times_in_100() {
+    let folder = Folder::new();
+    let holds = |seed: &u32| {
+        let nodes = &folder.last(&format!("estimate puzzles/queens8.toml --probes 1000 --seed {seed}"))["nodes"];
+        (nodes["low"].as_f64().unwrap()..=nodes["high"].as_f64().unwrap()).contains(&15_721.0)
+    };
+    assert!((90..=99).contains(&(0..100).filter(holds).count()));
+}
+
+#[test]
+fn each_seed_is_a_fresh_draw() {
+    let folder = Folder::new();
+    let draws = (0..12).map(|seed| folder.json(&format!("puzzles/secret_santa.toml --seed {seed}"))[0].to_string());
+    assert!(draws.collect::<std::collections::BTreeSet<_>>().len() >= 6);
+}

@@ -1,0 +1,47 @@
+//! Past a limit comes an error that names it, and below it an answer.
+
+use crate::Folder;
+
+fn puzzle(constraint: &str) -> String {
+    format!("[variables]\nx = '0..9'\n[constraints]\nc = '''{constraint}'''\n")
+}
+
+#[test]
+fn what_is_too_large_is_refused() {
+    let folder = Folder::new();
+    for (text, code) in [
+        (puzzle(&format!("{}x{} == 1", "(".repeat(100_000), ")".repeat(100_000))), "limit"),
+        (puzzle(&format!("{}x == 1", "-".repeat(100_000))), "limit"),
+        (puzzle("x != i for i in 1..10**12"), "limit"),
+        (puzzle("x == len(pairs(1..10**6))"), "limit"),
+        (puzzle("x == 10**10**10"), "too-large"),
+        ("variables.x = { index = '1..10**5, 1..10**5', domain = 'bool' }".into(), "limit"),
+        (format!("variables.x = 'bool'\nparams.p = {}", "[".repeat(100_000)), "toml"),
+    ] {
+        folder.write("p.toml", text).assert_refuses("p.toml", &format!("error[{code}]"));
+    }
+}
+
+#[test]
+fn an_error_at_the_end_of_a_long_line_is_shown_in_a_window() {
+    let folder = Folder::new();
+    let run = folder.write("p.toml", puzzle(&format!("{}nope == 1", "x + ".repeat(250_000)))).solve("p.toml");
+    assert!(run.err.contains("p.toml:4:1000008") && run.err.len() < 2000, "{:.2000}", run.err);
+}
+
+#[test]
+fn huge_domains_long_sums_and_huge_trees_are_answered() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.write("p.toml", "variables.'a, b, c' = '1..10**18'").last("p.toml --count")["count"],
+        format!("1{}", "0".repeat(54))
+    );
+    assert_eq!(
+        folder.write("p.toml", puzzle(&format!("{}x == 300001", "x + ".repeat(300_000)))).last("p.toml --unique")["status"],
+        "unique"
+    );
+    let estimate = folder
+        .write("p.toml", "variables.x = { index = '1..400', domain = '0..9' }")
+        .last("estimate p.toml --probes 5");
+    assert_eq!(estimate["solutions"]["estimate"].to_string(), "1e+400");
+}

@@ -1,0 +1,54 @@
+//! Users' text stays text in everything that is written.
+
+use crate::Folder;
+
+const HOSTILE: &str = r#"
+title = "<t>\u001b[2J"
+[variables]
+x = { index = ["=1+1", "a\"b\\N&lt;"], domain = ["</script><b>", "@cmd\u001b]0;\u0007\u202e"] }
+[constraints]
+"<i>\u001b" = "all_different(x)"
+"#;
+
+#[test]
+fn markup_and_escapes_are_shown_and_never_obeyed() {
+    let folder = Folder::new();
+    folder.write("p.toml", HOSTILE);
+    let runs = [
+        "p.toml --unique --svg a.svg",
+        "tree p.toml",
+        "forced p.toml",
+        "check p.toml",
+        "p.toml --csv",
+        "tree p.toml -o b.svg",
+        "tree p.toml -o c.html",
+        "tree p.toml -o d.dot",
+    ];
+    let printed = runs.map(|words| folder.solve(words)).map(|run| run.out + &run.err);
+    let [solution, tree, page, dot] = ["a.svg", "b.svg", "c.html", "d.dot"].map(|name| folder.read(name));
+    for text in printed.iter().chain([&solution, &tree, &dot]) {
+        assert!(!text.contains(['\u{1b}', '\u{7}', '\u{202e}']), "{text}");
+    }
+    for markup in [&solution, &tree, &page] {
+        assert!(!markup.contains("<b>") && !markup.contains("<i>") && !markup.contains("<t>"));
+    }
+    assert!(solution.contains("&lt;/script&gt;&lt;b&gt;") && dot.contains(r#"a\"b\\N&amp;lt;"#));
+    assert!(printed[4].contains("\n'=1+1,") && printed[4].contains(",'@cmd"), "{}", printed[4]);
+}
+
+#[test]
+fn a_picture_of_the_wrong_shape_is_explained() {
+    let folder = Folder::new();
+    for (picture, cause) in [
+        ("grid = 'x'", "needs rows of cells"),
+        ("grid = '[x]'\nshade = '[x, x]'", "needs 1 row of 2 cells"),
+        ("grid = '[x]'\nlines = '[((1, 1), (2, 1))]'", "in the grid"),
+        ("fences = '[]'", "beside it"),
+        ("nodes = 'x'\nedges = '[(1, 3)]'", "pairs of keys"),
+        ("tasks = '[(1, 2)]'", "(row, start, length, label)"),
+    ] {
+        folder
+            .write("p.toml", format!("variables.x = {{ index = '1..2', domain = '1..2' }}\n[picture]\n{picture}"))
+            .assert_refuses("p.toml --svg p.svg", cause);
+    }
+}
