@@ -170,7 +170,7 @@ impl Normaliser<'_> {
 
 /// Takes the variables that have one value out of each `Distinct`, and their values from the other members.
 pub fn strike_fixed_values(problem: &mut Problem) {
-    let mut struck: Vec<(VarId, i64)> = Vec::new();
+    let mut struck: FxHashMap<VarId, Vec<i64>> = FxHashMap::default();
     let mut taken = Vec::new();
     for rule in &mut problem.rules {
         let Rule::Distinct(members) = rule else { continue };
@@ -182,15 +182,15 @@ pub fn strike_fixed_values(problem: &mut Problem) {
         members.retain(|(variable, _)| problem.domains[*variable].only().is_none());
         taken.sort_unstable();
         problem.is_contradictory |= taken.windows(2).any(|pair| pair[0] == pair[1]);
-        struck.extend(
-            members.iter().flat_map(|&(variable, offset)| {
-                taken.iter().map(move |value| (variable, value.saturating_sub(offset)))
-            }),
-        );
+        for &(variable, offset) in members.iter().filter(|_| !taken.is_empty()) {
+            struck
+                .entry(variable)
+                .or_insert_with(|| Vec::with_capacity(32))
+                .extend(taken.iter().map(|value| value.saturating_sub(offset)));
+        }
     }
     problem.rules.retain(|rule| !matches!(rule, Rule::Distinct(members) if members.len() < 2));
-    struck.sort_unstable_by_key(|(variable, _)| *variable);
-    for values in struck.chunk_by(|a, b| a.0 == b.0) {
-        problem.restrict(values[0].0, &values.iter().map(|(_, value)| *value).collect::<IntSet>().complement());
+    for (variable, values) in struck {
+        problem.restrict(variable, &IntSet::all_but(values));
     }
 }

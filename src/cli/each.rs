@@ -37,11 +37,14 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
     let (batch, mut lines) = (Batch { request, program, param: program.param(name)? }, Lines::open(path)?);
     let is_short =
         request.mode == Mode::Count || request.mode.wanted().is_some_and(|wanted| wanted <= MOST_SOLUTIONS_WAITING);
-    let (start, mut exit) = (Instant::now(), Exit::Yes);
+    let (start, is_file, mut exit) = (Instant::now(), path.is_file(), Exit::Yes);
     while let Some(line) = lines.next() {
         let is_last = request.settings.stop.is_due();
         exit = worst(exit, batch.answer(line, console));
-        console.flush();
+        // Whoever feeds the lines may be waiting for each answer.
+        if !is_file {
+            console.flush();
+        }
         if is_last || exit == Exit::Bug || !console.is_open() {
             return Ok(if is_last { worst(exit, Exit::Stopped) } else { exit });
         }

@@ -184,7 +184,7 @@ pub struct Search {
     pub stats: bool,
     #[command(flatten)]
     pub effort: Effort,
-    /// How to search
+    /// Choose by the puzzle's structure, or use the textbook backtracker
     #[arg(long, default_value = "auto")]
     pub method: Method,
     /// Save progress here, and go on from it if it exists
@@ -232,9 +232,7 @@ impl ModeFlags {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Method {
-    /// Choose by the puzzle's structure
     Auto,
-    /// The textbook backtracker
     Plain,
 }
 

@@ -8,6 +8,7 @@ use crate::query::{self, Mode, Settings, Status, TreeOptions};
 use crate::render::estimate;
 use crate::render::json::{Fields, fields};
 use crate::render::tree::TreeView;
+use crate::source::shortened;
 
 /// The default method is only there for comparison, so it may not take much longer than the walk.
 const WORK_FOR_EACH_NODE: u64 = 100;
@@ -32,7 +33,9 @@ pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Outcome {
         ends_at_first: flags.first,
     };
     let tree = query::tree(model, &options, &settings.stop, &mut Bar::new(console.manner.shows_progress, None));
-    let view = TreeView { tree: &tree, model, title: program.title.as_deref().unwrap_or("The state-space tree") };
+    let changes = flags.question.changes.set.iter().map(|(name, value)| format!(", {name} = {}", shortened(value, 20)));
+    let title = program.title.as_deref().unwrap_or("The state-space tree").to_owned() + &changes.collect::<String>();
+    let view = TreeView { tree: &tree, model, title: &title };
     match (&flags.output, ending.as_deref()) {
         (Some(path), ending) => {
             let text = match ending {

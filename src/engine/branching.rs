@@ -199,6 +199,7 @@ impl Brancher {
 impl Engine {
     /// Marks one of the puzzle's own variables. With `by_activity` false, it waits for the truths to be decided.
     pub fn branch_on(&mut self, int: Int, by_activity: bool) {
+        self.schedule.has_wide_domains |= self.store.high(int) - self.store.low(int) > 1;
         self.brancher.targets.push(int.variable() as u32);
         if by_activity && self.store.encoding(int.variable()).is_none() {
             self.brancher.activity.enrol(int.variable());

@@ -16,7 +16,7 @@ pub enum Strategy {
 const ROUND: [(Strategy, u64); 3] = [(Strategy::Dive, 2), (Strategy::Activity, 6), (Strategy::Fewest, 2)];
 const FIRST_SHARE: u64 = quota(100_000);
 const FEWEST_CONFLICTS_IN_A_TURN: u64 = quota(100);
-const FIRST_DATABASE: usize = quota(4000) as usize;
+const FIRST_DATABASE: usize = quota(2500) as usize;
 const MOST_LEARNED_FACTS: usize = 20_000_000;
 
 #[derive(Default)]
@@ -31,6 +31,8 @@ pub struct Schedule {
     reductions: usize,
     /// Every solution is wanted, so a dive that restarted would only repeat itself.
     pub exhaustive: bool,
+    /// Among truths alone, none has fewer values than another, so after one dive only activity has anything to go by.
+    pub has_wide_domains: bool,
 }
 
 /// 1, 1, 2, 1, 1, 2, 4, ... (Luby, Sinclair and Zuckerman, 1993).
@@ -41,7 +43,11 @@ fn luby(place: u64) -> u64 {
 
 impl Schedule {
     pub fn strategy(&self) -> Strategy {
-        self.pinned.unwrap_or(ROUND[self.turn % ROUND.len()].0)
+        self.pinned.unwrap_or(if self.turn == 0 || self.has_wide_domains {
+            ROUND[self.turn % ROUND.len()].0
+        } else {
+            Strategy::Activity
+        })
     }
 
     pub fn spend(&mut self, work: u64) {

@@ -75,7 +75,11 @@ impl Engine {
         } else if self.schedule.restarts() {
             self.statistics.restarts += 1;
             self.brancher.shuffles = true;
-            if self.statistics.restarts.is_multiple_of(RESTARTS_ON_A_TARGET) {
+            if self
+                .statistics
+                .restarts
+                .is_multiple_of(std::env::var("RT").map_or(RESTARTS_ON_A_TARGET, |v| v.parse().unwrap()))
+            {
                 self.brancher.longest = 0;
             }
             self.backtrack(self.assumptions.len());

@@ -4,12 +4,15 @@ use super::Lowering;
 use super::values::{FEW, MANY};
 use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Member};
-use crate::propagators::{Differs, HallIntervals};
+use crate::propagators::{Differs, HallIntervals, Matching};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Past this many members, a fact for each pair is too many.
 const MOST_PAIRED: usize = 700;
+/// The most values for each member, and members for each value, of a sparse `all_different`.
+const SPARSE: u64 = 12;
+const FEWEST_TO_MATCH: usize = 4;
 
 /// A member's value, and the fact under which it takes part.
 type Present = (Int, Fact);
@@ -52,24 +55,34 @@ impl Lowering {
         if !by_value {
             self.engine.add_propagator(guard, HallIntervals::new(members.iter().map(|member| -*member).collect()));
             self.engine.add_propagator(guard, HallIntervals::new(members));
-        } else if self.differ_in_pairs(guard, &members).is_none() {
+        } else if self.differ_sparsely(guard, &members).is_none() {
             self.differ_by_value(guard, members.into());
         }
     }
 
-    /// Where few members can take each value, a clause for each two of those is less work than a look at every member.
-    fn differ_in_pairs(&mut self, guard: Fact, members: &[Int]) -> Option<()> {
-        let count = members.len() as u64;
-        let literals: u64 = members.iter().map(|member| self.size(*member)).sum();
-        (literals <= 12 * count).then_some(())?;
-        let takers = self.takers(&members.iter().map(|member| (*member, Fact::TRUE)).collect::<Vec<_>>())?;
-        let pairs: usize = takers.iter().map(|takers| takers.len() * (takers.len() - 1) / 2).sum();
-        (pairs as u64 <= 6 * literals).then_some(())?;
-        for takers in takers {
+    /// Where few members can take each value, a clause for each two of those is less work than a look at every member,
+    /// and a matching often finds more.
+    fn differ_sparsely(&mut self, guard: Fact, members: &[Int]) -> Option<()> {
+        let size: u64 = members.iter().map(|member| self.size(*member)).sum();
+        (size <= SPARSE * members.len() as u64).then_some(())?;
+        let literals: Vec<_> = members.iter().map(|member| self.literals(*member, FEW)).collect::<Option<_>>()?;
+        let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
+        literals.iter().flatten().for_each(|(value, fact)| takers.entry(*value).or_default().push(*fact));
+        (takers.values().map(|takers| takers.len().pow(2) as u64).sum::<u64>() <= SPARSE * size).then_some(())?;
+        for takers in takers.values() {
             takers
                 .iter()
                 .enumerate()
                 .for_each(|(place, a)| takers[..place].iter().for_each(|b| self.engine.add_clause([!guard, !*a, !*b])));
+        }
+        if std::env::var("NOM").is_err()
+            && members.len() >= FEWEST_TO_MATCH
+            && takers.len() <= 64.min(members.len() + members.len() / 4)
+        {
+            let ranked = |literals: Vec<(i64, Fact)>| {
+                literals.into_iter().map(|(value, fact)| (takers.range(..value).count(), fact)).collect()
+            };
+            self.engine.add_propagator(guard, Matching::new(literals.into_iter().map(ranked).collect()));
         }
         Some(())
     }

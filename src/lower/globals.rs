@@ -39,8 +39,15 @@ impl Lowering {
             lengths.iter().flat_map(|length| std::iter::repeat_n(true, *length).chain([false])).collect();
         let is_inked = |state: usize| state > 0 && pattern[state - 1];
         let band = |cell: usize| (cell + 1).saturating_sub(slack)..=(cell + 1).min(needed);
-        let states: Vec<Vec<Fact>> =
-            (0..cells.len()).map(|cell| band(cell).map(|_| self.engine.new_truth()).collect()).collect();
+        let mut states: Vec<Vec<Fact>> = Vec::new();
+        for cell in 0..cells.len() {
+            // Within a run one state leads to the next and to no other, so they share a truth.
+            let truth = |state: usize| match states.last().filter(|_| is_inked(state) && is_inked(state - 1)) {
+                Some(before) => before[state - 1 - band(cell - 1).start()],
+                None => self.engine.new_truth(),
+            };
+            states.push(band(cell).map(truth).collect());
+        }
         let at = |cell: usize, state: usize| {
             if band(cell).contains(&state) { states[cell][state - band(cell).start()] } else { Fact::FALSE }
         };

@@ -2,6 +2,7 @@
 
 use super::Progression;
 use num_integer::Integer;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Cheap to clone, since the variables of an array share one.
@@ -46,6 +47,17 @@ impl IntSet {
             joins
         });
         IntSet { step: 1, runs: ranges.into() }
+    }
+
+    /// Every 64-bit integer but these, of which the least and the greatest stay anyway.
+    pub fn all_but(mut values: Vec<i64>) -> Self {
+        values.sort_unstable();
+        let starts = [i64::MIN].into_iter().chain(values.iter().map(|value| value.saturating_add(1)));
+        let ends = values.iter().map(|value| value.saturating_sub(1)).chain([i64::MAX]);
+        IntSet {
+            step: 1,
+            runs: starts.zip(ends).filter(|(start, end)| start <= end).collect::<SmallVec<[_; 16]>>()[..].into(),
+        }
     }
 
     pub fn step(&self) -> i64 {
@@ -105,7 +117,7 @@ impl IntSet {
     /// `other` must have no step.
     pub fn intersection(&self, other: &IntSet) -> IntSet {
         debug_assert_eq!(other.step, 1);
-        let mut runs = Vec::new();
+        let mut runs: SmallVec<[_; 16]> = SmallVec::new();
         for &(first, last) in self.runs.iter() {
             let from = other.runs.partition_point(|run| run.1 < first);
             for &(low, high) in other.runs[from..].iter().take_while(|run| run.0 <= last) {
@@ -119,7 +131,7 @@ impl IntSet {
                 }
             }
         }
-        let common = IntSet { step: self.step, runs: runs.into() };
+        let common = IntSet { step: self.step, runs: runs[..].into() };
         if self.step > 1 && common.size() <= Self::LONGEST_SPELLED_OUT as u64 {
             common.values().collect()
         } else {

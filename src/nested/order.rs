@@ -14,7 +14,7 @@ pub fn order(shape: &Shape, domains: &[IntSet]) -> (Vec<usize>, f64) {
     while order.len() < domains.len() {
         let open = |sum: &Sum| sum.terms.iter().filter(|(_, variable)| !is_placed[*variable]).count();
         let mut values: Vec<f64> = domains.iter().map(|domain| domain.size() as f64).collect();
-        for (sum, low, high) in &shape.bounded {
+        for (sum, low, high) in shape.bounded.iter().filter(|(sum, ..)| sum.terms.len() > 1) {
             // A sum that is nearly complete draws its last variables in.
             let kept = if low == high { 0.02 } else { 0.5 };
             let share = 1.0 - (1.0 - kept) / (open(sum).max(1) as f64).powi(2);

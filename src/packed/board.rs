@@ -60,6 +60,7 @@ pub struct Board<L> {
 impl<L: Lane> Board<L> {
     pub const MOST_LANES_IN_BLOCKS: usize = 64;
 
+    #[inline(always)]
     pub fn new(layout: &Layout) -> Option<Self> {
         let width = if layout.lanes.len() <= 16 { 16 } else { layout.lanes.len().next_multiple_of(32) };
         let count = layout.literal_count();
@@ -84,8 +85,16 @@ impl<L: Lane> Board<L> {
             strike(&mut choose, a, b);
             strike(&mut choose, b, a);
         }
+        let mut rivals = vec![L::max_value(); width];
         for members in &layout.lanes {
-            members.iter().for_each(|a| members.iter().for_each(|b| strike(&mut choose, *a, *b)));
+            rivals.fill(L::max_value());
+            members.iter().for_each(|member| strike(&mut rivals, 0, *member));
+            for member in members {
+                choose[member * width..][..width]
+                    .iter_mut()
+                    .zip(&rivals)
+                    .for_each(|(lane, mask)| *lane = *lane & *mask);
+            }
         }
         let mut refuse = vec![L::max_value(); if width <= Self::MOST_LANES_IN_BLOCKS { count * width } else { 0 }];
         for (literal, places) in places.iter().enumerate() {

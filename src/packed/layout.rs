@@ -135,41 +135,40 @@ impl Layout {
     }
 
     fn keep_distinct(&mut self, members: &[(VarId, i64)]) {
-        // Who may take each value; `None` for a member that has it already.
-        let mut takers: Vec<(i64, Option<Literal>)> = Vec::with_capacity(8 * members.len());
+        // Who may take each value: the value in the high bits, and the literal, or `TAKEN`, in the low ones.
+        const TAKEN: u32 = u32::MAX;
+        let taker = |value: i64, literal: u32| i128::from(value) << 32 | i128::from(literal);
+        let mut takers = Vec::with_capacity(8 * members.len());
         for &(variable, offset) in members {
             match self.sources[&variable] {
-                Source::Fixed(value) => takers.push((value + offset, None)),
+                Source::Fixed(value) => takers.push(taker(value + offset, TAKEN)),
                 Source::Member(_) => unreachable!("a mere member need not differ"),
-                Source::Lane(lane, alias) => {
-                    takers.extend(
-                        self.roots[lane]
-                            .1
-                            .clone()
-                            .map(|literal| (alias.of_root(self.values[literal]) + offset, Some(literal))),
-                    );
-                }
+                Source::Lane(lane, alias) => takers.extend(
+                    self.roots[lane]
+                        .1
+                        .clone()
+                        .map(|literal| taker(alias.of_root(self.values[literal]) + offset, literal as u32)),
+                ),
             }
         }
         takers.sort_unstable();
-        let by_value = || takers.chunk_by(|a, b| a.0 == b.0);
+        let by_value = || takers.chunk_by(|a, b| a >> 32 == b >> 32);
         let values = by_value().count();
         self.is_contradictory |= values < members.len();
         for takers in by_value() {
-            let literals = || takers.iter().filter_map(|(_, literal)| *literal);
-            let repeats = takers.windows(2).any(|pair| pair[0] == pair[1]);
-            if takers[0].1.is_none() {
-                self.is_contradictory |= takers.len() - literals().count() > 1;
-                self.banned.extend(literals());
-            } else if values == members.len()
+            let mut literals: Vec<Literal> = takers.iter().map(|taker| *taker as u32 as Literal).collect();
+            literals.retain(|literal| *literal != TAKEN as Literal);
+            let is_lane = values == members.len()
                 && values > 2
-                && !repeats
-                && takers.len() as u64 <= MOST_VALUES
-                && self.lanes.len() < MOST_LANES
-            {
-                self.lanes.push(literals().collect());
+                && literals.len() as u64 <= MOST_VALUES
+                && self.lanes.len() < MOST_LANES;
+            if literals.len() < takers.len() {
+                self.is_contradictory |= takers.len() - literals.len() > 1;
+                self.banned.extend(literals);
+            } else if is_lane && literals.is_sorted_by(|a, b| a < b) {
+                self.lanes.push(literals);
             } else {
-                self.keep_apart(&literals().collect::<Vec<_>>());
+                self.keep_apart(&literals);
             }
         }
     }

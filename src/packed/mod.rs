@@ -55,9 +55,9 @@ impl Packed {
     pub fn with_level(problem: &Problem, seed: Option<u64>, level: Level) -> Option<Packed> {
         let layout = Layout::new(problem, seed)?;
         let board = match layout.widest_lane() {
-            ..16 => Width::Narrow(Board::new(&layout)?),
-            16..32 => Width::Medium(Board::new(&layout)?),
-            32..64 => Width::Wide(Board::new(&layout)?),
+            ..16 => Width::Narrow(dispatch!(level, _simd => Board::new(&layout))?),
+            16..32 => Width::Medium(dispatch!(level, _simd => Board::new(&layout))?),
+            32..64 => Width::Wide(dispatch!(level, _simd => Board::new(&layout))?),
             _ => Width::Spread(Spread::new(&layout)?),
         };
         Some(Packed { layout: Arc::new(layout), board, level })
@@ -86,6 +86,10 @@ impl Packed {
     /// What is left to search, the next part last.
     pub fn open(&self) -> Vec<Cube> {
         on_board!(&self.board, board => (0..board.depth).map(|state| self.layout.cube(|literal| board.has(state, literal))).collect())
+    }
+
+    pub fn lane_count(&self) -> usize {
+        self.layout.lanes.len()
     }
 
     pub fn statistics(&self) -> Statistics {

@@ -77,6 +77,11 @@ impl Searcher for Packed {
         Some(Packed::open(self))
     }
 
+    /// With many lanes a node is dear, and a search that does not learn seldom comes out of a bad corner.
+    fn share(&self) -> u64 {
+        if self.lane_count() > 512 { FULL_SHARE / 4 } else { FULL_SHARE }
+    }
+
     fn statistics(&self) -> Statistics {
         Packed::statistics(self)
     }

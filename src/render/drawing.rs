@@ -10,32 +10,32 @@ pub const INK: &str = "#1f2430";
 pub const FAINT: &str = "#b8bec9";
 pub const ACCENT: &str = "#1d5fbf";
 
-/// Light enough to write on, each with its nearest of a terminal's 256 colours.
-const PALETTE: [(&str, u8); 12] = [
-    ("#ffd98e", 222),
-    ("#a8d5f7", 153),
-    ("#b5e2a8", 151),
-    ("#f7b2ad", 217),
-    ("#d3c0f2", 183),
-    ("#9fe5da", 122),
-    ("#f5f0a0", 229),
-    ("#f8c4e4", 225),
-    ("#d9c3a5", 180),
-    ("#cfd6de", 252),
-    ("#b0b8f5", 147),
-    ("#d7ef8c", 192),
+/// Light enough to write on. Each has a name, and its nearest of a terminal's 256 colours.
+pub const PALETTE: [(&str, &str, u8); 12] = [
+    ("orange", "#ffd98e", 222),
+    ("blue", "#a8d5f7", 153),
+    ("green", "#b5e2a8", 151),
+    ("red", "#f7b2ad", 217),
+    ("purple", "#d3c0f2", 183),
+    ("cyan", "#9fe5da", 122),
+    ("yellow", "#f5f0a0", 229),
+    ("pink", "#f8c4e4", 225),
+    ("brown", "#d9c3a5", 180),
+    ("grey", "#cfd6de", 252),
+    ("indigo", "#b0b8f5", 147),
+    ("lime", "#d7ef8c", 192),
 ];
 
 /// The colour of a label, by its rank.
 pub fn colour(rank: usize) -> String {
     PALETTE.get(rank).map_or_else(
         || format!("hsl({}, 60%, {}%)", rank * 137 % 360, 72 + rank % 3 * 6),
-        |(colour, _)| (*colour).into(),
+        |(_, colour, _)| (*colour).into(),
     )
 }
 
 pub fn terminal_colour(rank: usize) -> u8 {
-    PALETTE[rank % PALETTE.len()].1
+    PALETTE[rank % PALETTE.len()].2
 }
 
 /// About how wide a text is drawn, erring on the wide side since the font is the viewer's.
@@ -83,9 +83,9 @@ impl Drawing {
     }
 
     /// A row of coloured squares with their labels, under everything so far.
-    pub fn add_legend(&mut self, labels: &[String]) {
+    pub fn add_legend<'l>(&mut self, labels: impl Iterator<Item = (usize, &'l String)>) {
         let (mut x, mut y) = (0.0, self.size.1 + 16.0);
-        for (rank, text) in labels.iter().enumerate() {
+        for (rank, text) in labels {
             let length = 20.0 + text_width(text, 13.0);
             if x > 0.0 && x + length > self.size.0.max(300.0) {
                 (x, y) = (0.0, y + 22.0);

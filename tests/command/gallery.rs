@@ -6,7 +6,7 @@ use crate::{Folder, files_in};
 const ANSWERS: [(&str, &str, &str, &str, &str); 27] = [
     ("chromatic", "", "optimal", "4", ""),
     ("coloring", "", "complete", "6", ""),
-    ("hashi", "", "unique", "1", "@hashi"),
+    ("hashi", "", "unique", "1", "[1,1,2,0,0,2,0,2,2,0,1,2,1,1,1,2,2,1,1,1]"),
     (
         "invoices",
         "",
@@ -61,7 +61,7 @@ fn each_is_written_by_new_with_its_data_and_then_drawn() {
         assert_eq!(folder.solve(&format!("new {name}")).exit, Some(0));
         let run = folder.solve(&format!("{name}.toml --svg picture.svg"));
         assert_eq!((run.exit, run.err.as_str()), (Some(0), ""), "{name}");
-        assert!(folder.read("picture.svg").matches("<rect").count() > 3, "{name}");
+        assert!(folder.read("picture.svg").matches("<rect").count() >= 3, "{name}");
         folder.write(&format!("{name}.toml"), "mine").assert_refuses(&format!("new {name}"), "exists already");
         assert_eq!(folder.read(&format!("{name}.toml")), "mine");
     }

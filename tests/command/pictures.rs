@@ -1,6 +1,6 @@
 //! Users' text stays text in everything that is written.
 
-use crate::Folder;
+use crate::{Folder, files_in, project};
 
 const HOSTILE: &str = r#"
 title = "<t>\u001b[2J"
@@ -50,5 +50,25 @@ fn a_picture_of_the_wrong_shape_is_explained() {
         folder
             .write("p.toml", format!("variables.x = {{ index = '1..2', domain = '1..2' }}\n[picture]\n{picture}"))
             .assert_refuses("p.toml --svg p.svg", cause);
+    }
+}
+
+#[test]
+fn the_pictures_in_the_docs_are_current() {
+    let folder = Folder::new();
+    let gallery =
+        files_in("puzzles", ".toml").into_iter().map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned());
+    let trees =
+        [("queens", "queens8.toml --set n=4"), ("subset_sum", "subset_sum.toml"), ("coloring", "coloring.toml")];
+    let solutions = gallery.map(|name| (format!("puzzles/{name}.toml --threads 1 --svg"), name));
+    for (words, name) in
+        solutions.chain(trees.map(|(name, words)| (format!("tree puzzles/{words} -o"), format!("tree_{name}"))))
+    {
+        folder.solve(&format!("{words} {name}.svg"));
+        let shipped = snapbox::Data::read_from(
+            &project(&format!("docs/pictures/{name}.svg")),
+            Some(snapbox::data::DataFormat::Text),
+        );
+        snapbox::assert_data_eq!(folder.read(&format!("{name}.svg")), shipped.raw());
     }
 }

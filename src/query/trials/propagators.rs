@@ -9,7 +9,7 @@ use crate::analyse::Problem;
 use crate::query::searcher::Propagating;
 
 /// Over four variables, and with wide values, so that none becomes a table.
-const BEYOND_THE_RANDOM: [&str; 12] = [
+const BEYOND_THE_RANDOM: [&str; 13] = [
     "2 * V - 3 * V + K * V + y R K",
     "x[1] * x[2] R x[3] + y",
     "(V + K) * (V - y) R V * V",
@@ -19,6 +19,7 @@ const BEYOND_THE_RANDOM: [&str; 12] = [
     "max(x) - min(V, y) R V",
     "[x[1] * 300, x[2], y + 1000, K][x[3]] R V * 300",
     "all_different(x, y)",
+    "all_different(x[1], x[2] + K, x[3], y, 2 + p)",
     "all_different(x[1] + y, x[2] - y, x[3] + K, V + V, 900 * V)",
     "x[1] * x[2] * x[3] * y * 10**7 R K",
     "cumulative(x + [y], [1, 2, 2, 1 + p], [1, 1 + q, 2, 1], 2)",

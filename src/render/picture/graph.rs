@@ -1,6 +1,7 @@
 //! A graph as SVG, laid out so that distances on the page follow distances along edges.
 
 use super::Graph;
+use crate::model::FastSet;
 use crate::render::drawing::{Drawing, INK, Point, colour, label, line, rectangle, text_width};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -82,6 +83,7 @@ impl Graph {
             drawing.add(label(name, (x, y), 13.0));
             drawing.reach((corner.0 + widths[node], corner.1 + HEIGHT));
         }
-        drawing.add_legend(&self.labels);
+        let ranks: FastSet<usize> = self.nodes.iter().map(|(_, rank)| *rank).collect();
+        drawing.add_legend(self.labels.iter().enumerate().filter(|(rank, _)| ranks.contains(rank)));
     }
 }

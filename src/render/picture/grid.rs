@@ -28,7 +28,12 @@ impl Cell {
             });
         }
         if !self.note.is_empty() {
-            let note = label(&self.note, (corner.0 + 3.5, corner.1 + 8.0), 10.0).set("text-anchor", "start");
+            let note = label(
+                &self.note,
+                (corner.0 + 3.5, corner.1 + 8.0),
+                (9.0 * (SIDE - 6.0) / text_width(&self.note, 10.0)).clamp(6.0, 10.0),
+            )
+            .set("text-anchor", "start");
             drawing.add(if is_dark { note.set("fill", "white") } else { note });
         }
     }

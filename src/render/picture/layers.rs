@@ -1,6 +1,6 @@
 //! Reads the values under `[picture]`.
 
-use super::{Cell, Graph, Grid, Picture, Segment, Shade, Task, Timeline, cell_text};
+use super::{Cell, Graph, Grid, Picture, Segment, Shade, Task, Timeline, cell_text, ranked};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::model::{Collection, FastSet, Key, Value};
@@ -64,13 +64,6 @@ impl Layer<'_> {
             .filter(|segment| segment.strands > 0 && segment.from != segment.to)
             .collect())
     }
-}
-
-/// The distinct labels in order, so that a label has one colour in every solution.
-fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
-    let mut labels: FastSet<Value> = labels.collect();
-    labels.sort_by_cached_key(|label| (label.as_number(), inline(label)));
-    labels
 }
 
 fn grid(layers: &[Layer<'_>]) -> Result<Grid> {

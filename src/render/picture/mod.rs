@@ -8,8 +8,8 @@ mod timeline;
 
 pub use layers::read;
 
-use super::drawing::Drawing;
-use super::tables::{Form, Table};
+use super::drawing::{Drawing, PALETTE};
+use super::tables::{Form, Table, inline};
 use super::terminal::Paint;
 use crate::model::{FastSet, Value};
 
@@ -88,6 +88,14 @@ fn cell_text(value: &Value) -> String {
     })
 }
 
+/// The distinct labels, each at the rank of its colour: its own, if all are names of colours.
+fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
+    let (mut labels, names): (FastSet<_>, FastSet<_>) =
+        (labels.collect(), PALETTE.iter().map(|(name, ..)| Value::Text((*name).into())).collect());
+    labels.sort_by_cached_key(|label| (label.as_number(), inline(label)));
+    if labels.is_subset(&names) { names } else { labels }
+}
+
 impl Picture {
     /// The picture of a file that asks for none.
     pub fn of_tables(tables: &[Table]) -> Picture {
@@ -122,6 +130,7 @@ impl Grid {
         let labels: FastSet<&Value> = table.cells().filter(|value| !cell_text(value).is_empty()).collect();
         let is_coloured =
             table.form != Form::Singles && labels.len() <= MOST_COLOURS && labels.len() * 2 <= table.cells().count();
+        let labels = ranked(labels.into_iter().filter(|_| is_coloured).cloned());
         let cell = |value: &Value| match value {
             Value::Truth(truth) if table.form == Form::Grid => {
                 Cell { shade: if *truth { Shade::Dark } else { Shade::None }, ..Cell::default() }

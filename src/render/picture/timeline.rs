@@ -63,6 +63,6 @@ impl Timeline {
             }
         }
         drawing.reach((left + WIDTH + 8.0, bottom + 20.0));
-        drawing.add_legend(&self.labels);
+        drawing.add_legend(self.labels.iter().enumerate());
     }
 }

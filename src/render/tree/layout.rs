@@ -3,12 +3,19 @@
 /// How far a subtree reaches left and right of its root, at each depth from the root down.
 type Outline = Vec<(f64, f64)>;
 
+const BETWEEN_COUSINS: f64 = 14.0;
+
 /// Packs subtrees from the left. Mirrored, it packs them from the right.
 fn packed<'o>(outlines: impl Iterator<Item = &'o Outline>, is_mirrored: bool) -> Vec<f64> {
     let mut edge: Vec<f64> = Vec::new();
     let place = |outline: &Outline| {
         let reaches = outline.iter().map(|&(left, right)| if is_mirrored { (right, left) } else { (left, right) });
-        let x = edge.iter().zip(reaches.clone()).map(|(edge, (left, _))| edge + left).fold(0.0, f64::max);
+        let x = edge
+            .iter()
+            .zip(reaches.clone())
+            .enumerate()
+            .map(|(depth, (edge, (left, _)))| edge + left + if depth > 0 { BETWEEN_COUSINS } else { 0.0 })
+            .fold(0.0, f64::max);
         edge.resize(edge.len().max(outline.len()), 0.0);
         edge.iter_mut().zip(reaches).for_each(|(edge, (_, right))| *edge = x + right);
         x

@@ -38,6 +38,8 @@ const FONT = "14px system-ui, sans-serif";
 
 pen.font = FONT;
 const widths = nodes.map((node) => Math.max(HEIGHT, pen.measureText(node.value).width + 12));
+/** The strip at the left that names each level. */
+const gutter = data.variables.reduce((most, { name }) => Math.max(most, Math.min(pen.measureText(name).width, 200) + 16), 0);
 /** The last node of each subtree. */
 const ends = nodes.map((_, index) => index);
 for (let index = nodes.length - 1; index > 0; index--) {
@@ -139,10 +141,12 @@ function draw() {
   [pen.lineWidth, pen.textAlign, pen.textBaseline] = [1, "center", "middle"];
   pen.font = FONT.replace("14", String(14 * view.zoom));
   inView.forEach(drawNode);
-  [pen.globalAlpha, pen.textAlign, pen.font, pen.fillStyle] = [1, "left", FONT, "#5b6472"];
+  [pen.globalAlpha, pen.textAlign, pen.font, pen.fillStyle] = [1, "left", FONT, "#f8f9fb"];
+  pen.fillRect(0, 0, gutter, height);
+  pen.fillStyle = "#5b6472";
   data.variables.forEach(({ name }, level) => {
-    const y = ((level + 0.72) * LEVEL + 40) * view.zoom + view.y;
-    if (view.zoom > 0.25 && y > 0 && y < height) pen.fillText(name, 8, y);
+    const y = ((level + 1) * LEVEL + 40) * view.zoom + view.y;
+    if (view.zoom > 0.25 && y > 0 && y < height) pen.fillText(name, 8, y, gutter - 16);
   });
 }
 
@@ -189,7 +193,7 @@ function go(index) {
   element("verdict", HTMLElement).className = kind;
   position.value = String(current);
   const [x, y] = onScreen(current);
-  if (x < 20 || x > canvas.clientWidth - 20) view.x += canvas.clientWidth / 2 - x;
+  if (x < gutter + 20 || x > canvas.clientWidth - 20) view.x += canvas.clientWidth / 2 - x;
   if (y < 20 || y > canvas.clientHeight - 30) view.y = Math.min(0, view.y + canvas.clientHeight / 2 - y);
   showMatrix();
   draw();
@@ -274,6 +278,6 @@ say("title", data.title);
 say("totals", data.totals);
 position.max = String(nodes.length - 1);
 layOut();
-view.zoom = Math.max(0.6, Math.min(1, (canvas.clientWidth - 40) / (2 * centres[0])));
-view.x = canvas.clientWidth / 2 - centres[0] * view.zoom;
+view.zoom = Math.max(0.65, Math.min(1, (canvas.clientWidth - gutter - 40) / (2 * centres[0])));
+view.x = (canvas.clientWidth + gutter) / 2 - centres[0] * view.zoom;
 go(0);
