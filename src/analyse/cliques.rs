@@ -11,7 +11,9 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// `None` if cliques are of no use: there is no `!=`, or no variable has a third value.
     pub fn of(problem: &Problem) -> Option<Graph> {
+        problem.variables.iter().find(|variable| problem.domains[**variable].size() > 2)?;
         let edges = problem
             .rules
             .iter()

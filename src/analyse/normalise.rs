@@ -60,11 +60,15 @@ impl Normaliser<'_> {
         let terms = self.terms;
         let is_total = |term: &TermId| !terms.bounds(*term).partial;
         let understood = match (&terms[term], holds) {
-            (Node::Variable(variable), _) => Some(self.exclude(*variable, [(i64::from(!holds), i64::from(!holds))])),
+            (Node::Variable(variable), _) => {
+                self.exclude(*variable, [(i64::from(!holds), i64::from(!holds))]);
+                Some(())
+            }
             (Node::Compare(relation, a, b), _) if is_total(a) && is_total(b) => self.compare(*relation, *a, *b, holds),
-            (Node::Within(inner, set), _) if let Some(variable) = terms.as_variable(*inner) => Some(
-                self.exclude(variable, if holds { set.complement() } else { (**set).clone() }.runs().iter().copied()),
-            ),
+            (Node::Within(inner, set), _) if let Some(variable) = terms.as_variable(*inner) => {
+                self.exclude(variable, if holds { set.complement() } else { (**set).clone() }.runs().iter().copied());
+                Some(())
+            }
             (Node::Within(inner, set), true) if is_total(inner) && set.runs().len() == 1 => {
                 Form::of(terms, &[(1, *inner)])
                     .and_then(|form| self.linear(form, Some(set.min().into()), Some(set.max().into())))

@@ -1,11 +1,16 @@
 //! Totals without listing.
 
+mod halves;
+mod knapsack;
 mod order;
 mod plan;
+mod reached;
 mod sums;
 mod sweep;
 mod tally;
+mod ways;
 
+pub use knapsack::Knapsack;
 pub use sums::Sums;
 pub use sweep::Sweep;
 

@@ -45,14 +45,17 @@ pub struct Stage {
     pub additions: Vec<Addition>,
 }
 
+/// A factor, its term, and where to find each variable of the term.
+pub type Decided = (i128, Cone, Vec<(usize, Field)>);
+
 pub struct Addition {
     /// The partial total before and after, less the least that it can then be.
     pub before: (Field, i128),
     pub after: (Field, i128),
     /// What each value adds through the terms of this variable alone.
     pub table: Vec<i128>,
-    /// The other terms that are now decided: factor, cone, and for each variable of the cone, where to find it.
-    pub terms: Vec<(i128, Cone, Vec<(usize, Field)>)>,
+    /// The other terms that are now decided.
+    pub terms: Vec<Decided>,
     /// The totals that can still end in range, and those that surely will.
     pub possible: (i128, i128),
     pub safe: (i128, i128),

@@ -118,6 +118,7 @@ impl Engine {
             }
             let reason = self.store.trail[place].reason;
             self.explain(fact, reason, place, &mut learner.facts);
+            learner.work += self.propagators.work_to_explain(reason);
             self.note_use(reason);
         };
         let levels = learner.earlier.iter().fold(0, |levels, event| levels | self.level_bit(*event));
@@ -154,7 +155,7 @@ impl Engine {
         }
         let start = learner.facts.len();
         self.explain(fact, reason, event, &mut learner.facts);
-        learner.work += (learner.facts.len() - start) / 2 + 1;
+        learner.work += (learner.facts.len() - start) / 2 + 1 + self.propagators.work_to_explain(reason);
         let follows = (start..learner.facts.len()).all(|place| {
             let cause = learner.facts[place];
             let Some(event) = self.store.event_of(cause) else { return true };

@@ -21,7 +21,7 @@ pub use fact::{Fact, Int, LIMIT};
 pub use listing::{Listing, Restriction};
 pub use propagation::{Propagator, Trigger};
 pub use schedule::Strategy;
-pub use store::{Conflict, Outcome, Past, Reason, Store};
+pub use store::{Conflict, Outcome, Past, Store};
 
 use crate::budget::Statistics;
 

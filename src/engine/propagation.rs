@@ -94,6 +94,11 @@ impl Propagators {
         !self.subscribers[view.index()].is_empty()
     }
 
+    /// A lazy reason may be short, and still take a look at all that its propagator reads.
+    pub fn work_to_explain(&self, reason: Reason) -> usize {
+        if let Reason::Lazy(propagator, _) = reason { self.entries[propagator as usize].cost as usize / 2 } else { 0 }
+    }
+
     pub fn clear_queue(&mut self) {
         while self.queue.next().is_some() {}
     }

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Step};
 /// Bounds that creep towards each other across a huge domain would otherwise fill the memory with their trail.
 const LONGEST_TRAIL: usize = 1 << 24;
 /// How long the longest trail steers the search before a shorter one may take over.
-const RESTARTS_ON_A_TARGET: u64 = 8;
+const RESTARTS_ON_A_TARGET: u64 = 16;
 
 impl Engine {
     /// Looks for a solution under the assumptions. After `Step::Solution` the store holds it.
@@ -75,11 +75,7 @@ impl Engine {
         } else if self.schedule.restarts() {
             self.statistics.restarts += 1;
             self.brancher.shuffles = true;
-            if self
-                .statistics
-                .restarts
-                .is_multiple_of(std::env::var("RT").map_or(RESTARTS_ON_A_TARGET, |v| v.parse().unwrap()))
-            {
+            if self.statistics.restarts.is_multiple_of(RESTARTS_ON_A_TARGET) {
                 self.brancher.longest = 0;
             }
             self.backtrack(self.assumptions.len());

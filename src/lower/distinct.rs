@@ -4,7 +4,7 @@ use super::Lowering;
 use super::values::{FEW, MANY};
 use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Member};
-use crate::propagators::{Differs, HallIntervals, Matching};
+use crate::propagators::{Differs, HallIntervals};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -12,7 +12,6 @@ use std::sync::Arc;
 const MOST_PAIRED: usize = 700;
 /// The most values for each member, and members for each value, of a sparse `all_different`.
 const SPARSE: u64 = 12;
-const FEWEST_TO_MATCH: usize = 4;
 
 /// A member's value, and the fact under which it takes part.
 type Present = (Int, Fact);
@@ -60,8 +59,7 @@ impl Lowering {
         }
     }
 
-    /// Where few members can take each value, a clause for each two of those is less work than a look at every member,
-    /// and a matching often finds more.
+    /// Where few members can take each value, a clause for each two of those is less work than a look at every member.
     fn differ_sparsely(&mut self, guard: Fact, members: &[Int]) -> Option<()> {
         let size: u64 = members.iter().map(|member| self.size(*member)).sum();
         (size <= SPARSE * members.len() as u64).then_some(())?;
@@ -74,15 +72,6 @@ impl Lowering {
                 .iter()
                 .enumerate()
                 .for_each(|(place, a)| takers[..place].iter().for_each(|b| self.engine.add_clause([!guard, !*a, !*b])));
-        }
-        if std::env::var("NOM").is_err()
-            && members.len() >= FEWEST_TO_MATCH
-            && takers.len() <= 64.min(members.len() + members.len() / 4)
-        {
-            let ranked = |literals: Vec<(i64, Fact)>| {
-                literals.into_iter().map(|(value, fact)| (takers.range(..value).count(), fact)).collect()
-            };
-            self.engine.add_propagator(guard, Matching::new(literals.into_iter().map(ranked).collect()));
         }
         Some(())
     }

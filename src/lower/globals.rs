@@ -33,7 +33,10 @@ impl Lowering {
     fn runs(&mut self, guard: Fact, cells: &[TermId], lengths: &[usize]) -> Option<()> {
         // The line with no slack, and a blank at each end. A blank may repeat, and the outer ones may be left out.
         let needed = lengths.iter().sum::<usize>() + lengths.len();
-        let Some(slack) = (cells.len() + 1).checked_sub(needed) else { return Some(self.engine.add_clause([!guard])) };
+        let Some(slack) = (cells.len() + 1).checked_sub(needed) else {
+            self.engine.add_clause([!guard]);
+            return Some(());
+        };
         self.literals_left = self.literals_left.checked_sub(cells.len() * (slack + 1).min(needed + 1))?;
         let pattern: Vec<bool> =
             lengths.iter().flat_map(|length| std::iter::repeat_n(true, *length).chain([false])).collect();

@@ -8,7 +8,7 @@ use super::turns::{Job, Rounds};
 use super::{Ledger, Mode, Observer, Progress, Report, Settings, out_of_memory, split};
 use crate::analyse::Problem;
 use crate::budget::{Statistics, quota};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use num_bigint::BigUint;
 
 /// Up to this many solutions, threads try different strategies. Beyond it, they share out the tree.
@@ -60,7 +60,9 @@ pub fn run(
             break;
         }
         if is_first_round {
-            driver.teams.extend(entrants.rivals());
+            // The favourite may have printed too many to remember already, and a second lister would repeat them.
+            let remembers = outlet.state().remembers;
+            driver.teams.extend(entrants.rivals().into_iter().filter(|team| remembers || team.role != Role::Lists));
         }
         let threads = driver.rounds.threads(settings.threads);
         if !driver.wants_few() {
@@ -86,8 +88,9 @@ impl Driver<'_, '_> {
     fn play(&mut self) {
         let (threads, wants_few) = (self.rounds.threads(self.settings.threads), self.wants_few());
         let (outlet, stop) = (self.outlet, &self.settings.stop);
+        let started = self.teams.iter_mut().filter(|team| team.starts_at <= self.rounds.work);
         let mut shifts: Vec<Vec<_>> =
-            self.teams.iter_mut().map(|team| team.shifts(outlet, if wants_few { 1 } else { 256 }).collect()).collect();
+            started.map(|team| team.shifts(outlet, if wants_few { 1 } else { 256 }).collect()).collect();
         let mut lanes: Vec<Vec<&mut dyn Job>> = (0..threads).map(|_| Vec::new()).collect();
         for (team, shifts) in shifts.iter_mut().enumerate() {
             for (worker, shift) in shifts.iter_mut().enumerate() {
@@ -209,6 +212,9 @@ impl Driver<'_, '_> {
         };
         if let Some(error) = error {
             return Err(error);
+        }
+        if self.total.as_ref().is_some_and(|(total, _)| *total < self.outlet.state().printed.into()) {
+            return Err(Diagnostic::bug("more solutions were printed than exist"));
         }
         if self.settings.keeps_ledger && !was_refused {
             self.save()?;

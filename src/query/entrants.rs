@@ -3,8 +3,10 @@
 
 use super::searcher::{FULL_SHARE, Propagating, Searcher, Tabled};
 use super::team::{Maker, Role, Team};
+use super::turns::FIRST_QUOTA;
 use super::{Mode, Settings, Task, symmetry};
 use crate::analyse::{Interchange, Problem, interchanges};
+use crate::budget::quota;
 use crate::engine::Strategy;
 use crate::nested::Nested;
 use crate::packed::Packed;
@@ -12,7 +14,12 @@ use crate::recolour::Recolour;
 use std::sync::{Arc, OnceLock};
 
 /// Below this many variables, backtracking needs no help from recolouring.
-const FEWEST_TO_RECOLOUR: usize = crate::budget::quota(200) as usize;
+const FEWEST_TO_RECOLOUR: usize = quota(200) as usize;
+/// The work, for each rule, that must be done before a team starts: before any where recolouring may be enough, before
+/// an extra engine, and before a sweep that can only show that the list is complete.
+const WAIT_FOR_RECOLOURING: u64 = 30;
+const WAIT_OF_AN_EXTRA: u64 = 300;
+const WAIT_OF_A_SWEEP: u64 = 3000;
 /// Looking for symmetry reads the whole model, which a very small part of it does not repay.
 const SMALLEST_SHARE_FOR_SYMMETRY: usize = 50;
 
@@ -82,7 +89,17 @@ impl<'a> Entrants<'a> {
     }
 
     fn team(&'a self, role: Role, tasks: &[Task], make: Maker<'a>) -> Team<'a> {
-        Team::new(&self.problem.model, role, tasks.to_vec(), make)
+        let team = Team::new(&self.problem.model, role, tasks.to_vec(), make);
+        if self.may_recolour() { self.waiting(team, WAIT_FOR_RECOLOURING) } else { team }
+    }
+
+    fn waiting(&self, mut team: Team<'a>, wait: u64) -> Team<'a> {
+        team.starts_at = quota(wait * self.problem.rules.len() as u64).saturating_sub(FIRST_QUOTA);
+        team
+    }
+
+    fn may_recolour(&self) -> bool {
+        self.wants_few() && self.is_whole() && self.problem.variables.len() >= FEWEST_TO_RECOLOUR
     }
 
     /// An engine that knows of symmetry only needs the whole problem as its task.
@@ -126,8 +143,9 @@ impl<'a> Entrants<'a> {
         let (problem, seed) = (self.problem, self.settings.seed);
         let mut rivals = Vec::new();
         let (wants_few, role) = (self.wants_few(), if self.rivals_may_list() { Role::Lists } else { Role::Counts });
-        if wants_few && self.is_whole() && problem.variables.len() >= FEWEST_TO_RECOLOUR {
-            rivals.push(self.team(Role::Lists, &self.table_tasks, maker(move || Recolour::new(problem, seed))));
+        if self.may_recolour() {
+            let recolour = maker(move || Recolour::new(problem, seed));
+            rivals.push(Team::new(&problem.model, Role::Lists, self.table_tasks.clone(), recolour));
         }
         let lists = self.rivals_may_list() && Tabled::can_list(problem);
         let mut tabled = self.team(
@@ -136,6 +154,7 @@ impl<'a> Entrants<'a> {
             maker(move || Some(Tabled::new(problem, lists))),
         );
         if self.mode != Mode::Count && !lists {
+            tabled = self.waiting(tabled, WAIT_OF_A_SWEEP);
             tabled.share = FULL_SHARE / 16;
         }
         rivals.push(tabled);
@@ -158,6 +177,8 @@ impl<'a> Entrants<'a> {
     pub fn extras(&'a self, count: u64) -> impl Iterator<Item = Team<'a>> {
         let strategies = [Strategy::Activity, Strategy::Dive, Strategy::Fewest].into_iter().cycle();
         let seed = |place: u64| Some(self.settings.seed.unwrap_or(0).wrapping_add(place));
-        (1..=count).zip(strategies).map(move |(place, strategy)| self.engine(Role::Lists, seed(place), Some(strategy)))
+        (1..=count).zip(strategies).map(move |(place, strategy)| {
+            self.waiting(self.engine(Role::Lists, seed(place), Some(strategy)), WAIT_OF_AN_EXTRA)
+        })
     }
 }

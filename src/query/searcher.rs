@@ -2,7 +2,7 @@
 
 use crate::analyse::{Interchange, Problem};
 use crate::budget::{Budget, Statistics, Step};
-use crate::count::{Sums, Sweep, TooWide};
+use crate::count::{Knapsack, Sums, Sweep, TooWide};
 use crate::engine::{Listing, Restriction, Strategy};
 use crate::lower::Lowering;
 use crate::model::{Cube, IntSet, VarId};
@@ -217,7 +217,7 @@ impl Tabled {
     }
 
     pub fn can_list(problem: &Problem) -> bool {
-        Sums::new(problem, true).is_some()
+        Knapsack::of(problem).is_some()
     }
 }
 
@@ -228,9 +228,9 @@ impl Searcher for Tabled {
 
     fn start(&mut self, cube: &Cube) {
         let problem = self.problem.within(cube);
-        self.table = match (!problem.is_contradictory).then(|| Sums::new(&problem, self.lists)) {
+        self.table = match (!problem.is_contradictory).then(|| Knapsack::of(&problem)) {
             None => Table::Empty,
-            Some(Some(sums)) => Table::Sums(sums),
+            Some(Some(knapsack)) => Table::Sums(Sums::new(knapsack, self.lists)),
             Some(None) => Sweep::new(&problem).map_or(Table::Unsuitable, Table::Sweep),
         };
     }
@@ -269,7 +269,7 @@ impl Searcher for Tabled {
 
     fn statistics(&self) -> Statistics {
         let nodes = match &self.table {
-            Table::Sums(sums) => sums.states,
+            Table::Sums(sums) => sums.states(),
             Table::Sweep(sweep) => sweep.states,
             Table::Empty | Table::Unsuitable => 0,
         };

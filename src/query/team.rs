@@ -33,6 +33,8 @@ pub struct Team<'a> {
     pub role: Role,
     /// Scales the share that its searcher asks for.
     pub share: u64,
+    /// It sits out until the rounds have done this much work, to spare a large problem the cost of setting it up.
+    pub starts_at: u64,
     pub workers: Vec<Worker<'a>>,
     make: Maker<'a>,
     pool: Arc<Mutex<Pool>>,
@@ -57,7 +59,7 @@ fn lock(pool: &Mutex<Pool>) -> MutexGuard<'_, Pool> {
 impl<'a> Team<'a> {
     pub fn new(model: &'a Model, role: Role, tasks: Vec<Task>, make: Maker<'a>) -> Self {
         let pool = Arc::new(Mutex::new(Pool { tasks, ..Pool::default() }));
-        let mut team = Team { role, share: FULL_SHARE, workers: Vec::new(), make, pool, model };
+        let mut team = Team { role, share: FULL_SHARE, starts_at: 0, workers: Vec::new(), make, pool, model };
         team.grow_to(1);
         team
     }

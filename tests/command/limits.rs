@@ -1,6 +1,7 @@
 //! Past a limit comes an error that names it, and below it an answer.
 
 use crate::Folder;
+use std::collections::BTreeSet;
 
 fn puzzle(constraint: &str) -> String {
     format!("[variables]\nx = '0..9'\n[constraints]\nc = '''{constraint}'''\n")
@@ -44,4 +45,15 @@ fn huge_domains_long_sums_and_huge_trees_are_answered() {
         .write("p.toml", "variables.x = { index = '1..400', domain = '0..9' }")
         .last("estimate p.toml --probes 5");
     assert_eq!(estimate["solutions"]["estimate"].to_string(), "1e+400");
+}
+
+#[test]
+fn solutions_that_come_too_fast_to_remember_are_listed_once() {
+    let folder = Folder::new();
+    folder.write("p.toml", "variables.x = { index = '1..2', domain = '1..200' }\nconstraints.c = 'all_different(x)'");
+    for threads in [1, 2] {
+        let out = folder.solve(&format!("p.toml --all --json --threads {threads}")).out;
+        assert_eq!(out.lines().count(), 200 * 199 + 1);
+        assert_eq!(out.lines().collect::<BTreeSet<_>>().len(), 200 * 199 + 1);
+    }
 }

@@ -38,7 +38,7 @@ fn replayed(text: &str) -> String {
             folder.write(name, block);
             piece.to_owned()
         }
-        Some((kind, _)) if kind == "toml" => {
+        Some(("toml", _)) => {
             panic!("a puzzle in the docs needs `file=NAME`, and a command that runs it:\n{piece}")
         }
         _ => piece.to_owned(),

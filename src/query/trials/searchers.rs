@@ -26,7 +26,7 @@ pub fn list(searcher: &mut dyn Searcher, model: &Model, between_handovers: u64) 
         searcher.start(&cube);
         loop {
             steps += 1;
-            match searcher.next(&mut Budget::new(1 + steps % 50), &mut assignment).ok().expect("the puzzle is small") {
+            match searcher.next(&mut Budget::new(1 + steps % 50), &mut assignment).expect("the puzzle is small") {
                 Step::Exhausted => break,
                 Step::Paused => {}
                 Step::Solution => {

@@ -1,0 +1,171 @@
+//! Meeting in the middle (Horowitz and Sahni, 1974). Each of two halves of the items lists the totals that it can
+//! reach, once each, and the two lists are matched.
+
+use super::TooWide;
+use super::knapsack::{Item, Knapsack, Way};
+use super::tally::Tally;
+use crate::budget::{Budget, Step};
+use num_bigint::BigUint;
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// Totals in the newest list of a half, and in all the lists that are kept for listing. About 1 GB together.
+const LONGEST_LIST: usize = 17_000_000;
+const MOST_KEPT: usize = 60_000_000;
+
+struct Half {
+    items: Vec<Item>,
+    /// The totals of all its items, rising, and, unless solutions are to be listed, in how many ways each is reached.
+    totals: Vec<(i64, Tally)>,
+    /// The totals before each item, if solutions are to be listed.
+    earlier: Vec<Vec<i64>>,
+    way: Way,
+    most: i64,
+}
+
+pub struct Halves {
+    waiting: VecDeque<Item>,
+    halves: [Half; 2],
+    low: i64,
+    high: i64,
+    /// What all the items can add.
+    most: i64,
+    lists: bool,
+    /// How many totals are in `earlier`, in both halves.
+    kept: usize,
+    /// The next total of the first half to match, and the totals of the second that are left for the one before it.
+    cursor: (usize, Range<usize>),
+    pub states: u64,
+}
+
+impl Halves {
+    pub fn new(Knapsack { items, low, high, most }: Knapsack, lists: bool) -> Halves {
+        let half = || Half {
+            items: Vec::new(),
+            totals: vec![(0, Tally::Small(1))],
+            earlier: Vec::new(),
+            way: Way::default(),
+            most: 0,
+        };
+        Halves {
+            waiting: items.into(),
+            halves: [half(), half()],
+            low,
+            high,
+            most,
+            lists,
+            kept: 0,
+            cursor: (0, 0..0),
+            states: 0,
+        }
+    }
+
+    /// Adds items to the shorter half until none is left. Says whether it got that far.
+    fn build(&mut self, budget: &mut Budget) -> Result<bool, TooWide> {
+        while !budget.is_spent() {
+            let Some(item) = self.waiting.pop_front() else { return Ok(true) };
+
+            let half =
+                self.halves.iter_mut().min_by_key(|half| (half.totals.len(), half.items.len())).expect("there are two");
+            let size = half.totals.len()
+                * half.totals.get(half.totals.len() / 2).map_or(1, |(_, tally)| tally.weight())
+                * item.choices.len();
+            // Lists seldom shrink, so each item that waits will leave one at least as long as this.
+            let to_keep = if self.lists { half.totals.len() * self.waiting.len() } else { 0 };
+            if size > LONGEST_LIST || self.kept + to_keep > MOST_KEPT {
+                return Err(TooWide);
+            }
+            half.most += item.most;
+            let useful = self.low - (self.most - half.most)..=self.high;
+            let shifted = item
+                .choices
+                .iter()
+                .flat_map(|(add, _)| half.totals.iter().map(move |(total, tally)| (total + add, tally)));
+            let mut totals: Vec<_> = shifted
+                .filter(|(total, _)| useful.contains(total))
+                .map(|(total, tally)| (total, tally.clone()))
+                .collect();
+            // The stable sort merges the runs that it finds.
+            totals.sort_by_key(|(total, _)| *total);
+            totals.dedup_by(|next, first| {
+                if next.0 == first.0 && !self.lists {
+                    first.1.add(&next.1);
+                }
+                next.0 == first.0
+            });
+            let before = std::mem::replace(&mut half.totals, totals);
+            if self.lists {
+                self.kept += before.len();
+                half.earlier.push(before.iter().map(|(total, _)| *total).collect());
+            }
+            half.items.push(item);
+            self.states += size as u64;
+            budget.spend(size + 10);
+        }
+        Ok(false)
+    }
+
+    /// The places of the second half's totals that complete `total`.
+    fn matches(&self, total: i64) -> Range<usize> {
+        let others = &self.halves[1].totals;
+        let start = others.partition_point(|(other, _)| total + other < self.low);
+        start..others.partition_point(|(other, _)| total + other <= self.high).max(start)
+    }
+
+    /// The count, or `None` if the budget ran out first.
+    pub fn count(&mut self, budget: &mut Budget) -> Result<Option<BigUint>, TooWide> {
+        if !self.build(budget)? {
+            return Ok(None);
+        }
+        // As the first total falls, a window slides up the second list.
+        let others = &self.halves[1].totals;
+        let (mut count, mut window, mut start, mut end) = (BigUint::ZERO, BigUint::ZERO, 0, 0);
+        for (total, tally) in self.halves[0].totals.iter().rev() {
+            while end < others.len() && total + others[end].0 <= self.high {
+                others[end].1.add_to(&mut window);
+                end += 1;
+            }
+            while start < end && total + others[start].0 < self.low {
+                others[start].1.take_from(&mut window);
+                start += 1;
+            }
+            if start < end {
+                count += tally.whole() * &window;
+            }
+        }
+        Ok(Some(count))
+    }
+
+    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Result<Step, TooWide> {
+        if !self.build(budget)? {
+            return Ok(Step::Paused);
+        }
+        budget.spend(8 * assignment.len());
+        if !self.halves[1].advance() {
+            if self.halves[0].advance() {
+                self.halves[1].begin(self.cursor.1.start - 1);
+            } else {
+                while self.cursor.1.is_empty() {
+                    let Some((total, _)) = self.halves[0].totals.get(self.cursor.0) else { return Ok(Step::Exhausted) };
+                    self.cursor = (self.cursor.0 + 1, self.matches(*total));
+                }
+                self.cursor.1.start += 1;
+                self.halves[0].begin(self.cursor.0 - 1);
+                self.halves[1].begin(self.cursor.1.start - 1);
+            }
+        }
+        self.halves.iter().for_each(|half| half.way.write(&half.items, assignment));
+        Ok(Step::Solution)
+    }
+}
+
+impl Half {
+    fn begin(&mut self, place: usize) {
+        self.way
+            .begin(&self.items, self.totals[place].0, |count, total| self.earlier[count].binary_search(&total).is_ok());
+    }
+
+    fn advance(&mut self) -> bool {
+        self.way.advance(&self.items, |count, total| self.earlier[count].binary_search(&total).is_ok())
+    }
+}

@@ -1,0 +1,131 @@
+//! A problem that is nothing but sums, as items whose choices add up to one total.
+
+use crate::analyse::{Form, Problem, Rule};
+use crate::model::{Cone, VarId};
+use rustc_hash::FxHashMap;
+
+const MOST_VALUES: u64 = 1_000_000;
+
+/// A variable, with what each of its values adds. The least adds 0.
+#[derive(Clone)]
+pub struct Item {
+    pub variable: VarId,
+    pub choices: Vec<(i64, i64)>,
+    pub most: i64,
+}
+
+/// The solutions are the choices, one for each item, whose total is in `low..=high`.
+#[derive(Clone)]
+pub struct Knapsack {
+    pub items: Vec<Item>,
+    pub low: i64,
+    pub high: i64,
+    /// What all the items can add.
+    pub most: i64,
+}
+
+impl Knapsack {
+    /// `None` unless every rule is a sum of terms over one variable each, and is an equation or stands alone.
+    pub fn of(problem: &Problem) -> Option<Knapsack> {
+        let sizes = problem.variables.iter().map(|variable| problem.domains[*variable].size());
+        let sum =
+            |rule| if let &Rule::Linear { ref parts, low, high } = rule { Some((parts, low, high)) } else { None };
+        let rules: Vec<_> = problem.rules.iter().map(sum).collect::<Option<_>>()?;
+        let can_merge = rules.len() == 1 || rules.iter().all(|(_, low, high)| low == high);
+        if problem.has_hidden() || sizes.fold(0, u64::saturating_add) > MOST_VALUES || !can_merge {
+            return None;
+        }
+        let zeros =
+            |variable: &VarId| (*variable, problem.domains[*variable].values().map(|value| (0, value)).collect());
+        let mut adds: FxHashMap<VarId, Vec<(i128, i64)>> = problem.variables.iter().map(zeros).collect();
+        let (mut low, mut high, mut scale, mut scratch) = (0i128, 0i128, 1i128, Vec::new());
+        // Each sum is one digit of a single one, in a base so large that no carry can make up for a miss.
+        for (parts, least, greatest) in rules {
+            let reach = Form::reach(parts, &problem.model.terms)?;
+            for (factor, term) in parts {
+                let cone = Cone::of(&problem.model.terms, *term);
+                let [variable] = *cone.variables else { return None };
+                for (add, value) in adds.get_mut(&variable)? {
+                    *add = add.checked_add(
+                        (factor * cone.value(&problem.model.terms, &mut scratch, |_| *value)).checked_mul(scale)?,
+                    )?;
+                }
+            }
+            (low, high) =
+                (low.checked_add(least.checked_mul(scale)?)?, high.checked_add(greatest.checked_mul(scale)?)?);
+            scale = scale.checked_mul(reach.1 - reach.0 + 1)?;
+        }
+        let (mut items, mut most) = (Vec::new(), 0i64);
+        for &variable in &problem.variables {
+            let least = adds[&variable].iter().map(|(add, _)| *add).min().unwrap_or(0);
+            let choices: Vec<_> = adds[&variable]
+                .iter()
+                .map(|(add, value)| Some((i64::try_from(add - least).ok()?, *value)))
+                .collect::<Option<_>>()?;
+            let item = Item { variable, most: choices.iter().map(|(add, _)| *add).max().unwrap_or(0), choices };
+            (low, high, most) = (low.checked_sub(least)?, high.checked_sub(least)?, most.checked_add(item.most)?);
+            items.push(item);
+        }
+        let (low, high) = (i64::try_from(low.max(0)).ok()?, high.clamp(-1, most.into()) as i64);
+        Some(Knapsack { items, low, high, most }.lightest())
+    }
+
+    /// Counts what is left out instead of what is taken, if that makes the totals smaller.
+    fn lightest(mut self) -> Knapsack {
+        if self.low <= self.high && self.most - self.low < self.high {
+            (self.low, self.high) = (self.most - self.high, self.most - self.low);
+            for Item { choices, most, .. } in &mut self.items {
+                choices.iter_mut().for_each(|(add, _)| *add = *most - *add);
+            }
+        }
+        self
+    }
+}
+
+/// One way for some items to reach a total: a choice for each from the last, and the total that was left before it.
+/// `reaches(count, total)` says whether the first `count` items can add up to `total`.
+#[derive(Default)]
+pub struct Way(Vec<(usize, i64)>);
+
+impl Way {
+    /// Takes the first way to a total that the items reach.
+    pub fn begin(&mut self, items: &[Item], total: i64, reaches: impl Fn(usize, i64) -> bool) {
+        self.0.clear();
+        self.complete(items, 0, total, &reaches);
+    }
+
+    /// Moves to the next way to the same total, if there is one.
+    pub fn advance(&mut self, items: &[Item], reaches: impl Fn(usize, i64) -> bool) -> bool {
+        while let Some((choice, left)) = self.0.pop() {
+            if self.complete(items, choice + 1, left, &reaches) {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn write(&self, items: &[Item], assignment: &mut [i64]) {
+        for (item, (choice, _)) in items.iter().rev().zip(&self.0) {
+            assignment[item.variable] = item.choices[*choice].1;
+        }
+    }
+
+    /// Extends the way to all the items, with a first choice of at least `from`. Only that one can fail.
+    fn complete(
+        &mut self,
+        items: &[Item],
+        mut from: usize,
+        mut left: i64,
+        reaches: &impl Fn(usize, i64) -> bool,
+    ) -> bool {
+        for depth in (0..items.len() - self.0.len()).rev() {
+            let choices = &items[depth].choices;
+            let Some(choice) = (from..choices.len()).find(|choice| reaches(depth, left - choices[*choice].0)) else {
+                return false;
+            };
+            self.0.push((choice, left));
+            (from, left) = (0, left - choices[choice].0);
+        }
+        true
+    }
+}

@@ -1,0 +1,86 @@
+//! The subset-sum table for listing: for every total up to the target, how many of the items it takes to reach it.
+//! Each item can add 0, so a total stays reached, and this one table stands for the row of every item.
+
+use super::knapsack::{Knapsack, Way};
+use crate::budget::{Budget, Step};
+
+/// About 500 MB.
+pub const MOST_TOTALS: usize = 128_000_000;
+
+pub struct Reached {
+    knapsack: Knapsack,
+    /// How many items the tables have, and what those can add.
+    added: usize,
+    reach: usize,
+    /// A bit for each total that is reached.
+    bits: Vec<u64>,
+    /// 1 more than the number of items, from the first, that it takes to reach each total; 0 until then.
+    needs: Vec<u32>,
+    way: Way,
+    /// The least total whose ways have not been begun.
+    next_total: i64,
+    pub states: u64,
+}
+
+impl Reached {
+    pub fn new(knapsack: Knapsack) -> Reached {
+        let length = knapsack.high.max(0) as usize / 64 + 1;
+        let (mut bits, mut needs) = (vec![0; length], vec![0; 64 * length]);
+        (bits[0], needs[0]) = (1, 1);
+        Reached { next_total: knapsack.low, knapsack, added: 0, reach: 0, bits, needs, way: Way::default(), states: 0 }
+    }
+
+    /// Says whether it got through all the items.
+    fn build(&mut self, budget: &mut Budget) -> bool {
+        for item in &self.knapsack.items[self.added..] {
+            if budget.is_spent() {
+                return false;
+            }
+            self.added += 1;
+            self.reach += item.most as usize;
+            let (words, mut work) = (self.bits.len().min(self.reach / 64 + 1), 0);
+            // From the top down, so that a word reads only totals that do not have the item yet.
+            for word in (0..words).rev() {
+                if self.bits[word] == u64::MAX {
+                    continue;
+                }
+                let shifted = item.choices.iter().map(|(add, _)| shifted(&self.bits, word, *add as usize));
+                let mut fresh = shifted.fold(0, |all, bits| all | bits) & !self.bits[word];
+                self.bits[word] |= fresh;
+                work += 2 * item.choices.len() + fresh.count_ones() as usize;
+                while fresh != 0 {
+                    self.needs[64 * word + fresh.trailing_zeros() as usize] = self.added as u32 + 1;
+                    fresh &= fresh - 1;
+                }
+            }
+            self.states += words as u64;
+            budget.spend(words / 16 + work / 4 + 10);
+        }
+        true
+    }
+
+    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Step {
+        if !self.build(budget) {
+            return Step::Paused;
+        }
+        budget.spend(assignment.len());
+        let items = &self.knapsack.items;
+        let reaches =
+            |count: usize, total: i64| total >= 0 && (1..=count + 1).contains(&(self.needs[total as usize] as usize));
+        if !self.way.advance(items, reaches) {
+            let Some(total) = (self.next_total..=self.knapsack.high).find(|total| reaches(items.len(), *total)) else {
+                return Step::Exhausted;
+            };
+            self.next_total = total + 1;
+            self.way.begin(items, total, reaches);
+        }
+        self.way.write(items, assignment);
+        Step::Solution
+    }
+}
+
+/// One word of `bits << by`.
+fn shifted(bits: &[u64], word: usize, by: usize) -> u64 {
+    let below = |words: usize| word.checked_sub(words).map_or(0, |word| u128::from(bits[word]));
+    ((below(by / 64) << 64 | below(by / 64 + 1)) >> (64 - by % 64)) as u64
+}
