@@ -67,6 +67,7 @@ impl Evaluator<'_> {
             (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
             (Value::Text(a), Value::Text(b)) => {
                 self.spend(a.len().min(b.len()) / 64)?;
+                self.check_dates(a, b, is_equality);
                 (**a).cmp(b)
             }
             (Value::Text(_), Value::Integer(_) | Value::Rational(_))

@@ -4,6 +4,8 @@ use crate::document::{Data, Shape};
 use crate::model::{Collection, Key, Keys, Value};
 use crate::source::Text;
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// `None` if a number in it is too long.
 pub fn value_of_json(json: serde_json::Value) -> Option<Value> {
@@ -27,9 +29,10 @@ pub fn to_value(data: Data) -> Value {
         }
         Shape::Rows { header, rows } => {
             let keys = Keys::of(header.iter().map(Key::read).collect());
+            let columns = Arc::new(columns_in_any_case(&header));
             let row = |(span, cells)| {
                 let mut row = Collection::keyed(keys.clone(), values(cells));
-                row.origin = Some(span);
+                (row.origin, row.columns) = (Some(span), Some(columns.clone()));
                 row.into()
             };
             Collection::list(rows.into_iter().map(row).collect())
@@ -37,4 +40,12 @@ pub fn to_value(data: Data) -> Value {
     };
     collection.origin = data.span;
     collection.into()
+}
+
+fn columns_in_any_case(header: &[Text]) -> FxHashMap<String, usize> {
+    let mut places = FxHashMap::default();
+    for (place, name) in header.iter().enumerate() {
+        places.entry(name.to_lowercase()).and_modify(|only| *only = None).or_insert(Some(place));
+    }
+    places.into_iter().filter_map(|(name, only)| Some((name, only?))).collect()
 }

@@ -8,6 +8,7 @@ mod builtins;
 mod choice;
 mod comparison;
 mod data;
+mod dates;
 mod declare;
 mod display;
 mod evaluator;

@@ -52,6 +52,19 @@ impl Line<'_> {
                 "give each entry its own name, or put several constraints in an array: `clues = [\"...\", \"...\"]`";
             return Some(self.error(format!("`{key}` is given twice"), key, "the second time").help(help));
         }
+        if self.text.contains('\r') {
+            let line = self.text.split('\r').next()?;
+            return Some(
+                self.error("this line ends with a carriage return alone", line, "this line")
+                    .help("save the file with LF or CRLF line endings"),
+            );
+        }
+        let is_unseen = |c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
+        if let Some((place, space)) = self.text.split(['"', '\'', '#']).next()?.match_indices(is_unseen).next() {
+            let message =
+                format!("this looks like a space, but is U+{:04X}", u32::from(self.text[place..].chars().next()?));
+            return Some(self.error(message, space, "here").help("type a plain space in its place"));
+        }
         let (before, value) = self.text.split_once('=')?;
         let (key, value) = (before.trim(), value.trim());
         if at < before.len() {

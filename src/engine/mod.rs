@@ -5,6 +5,7 @@
 //! `encoding` keeps in step with the bounds of `x`.
 
 mod activity;
+mod adviser;
 mod audit;
 mod branching;
 mod clauses;
@@ -33,6 +34,7 @@ pub struct Engine {
     brancher: branching::Brancher,
     schedule: schedule::Schedule,
     audit: audit::Audit,
+    adviser: Option<adviser::Adviser>,
     /// Decided in order before anything else, one to a level.
     assumptions: Vec<Fact>,
     /// After `Step::Exhausted`: how many of the assumptions, from the first, cannot hold together.
@@ -53,6 +55,7 @@ impl Engine {
             brancher: branching::Brancher::new(seed),
             schedule: schedule::Schedule::default(),
             audit: audit::Audit::default(),
+            adviser: None,
             assumptions: Vec::new(),
             refuted_depth: 0,
             contradicted: false,

@@ -21,6 +21,11 @@ pub trait Propagator: Send {
     fn explain(&self, _fact: Fact, _tag: usize, _past: &Past<'_>, _into: &mut Vec<Fact>) {
         unreachable!("this propagator gives its reasons at once")
     }
+
+    /// For the engine's adviser: a fact that is still open, to decide next.
+    fn advise(&mut self, _store: &Store) -> Option<Fact> {
+        None
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +104,23 @@ impl Propagators {
         if let Reason::Lazy(propagator, _) = reason { self.entries[propagator as usize].cost as usize / 2 } else { 0 }
     }
 
+    pub fn count(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    pub fn get(&mut self, propagator: u32) -> &mut dyn Propagator {
+        &mut *self.entries[propagator as usize].propagator
+    }
+
+    pub fn wake(&mut self, propagator: u32) {
+        self.queue.wake(&[propagator]);
+    }
+
+    /// Only for one that gives no lazy reasons.
+    pub fn switch_off(&mut self, propagator: u32) {
+        self.entries[propagator as usize].guard = Fact::FALSE;
+    }
+
     pub fn clear_queue(&mut self) {
         while self.queue.next().is_some() {}
     }
@@ -170,6 +192,10 @@ impl Engine {
                 (self.store.running, self.store.guard) = (place, entry.guard);
                 let outcome = entry.propagator.propagate(&mut self.store);
                 self.store.guard = Fact::TRUE;
+                budget.spend(std::mem::take(&mut self.store.extra_work));
+                if std::mem::take(&mut self.store.runs_again) {
+                    self.propagators.wake(place);
+                }
                 outcome?;
             }
         }

@@ -45,7 +45,7 @@ impl Engine {
                 return Some(Step::Exhausted);
             }
             Some(assumption) => Some(*assumption),
-            None => self.brancher.next(&self.store, self.schedule.strategy(), budget),
+            None => self.advice().or_else(|| self.brancher.next(&self.store, self.schedule.strategy(), budget)),
         };
         let Some(decision) = decision else {
             self.schedule.note_solution();
@@ -92,6 +92,7 @@ impl Engine {
             return;
         };
         self.schedule.note_conflict();
+        self.judge_adviser();
         if self.store.explaining {
             self.brancher.note_conflict(&self.store);
             return self.learn(budget);
@@ -121,6 +122,7 @@ impl Engine {
             self.store.undo_to(level, |store, fact| self.brancher.undo(store, fact));
             self.brancher.return_to(level);
             self.propagators.clear_queue();
+            self.adviser.inspect(|adviser| self.propagators.wake(adviser.propagator));
         }
     }
 

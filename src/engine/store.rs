@@ -58,6 +58,9 @@ pub struct Store {
     /// The propagator that is running, and the fact under which it holds.
     pub(super) running: u32,
     pub(super) guard: Fact,
+    /// For the running propagator to set: its work beyond its `cost`, and that it stopped short and must go on.
+    pub extra_work: usize,
+    pub runs_again: bool,
     pub(super) encodings: Vec<Encoding>,
     /// For each variable, the encoding that it has or is a literal of.
     pub(super) encoding_of: Vec<u32>,
@@ -77,6 +80,8 @@ impl Default for Store {
             conflict: (Fact::FALSE, Reason::None),
             running: NONE,
             guard: Fact::TRUE,
+            extra_work: 0,
+            runs_again: false,
             encodings: Vec::new(),
             encoding_of: Vec::new(),
         }

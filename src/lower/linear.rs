@@ -18,7 +18,7 @@ pub struct Sum {
 }
 
 impl Sum {
-    fn negated(&self) -> Sum {
+    pub fn negated(&self) -> Sum {
         let parts = self.parts.iter().map(|(factor, int)| (-factor, *int)).collect();
         Sum { parts, constant: -self.constant, low: -self.high, high: -self.low }
     }

@@ -11,9 +11,12 @@ mod linear;
 mod logic;
 mod numbers;
 mod precedence;
+mod relaxation;
 mod scheduling;
 mod tables;
 mod values;
+
+pub use relaxation::suits_relaxation;
 
 use crate::analyse::{Problem, Rule};
 use crate::engine::{Engine, Fact, Int, LIMIT};

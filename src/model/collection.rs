@@ -2,6 +2,7 @@
 
 use super::{FastSet, Value};
 use crate::source::{Span, Text};
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -132,6 +133,8 @@ pub struct Collection {
     pub is_array: bool,
     /// Where it stands in the data.
     pub origin: Option<Span>,
+    /// For a row of a sheet: the place of each column by its name in lower case, where only one column has that.
+    pub columns: Option<Arc<FxHashMap<String, usize>>>,
     constant: bool,
     depth: u16,
     size: usize,
@@ -147,7 +150,16 @@ impl Collection {
         let depth = values.iter().filter_map(Value::as_collection).map(|inner| inner.depth).max().unwrap_or(0) + 1;
         let size = values.iter().map(Value::size).fold(1, usize::saturating_add);
         let keys = if values.is_empty() { Keys::LIST } else { keys };
-        Collection { keys, items: Items::Listed(values), is_array: false, origin: None, constant, depth, size }
+        Collection {
+            keys,
+            items: Items::Listed(values),
+            is_array: false,
+            origin: None,
+            columns: None,
+            constant,
+            depth,
+            size,
+        }
     }
 
     pub fn range(range: Progression) -> Self {
@@ -194,7 +206,9 @@ impl Collection {
     }
 
     pub fn place(&self, key: &Key) -> Option<usize> {
-        self.keys.place(key, self.len())
+        self.keys
+            .place(key, self.len())
+            .or_else(|| self.columns.as_ref()?.get(&key.to_string().to_lowercase()).copied())
     }
 
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {

@@ -10,6 +10,7 @@ mod maximum;
 mod one_loop;
 mod power;
 mod product;
+mod relaxation;
 mod select;
 mod timetable;
 
@@ -23,6 +24,7 @@ pub use maximum::Maximum;
 pub use one_loop::OneLoop;
 pub use power::Power;
 pub use product::Product;
+pub use relaxation::{Relaxation, Row, Tour};
 pub use select::Select;
 pub use timetable::{Job, Timetable};
 

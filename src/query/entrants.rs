@@ -3,11 +3,12 @@
 
 use super::searcher::{FULL_SHARE, Propagating, Searcher, Tabled};
 use super::team::{Maker, Role, Team};
-use super::turns::FIRST_QUOTA;
+use super::turns::{FIRST_QUOTA, WORK_BEFORE_RELAXING};
 use super::{Mode, Settings, Task, symmetry};
 use crate::analyse::{Interchange, Problem, interchanges};
 use crate::budget::quota;
 use crate::engine::Strategy;
+use crate::lower::suits_relaxation;
 use crate::nested::Nested;
 use crate::packed::Packed;
 use crate::recolour::Recolour;
@@ -169,6 +170,12 @@ impl<'a> Entrants<'a> {
         }
         if !self.needs_one() && !self.interchanges().is_empty() {
             rivals.push(self.engine(Role::Refutes, None, None));
+        }
+        if self.is_whole() && suits_relaxation(&problem.model) {
+            let relaxed = maker(move || Some(Propagating::new(problem, seed, &[], None).relaxed(problem)));
+            let mut team = self.team(if wants_few { Role::Lists } else { Role::Refutes }, &self.table_tasks, relaxed);
+            team.starts_at = quota(300 * problem.model.terms.count() as u64).max(WORK_BEFORE_RELAXING);
+            rivals.push(team);
         }
         rivals
     }

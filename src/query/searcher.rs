@@ -3,7 +3,7 @@
 use crate::analyse::{Interchange, Problem};
 use crate::budget::{Budget, Statistics, Step};
 use crate::count::{Knapsack, Sums, Sweep, TooWide};
-use crate::engine::{Listing, Restriction, Strategy};
+use crate::engine::{Fact, Listing, Restriction, Strategy};
 use crate::lower::Lowering;
 use crate::model::{Cube, IntSet, VarId};
 use crate::nested::Nested;
@@ -118,6 +118,7 @@ pub struct Propagating {
     listing: Listing,
     variables: Vec<VarId>,
     cube: Cube,
+    is_relaxed: bool,
 }
 
 impl Propagating {
@@ -127,13 +128,19 @@ impl Propagating {
         ordered.iter().for_each(|interchange| lowering.order_values(interchange));
         strategy.into_iter().for_each(|strategy| lowering.engine.pin(strategy));
         let listing = Listing::new(problem.visible().iter().map(|variable| lowering.variable(*variable)).collect());
-        Propagating { lowering, listing, variables: problem.variables.clone(), cube: Cube::new() }
+        Propagating { lowering, listing, variables: problem.variables.clone(), cube: Cube::new(), is_relaxed: false }
+    }
+
+    /// The same, led by the linear relaxation.
+    pub fn relaxed(mut self, problem: &Problem) -> Self {
+        self.lowering.relax(problem.rules.iter().map(|rule| (Fact::TRUE, rule)), None);
+        Propagating { is_relaxed: true, ..self }
     }
 }
 
 impl Searcher for Propagating {
     fn name(&self) -> &'static str {
-        "engine"
+        if self.is_relaxed { "engine, linear relaxation" } else { "engine" }
     }
 
     fn start(&mut self, cube: &Cube) {
@@ -167,6 +174,14 @@ impl Searcher for Propagating {
         };
         (self.listing.depth() <= DEEPEST)
             .then(|| self.listing.open(&self.lowering.engine).into_iter().map(narrowed).collect())
+    }
+
+    fn share(&self) -> u64 {
+        match (self.is_relaxed, self.lowering.engine.has_adviser()) {
+            (false, _) => FULL_SHARE,
+            (true, true) => FULL_SHARE / 8,
+            (true, false) => 0,
+        }
     }
 
     fn statistics(&self) -> Statistics {

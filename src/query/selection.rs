@@ -1,10 +1,10 @@
 //! An engine in which instances can be switched on and off, so that one search's nogoods serve the next.
 
-use super::turns::in_slices;
-use crate::analyse::Problem;
+use super::turns::{WORK_BEFORE_RELAXING, in_slices};
+use crate::analyse::{Problem, Rule};
 use crate::budget::{Budget, Step, Stop};
 use crate::engine::{Engine, Fact, Strategy};
-use crate::lower::Lowering;
+use crate::lower::{Lowering, suits_relaxation};
 use crate::model::{Cube, Model};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -39,6 +39,7 @@ pub struct Selection {
     pub lowering: Lowering,
     model: Arc<Model>,
     switches: FxHashMap<usize, Fact>,
+    may_relax: bool,
 }
 
 impl Selection {
@@ -58,17 +59,37 @@ impl Selection {
             lowering.post(switch, model.instances[instance].term, true);
             switches.insert(instance, switch);
         }
-        Selection { lowering, model: model.clone(), switches }
+        Selection { lowering, model: model.clone(), switches, may_relax: suits_relaxation(model) }
     }
 
     /// Whether these instances can hold together.
     pub fn try_out(&mut self, on: &[usize], allowance: &mut Allowance<'_>) -> Option<Trial> {
         let switches: Vec<Fact> = on.iter().map(|instance| self.switches[instance]).collect();
         self.switches.values().for_each(|switch| self.lowering.engine.prefer(!*switch));
-        Some(match allowance.solve(&mut self.lowering.engine, &switches)? {
+        Some(match self.solve(&switches, allowance)? {
             true => Trial::Holds,
             false => Trial::Clash(self.lowering.engine.core().into_iter().map(|place| on[place]).collect()),
         })
+    }
+
+    /// Sums that clash only when added up defeat the engine alone, so a trial that is not over soon gets the relaxation.
+    fn solve(&mut self, switches: &[Fact], allowance: &mut Allowance<'_>) -> Option<bool> {
+        if self.may_relax {
+            let granted = allowance.budget.left().min(4 * WORK_BEFORE_RELAXING);
+            let mut first_try = Allowance { budget: Budget::new(granted), stop: allowance.stop };
+            let verdict = first_try.solve(&mut self.lowering.engine, switches);
+            allowance.budget.spend((granted - first_try.budget.left()) as usize);
+            if verdict.is_some() {
+                return verdict;
+            }
+            let rule = |(instance, switch): (&usize, &Fact)| {
+                (*switch, Rule::Other(self.model.instances[*instance].term, true))
+            };
+            let rules: Vec<_> = self.switches.iter().map(rule).collect();
+            self.lowering.relax(rules.iter().map(|(switch, rule)| (*switch, rule)), None);
+            self.may_relax = false;
+        }
+        allowance.solve(&mut self.lowering.engine, switches)
     }
 
     /// The solution of the last trial that held.

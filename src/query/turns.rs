@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The work that one thread does before others are worth starting: about 10 ms.
 const BEFORE_THREADS: u64 = quota(1_000_000);
+/// The work after which a linear relaxation is worth setting up.
+pub const WORK_BEFORE_RELAXING: u64 = quota(500_000);
 pub const FIRST_QUOTA: u64 = quota(150_000);
 const LARGEST_QUOTA: u64 = quota(6_000_000);
 

@@ -30,6 +30,8 @@ pub struct Climber<'a, 'o> {
     /// across a huge range would otherwise take for ever.
     leap: i128,
     leap_patience: Budget,
+    /// It was the one to finish the proof.
+    pub has_finished: bool,
 }
 
 impl Job for Climber<'_, '_> {
@@ -66,7 +68,14 @@ impl<'a, 'o> Climber<'a, 'o> {
             patience,
             leap: 1,
             leap_patience: patience,
+            has_finished: false,
         }
+    }
+
+    /// The same, led by the linear relaxation.
+    pub fn relaxed(mut self) -> Self {
+        self.lowering.relax(self.problem.rules.iter().map(|rule| (Fact::TRUE, rule)), Some(self.cost));
+        self
     }
 
     /// Takes up the best cost so far and a piece that is open, and states what to look for. `None` if none is open.
@@ -115,6 +124,7 @@ impl<'a, 'o> Climber<'a, 'o> {
             Step::Exhausted => {
                 let mut state = self.summit.state();
                 state.open.retain(|(open, _)| *open != piece);
+                self.has_finished = state.open.is_empty();
                 self.summit.is_over.fetch_or(state.open.is_empty(), Ordering::Relaxed);
             }
             Step::Paused if self.lowering.engine.is_overgrown() => self.summit.fail(out_of_memory()),

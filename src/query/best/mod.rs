@@ -4,11 +4,12 @@ mod climber;
 mod sifter;
 mod summit;
 
-use super::turns::{Job, Rounds};
+use super::turns::{Job, Rounds, WORK_BEFORE_RELAXING};
 use super::{Ledger, Observer, Progress, Report, Settings, Task, split, symmetry};
 use crate::analyse::{Problem, interchanges};
-use crate::budget::quota;
+use crate::budget::{Statistics, quota};
 use crate::diagnostic::Result;
+use crate::lower::suits_relaxation;
 use crate::model::{FinalCheck, TermId};
 use climber::Climber;
 use num_bigint::BigUint;
@@ -44,33 +45,45 @@ pub fn run(problem: &Problem, cost: TermId, settings: &Settings, observer: &mut 
     let is_over = || summit.is_over.load(Ordering::Relaxed) || settings.stop.is_due();
     let (mut rounds, mut climbers, mut is_cut) = (Rounds::default(), Vec::new(), !settings.keeps_ledger);
     let mut sifter = Sifter::new(problem, cost, &summit, cubes);
-    let statistics = |climbers: &[Climber<'_, '_>], sifter: &Sifter<'_, '_>| {
-        let mut statistics = sifter.statistics();
-        climbers.iter().for_each(|climber| statistics += climber.lowering.engine.statistics);
-        statistics
-    };
+    let (mut relaxed, mut may_relax) = (None, suits_relaxation(&problem.model));
     while !summit.state().open.is_empty() {
-        let places = climbers.len()..rounds.threads(settings.threads).min(MOST_CLIMBERS);
-        climbers.extend(places.map(|place| Climber::new(problem, cost, &summit, ordered, settings.seed, place)));
+        let threads = rounds.threads(settings.threads).min(MOST_CLIMBERS);
+        let climber = |place| Climber::new(problem, cost, &summit, ordered, settings.seed, place);
+        climbers.extend((climbers.len()..threads).map(climber));
+        if may_relax && rounds.work >= WORK_BEFORE_RELAXING {
+            (relaxed, may_relax) = (Some(climber(0).relaxed()), false);
+        }
         let mut lanes: Vec<_> = climbers.iter_mut().map(|climber| vec![climber as &mut dyn Job]).collect();
-        lanes.last_mut().expect("there is a climber").push(&mut sifter);
+        let last_lane = lanes.last_mut().expect("there is a climber");
+        last_lane.push(&mut sifter);
+        last_lane.extend(
+            relaxed
+                .iter_mut()
+                .filter(|climber| climber.lowering.engine.has_adviser())
+                .map(|climber| climber as &mut dyn Job),
+        );
         rounds.play(lanes, &is_over);
         if is_over() {
             break;
         }
-        let least = climbers.iter_mut().map(|climber| climber.lowering.least(cost)).max().unwrap_or(i128::MIN);
+        let least = climbers
+            .iter_mut()
+            .chain(&mut relaxed)
+            .map(|climber| climber.lowering.least(cost))
+            .max()
+            .unwrap_or(i128::MIN);
         let mut state = summit.state();
         if !is_cut && rounds.work >= CUT_AFTER && state.open.len() < PIECES / 2 {
             let numbers = state.open.iter().map(|(number, _)| number + 1).max().unwrap_or(0)..;
             state.open = numbers
                 .zip(split::shuffled(problem, state.open.iter().map(|(_, task)| task.clone()).collect(), PIECES))
                 .collect();
-            climbers.iter_mut().for_each(|climber| climber.piece = None);
+            climbers.iter_mut().chain(&mut relaxed).for_each(|climber| climber.piece = None);
             is_cut = true;
         }
         let costs = state.best.as_ref().map(|(best, _)| (*best, least.min(*best)));
         let progress = Progress {
-            nodes: statistics(&climbers, &sifter).nodes,
+            nodes: statistics(&climbers, &relaxed, &sifter).nodes,
             found: state.improvements.clone(),
             done: None,
             costs,
@@ -88,6 +101,7 @@ pub fn run(problem: &Problem, cost: TermId, settings: &Settings, observer: &mut 
     let (count, cost) = (state.improvements.clone(), state.best.as_ref().map(|(cost, _)| *cost));
     let methods = [sifter.prover.unwrap_or("engine")]
         .into_iter()
+        .chain(relaxed.iter().filter(|climber| climber.has_finished).map(|_| "linear relaxation"))
         .chain((!interchanges.is_empty()).then_some("interchangeable values"))
         .collect();
     Ok(Report {
@@ -95,6 +109,16 @@ pub fn run(problem: &Problem, cost: TermId, settings: &Settings, observer: &mut 
         is_exhaustive: state.open.is_empty(),
         cost,
         methods,
-        statistics: statistics(&climbers, &sifter),
+        statistics: statistics(&climbers, &relaxed, &sifter),
     })
+}
+
+fn statistics<'a, 'o>(
+    climbers: &[Climber<'a, 'o>],
+    relaxed: &Option<Climber<'a, 'o>>,
+    sifter: &Sifter<'_, '_>,
+) -> Statistics {
+    let mut statistics = sifter.statistics();
+    climbers.iter().chain(relaxed).for_each(|climber| statistics += climber.lowering.engine.statistics);
+    statistics
 }

@@ -105,6 +105,16 @@ fn the_engine_agrees_under_each_strategy() {
 }
 
 #[test]
+fn the_relaxation_loses_no_solution() {
+    on_problems(|problem, truth, seed| {
+        let mut searcher = Propagating::new(problem, None, &[], None).relaxed(problem);
+        let has_relaxation = searcher.share() > 0;
+        check_walker(&mut searcher, problem, truth, seed);
+        has_relaxation
+    });
+}
+
+#[test]
 fn packed_agrees_on_each_instruction_set() {
     on_problems(|problem, truth, seed| {
         let boards = instruction_sets()

@@ -1,0 +1,56 @@
+//! Rows that rule out a circuit's shorter cycles, made only when a solution of the relaxation breaks one.
+
+use super::row::Row;
+use crate::engine::Fact;
+
+/// `guard -> the arcs form one circuit`.
+pub struct Tour {
+    pub guard: Fact,
+    pub nodes: usize,
+    /// Two nodes, a column, and whether the arc is taken when the column is 0 rather than 1.
+    pub arcs: Vec<([usize; 2], usize, bool)>,
+}
+
+impl Tour {
+    /// Each phase of the minimum cut algorithm (Stoer and Wagner, 1997) meets one set, which a circuit enters and leaves.
+    pub fn broken_rows(&self, value: impl Fn(usize) -> f64) -> Vec<Row> {
+        let mut flow = vec![vec![0.0; self.nodes]; self.nodes];
+        for &([from, to], column, is_negated) in &self.arcs {
+            let taken = if is_negated { 1.0 - value(column) } else { value(column) };
+            flow[from][to] += taken;
+            flow[to][from] += taken;
+        }
+        let mut sets: Vec<Vec<usize>> = (0..self.nodes).map(|node| vec![node]).collect();
+        let (mut left, mut rows): (Vec<usize>, _) = ((0..self.nodes).collect(), Vec::new());
+        while left.len() > 1 {
+            let mut pull = vec![0.0f64; self.nodes];
+            for joined in 1..left.len() {
+                left[joined..].iter().for_each(|node| pull[*node] += flow[left[joined - 1]][*node]);
+                let tightest = (joined..left.len()).max_by(|a, b| pull[left[*a]].total_cmp(&pull[left[*b]]));
+                left.swap(joined, tightest.unwrap_or(joined));
+            }
+            let [.., before, last] = *left else { break };
+            left.pop();
+            let set = std::mem::take(&mut sets[last]);
+            rows.extend((pull[last] < 1.99).then(|| self.row(&set)));
+            sets[before].extend(set);
+            for &node in &left {
+                flow[before][node] += flow[last][node];
+                flow[node][before] = flow[before][node];
+            }
+        }
+        rows
+    }
+
+    /// The smaller of the set and the rest holds fewer arcs than nodes.
+    fn row(&self, set: &[usize]) -> Row {
+        let is_smaller = 2 * set.len() <= self.nodes;
+        let mut is_inside = vec![!is_smaller; self.nodes];
+        set.iter().for_each(|node| is_inside[*node] = is_smaller);
+        let inside = self.arcs.iter().filter(|(ends, ..)| ends.iter().all(|end| is_inside[*end]));
+        let parts: Vec<_> = inside.map(|(_, column, is_negated)| (*column, if *is_negated { -1 } else { 1 })).collect();
+        let least = parts.iter().map(|(_, factor)| *factor.min(&0)).sum();
+        let most_arcs = set.len().min(self.nodes - set.len()).min(parts.len() + 1) as i64 - 1;
+        Row { guard: self.guard, bounds: (least, least + most_arcs), reach: (least, least + parts.len() as i64), parts }
+    }
+}
