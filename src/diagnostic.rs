@@ -60,6 +60,7 @@ codes! {
     Warning {
         NoInstance = "no-instance",
         AlwaysFalse = "always-false",
+        AlwaysTrue = "always-true",
         KeyNotValue = "key-not-value",
         QuotedRange = "quoted-range",
         NestedRange = "nested-range",

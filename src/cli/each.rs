@@ -5,7 +5,7 @@ use super::lines::{Line, Lines};
 use super::printer::Subject;
 use super::search::Request;
 use crate::compile::Program;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::query::{Mode, Settings};
 use crate::source::Sources;
 use std::collections::BTreeMap;
@@ -38,7 +38,9 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
     let is_short =
         request.mode == Mode::Count || request.mode.wanted().is_some_and(|wanted| wanted <= MOST_SOLUTIONS_WAITING);
     let (start, is_file, mut exit) = (Instant::now(), path.is_file(), Exit::Yes);
+    let mut is_empty = true;
     while let Some(line) = lines.next() {
+        is_empty = false;
         let is_last = request.settings.stop.is_due();
         exit = worst(exit, batch.answer(line, console));
         // Whoever feeds the lines may be waiting for each answer.
@@ -51,6 +53,12 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
         if is_short && request.settings.threads > 1 && start.elapsed() > BEFORE_THREADS {
             return Ok(worst(exit, batch.in_parallel(lines, console)));
         }
+    }
+    if is_empty {
+        console.report(
+            &[Diagnostic::new(Code::OddData, format!("`{}` has no line to solve", path.display()))],
+            &program.sources,
+        );
     }
     Ok(exit)
 }

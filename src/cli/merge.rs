@@ -138,7 +138,13 @@ impl<'p> Merger<'p> {
                 (part.of != first_part.of).then(|| format!("as one of {} parts, not {}", part.of, first_part.of))
             })
             .or_else(|| {
-                (identity.split != first.split).then(|| "by a version of solve that cuts the search differently".into())
+                // A part that was stopped before it was cut has no digest, and is refused as unfinished.
+                identity
+                    .split
+                    .as_ref()
+                    .zip(first.split.as_ref())
+                    .is_some_and(|(own, first)| own != first)
+                    .then(|| "by a version of solve that cuts the search differently".into())
             });
         cause.map_or(Ok(part), |cause| {
             Err(refuse(path, format!("does not belong with `{}`: it was made {cause}", first_path.display())))

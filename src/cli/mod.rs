@@ -72,6 +72,14 @@ fn run(words: &[OsString], console: &mut Console<'_>) -> Outcome {
 
 /// clap would take a mistyped subcommand for the puzzle file, and blame the word after it.
 fn check_subcommand(words: &[OsString]) -> Result<(), Diagnostic> {
+    if let [_, flag, word, _, ..] = words
+        && flag == "--json"
+        && Flags::command().find_subcommand(word).is_some()
+        && !Path::new(word).exists()
+    {
+        let error = Diagnostic::new(Code::BadFlag, "the command comes before its flags");
+        return Err(error.help(format!("write `solve {} --json ...`", word.display())));
+    }
     let Some(word) = words
         .get(1)
         .and_then(|word| word.to_str())

@@ -1,7 +1,7 @@
 //! `solve FILE`.
 
 use super::checkpoint::Checkpoint;
-use super::console::{Console, Outcome};
+use super::console::{Console, Outcome, check_output};
 use super::flags::{Method, Search};
 use super::identity::Identity;
 use super::printer::{Printer, Subject};
@@ -36,6 +36,7 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Outcome {
     let settings = Settings { plain: flags.method == Method::Plain, ..flags.effort.settings(start) };
     let request = Request { flags, mode: mode.unwrap_or_else(|| mode_of(&program)), settings };
     request.check()?;
+    flags.svg.iter().try_for_each(|path| check_output(path, &program.sources))?;
     if let Some((name, path)) = &flags.each {
         return each::run(&request, &program, name, path, console);
     }
@@ -76,7 +77,10 @@ impl Request<'_> {
     pub fn answer(&self, subject: Subject<'_>, start: Instant, console: &mut Console<'_>) -> Outcome {
         let (flags, mode, model) = (self.flags, self.mode, &subject.grounded.model);
         let loaded = Instant::now();
-        let (settings, checkpoint) = self.starting_point(subject, console)?;
+        let Some((settings, checkpoint)) = self.starting_point(subject, console)? else {
+            let verdict = Verdict { mode, status: Status::Stopped, count: 0u8.into(), objective: None };
+            return console.finish(verdict.status, verdict.fields(), &verdict.sentence(None));
+        };
         let mut printer = Printer::new(subject, mode, console);
         (printer.is_csv, printer.svg, printer.checkpoint) = (flags.csv, flags.svg.as_deref(), checkpoint);
         let report = query::run(model, mode, &settings, &mut printer)?;
@@ -94,15 +98,15 @@ impl Request<'_> {
         console.finish(verdict.status, verdict.fields(), if flags.csv { "" } else { &sentence })
     }
 
-    /// The settings that take up a checkpoint, or keep to a part.
+    /// The settings that take up a checkpoint, or keep to a part. `None` if a limit comes before the parts are cut.
     fn starting_point<'s>(
         &'s self,
         subject: Subject<'s>,
         console: &mut Console<'_>,
-    ) -> Result<(Settings, Option<Checkpoint<'s>>)> {
+    ) -> Result<Option<(Settings, Option<Checkpoint<'s>>)>> {
         let (flags, model) = (self.flags, &subject.grounded.model);
         if flags.checkpoint.is_none() && flags.part.is_none() {
-            return Ok((self.settings.clone(), None));
+            return Ok(Some((self.settings.clone(), None)));
         }
         let mut identity = Identity::new(subject.program, flags, self.mode);
         let mut resume =
@@ -111,7 +115,10 @@ impl Request<'_> {
             console
                 .aside(format!("Going on from the checkpoint, with {} found.\n", counted(&ledger.found, "solution")));
         } else if let Some(part) = flags.part {
-            let mut parts = query::parts(model, self.mode, part.of);
+            let Some(mut parts) = query::parts(model, self.mode, part.of, &self.settings.stop) else {
+                console.extra.insert("part".into(), json!(identity));
+                return Ok(None);
+            };
             identity.record_split(&parts);
             resume = Some(Ledger { open: parts.swap_remove(part.number - 1), ..Ledger::default() });
         }
@@ -119,7 +126,7 @@ impl Request<'_> {
             console.extra.insert("part".into(), json!(identity));
         }
         let checkpoint = flags.checkpoint.as_ref().map(|path| Checkpoint::new(path, identity, model));
-        Ok((Settings { resume, keeps_ledger: checkpoint.is_some(), ..self.settings.clone() }, checkpoint))
+        Ok(Some((Settings { resume, keeps_ledger: checkpoint.is_some(), ..self.settings.clone() }, checkpoint)))
     }
 
     fn sentence(&self, verdict: &Verdict, subject: Subject<'_>, console: &mut Console<'_>) -> String {

@@ -1,6 +1,6 @@
 //! `solve tree` and `solve estimate`.
 
-use super::console::{Console, Exit, Outcome, cannot_write};
+use super::console::{Console, Exit, Outcome, cannot_write, check_output};
 use super::flags::{self, Question};
 use super::progress::Bar;
 use crate::diagnostic::{Code, Diagnostic};
@@ -26,6 +26,7 @@ pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Outcome {
         }
     };
     let (program, grounded, settings) = flags.question.load(console)?;
+    flags.output.iter().try_for_each(|path| check_output(path, &program.sources))?;
     let model = &grounded.model;
     let options = TreeOptions {
         depth: flags.depth.unwrap_or(usize::MAX),

@@ -10,6 +10,8 @@ use crate::syntax::Name;
 pub type Fault = Option<Diagnostic>;
 pub type Outcome<T> = Result<T, Fault>;
 
+const LOOP_OVER_KEYS: &str = "`for` sees a collection's values; for its keys write `for k in keys(c)`";
+
 pub fn describe(value: &Value) -> String {
     match value {
         Value::Integer(_) | Value::Rational(_) => format!("the number {value}"),
@@ -124,6 +126,7 @@ impl Evaluator<'_> {
             (_, Some(Kind::Text), "a truth") => {
                 "compare it with something; for one of several values write `x in ['a', 'b']`"
             }
+            (Value::Integer(..0), _, "a collection") => "a range has two dots: `1..9`",
             (_, Some(Kind::Number), "a collection") => "for the numbers up to it, write a range: `1..n`",
             (_, Some(Kind::Text), "a collection") => {
                 "use `chars(...)` or `grid(...)`; an expression goes under `[define]`, not `[params]`"
@@ -186,7 +189,10 @@ impl Evaluator<'_> {
         Key::of(value).ok_or_else(|| match value {
             Value::Rational(number) if number.is_integer() => self.beyond_values(),
             Value::Term(_) => self.not_constant("this key"),
-            _ => self.wrong_kind("an integer or a text as a key", value),
+            _ => self.wrong_kind("an integer or a text as a key", value).map(|error| match value {
+                Value::Rational(_) => error.help(format!("`//` divides to a whole number, and {LOOP_OVER_KEYS}")),
+                _ => error,
+            }),
         })
     }
 
@@ -196,6 +202,11 @@ impl Evaluator<'_> {
         let error = self.fault(Code::MissingKey, format!("{owner} has no key {shown}"), "no such key");
         let error = match (key, &collection.keys) {
             _ if collection.is_empty() => error.help("it is empty"),
+            (Key::Integer(_), Keys::Table(keys))
+                if matches!(keys[0], Key::Text(_)) && collection.values().any(|value| value == shown) =>
+            {
+                error.help(LOOP_OVER_KEYS)
+            }
             (Key::Integer(0), Keys::From(1)) => {
                 error.help(format!("keys count from 1, not 0: they are 1..{}", collection.len()))
             }

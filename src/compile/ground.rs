@@ -101,7 +101,16 @@ impl Evaluator<'_> {
         let mut warned = false;
         self.each_binding(clauses, TermId::TRUE, true, &mut |this, when| {
             this.model.constraints[constraint as usize].made += 1;
-            let holds = this.eval_truth(body)?;
+            let holds = this.eval_truth(body).map_err(|fault| {
+                let is_goal = ["minimize", "maximize", "minimise", "maximise"].contains(&&*rule.name);
+                fault.map(|error| {
+                    if is_goal && error.code == Code::WrongKind {
+                        error.help("an objective goes under `[goal]`")
+                    } else {
+                        error
+                    }
+                })
+            })?;
             let term = this.implies(when, holds)?;
             if term == TermId::FALSE && !std::mem::replace(&mut warned, true) {
                 let warning =

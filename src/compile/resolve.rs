@@ -175,6 +175,10 @@ impl Resolver {
             error.help(format!("`{text}` is a function: write `{text}(...)`"))
         } else if let Some(near) = nearest(text, known) {
             error.help(format!("did you mean `{near}`?"))
+        } else if ["int", "integer", "number", "float", "real"].contains(&text) {
+            error.help("a domain lists its values or is a range, such as `0..1000`")
+        } else if ["i", "j", "k"].contains(&text) {
+            error.help(format!("to go through several values, add a loop at the end: `for {text} in 1..n`"))
         } else {
             error.help(format!(
                 "declare it under `[params]`, `[define]` or `[variables]`; a text needs quotes: `'{text}'`"

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Result<Data> {
     let number = |value: u32, span: Span| Shape::Number(i128::from(value).into()).at(span);
-    let mut nodes: Option<(u32, Span)> = None;
+    let (mut nodes, mut declared, mut listed) = (None::<(u32, Span)>, 0usize, 0);
     let (mut edges, mut seen, mut self_loops) = (Vec::new(), FxHashSet::default(), Vec::new());
     for line in text.split(['\n', '\r']).map(str::trim) {
         let start = line.as_ptr() as usize - text.as_ptr() as usize;
@@ -21,6 +21,7 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
             Some("p") if nodes.is_some() => return Err(error("a second `p` line", "a file holds one graph")),
             Some("p") => {
                 let count = words.nth(1).and_then(|word| word.parse().ok());
+                declared = words.next().and_then(|word| word.parse().ok()).unwrap_or(0);
                 nodes = Some((
                     count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?,
                     span,
@@ -37,6 +38,10 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
                     None => Err(error("an edge needs two node numbers", "write `e 1 2`")),
                 };
                 let (u, v): (u32, u32) = (end()?, end()?);
+                if words.nth(1).is_some() {
+                    return Err(error("this line holds more than one edge", "write one on each line: `e 1 2`"));
+                }
+                listed += 1;
                 if u == v {
                     self_loops.push(span);
                 } else if seen.insert((u.min(v), u.max(v))) {
@@ -56,6 +61,12 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
         Diagnostic::new(Code::BadData, "this graph has no `p` line")
             .at(source.span(0..0), "expected `p edge NODES EDGES`")
     })?;
+    // Some files count each edge from both its ends.
+    if listed < declared && 2 * listed != declared {
+        let message = format!("this graph declares {}, but lists {listed}", counted(declared, "edge"));
+        warnings
+            .push(Diagnostic::new(Code::OddData, message).at(span, "declared here").help("the file may be cut short"));
+    }
     Ok(Shape::Table(vec![("nodes".into(), number(count, span)), ("edges".into(), Shape::List(edges).at(None))])
         .at(None))
 }

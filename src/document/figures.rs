@@ -15,6 +15,10 @@ pub enum Mark {
 pub fn read(cell: &str, mark: Mark) -> Option<Rational> {
     let (point, grouper) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
     let (negative, figure) = split_sign(cell);
+    // The accounting format shows zero as `$ -`.
+    if figure.is_empty() && cell.contains('-') && cell.contains(CURRENCIES) {
+        return Some(0.into());
+    }
     // A spreadsheet signs its exponents, which tells `1E+5` from a code such as `1E5`.
     let exponent_at = figure.find(['e', 'E']).filter(|at| figure[at + 1..].starts_with(['+', '-']));
     let (figure, exponent) = figure.split_at(exponent_at.unwrap_or(figure.len()));

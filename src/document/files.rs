@@ -70,7 +70,7 @@ pub fn read_data(
     let source = read.map_err(|error| diagnostics.push(error)).ok()?;
     let text = &sources.get(source).text;
     let data = match ending.as_str() {
-        "csv" | "tsv" => sheet::read(text, source, diagnostics),
+        "csv" | "tsv" => sheet::read(text, source, ending == "tsv", diagnostics),
         "col" => dimacs::read(text, source, diagnostics),
         "json" => read_json(text, source),
         "toml" => return reader::read_document(text, source, diagnostics),
@@ -87,7 +87,10 @@ fn read_json(text: &str, source: SourceId) -> Result<Data> {
             .at(source.span(at..text.ceil_char_boundary(at + 1)), "here")
     })?;
     from_json(json).map_err(|number| {
-        let span = text.find(&number).map(|at| source.span(at..at + number.len()));
+        // serde_json respells an exponent, so only what stands before it is sure to be in the text.
+        let digits = &number[..number.find('e').unwrap_or(number.len())];
+        let at = [&number, &number.replace("e+", "e"), digits].into_iter().find_map(|written| text.find(written));
+        let span = at.map(|at| source.span(at..at + digits.len()));
         Diagnostic::new(Code::BadData, "a number in this JSON has more than 37 digits").at(span, "cannot be held")
     })
 }

@@ -8,6 +8,7 @@ mod layout;
 mod reader;
 mod sheet;
 mod sheet_columns;
+mod sheet_header;
 mod strings;
 mod toml_errors;
 

@@ -166,7 +166,11 @@ impl Read for bool {
 impl Read for Quoted {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
         if !value.get_ref().is_str() {
-            let help = "put it in quotes; plain data goes under `[params]`";
+            let help = if value.get_ref().is_array() {
+                "write one expression here, in quotes; plain data goes under `[params]`"
+            } else {
+                "put it in quotes; plain data goes under `[params]`"
+            };
             return reader.report(reader.wrong_shape(value, "a string").help(help));
         }
         Some(strings::decode(reader.written(value), reader.span(value)))

@@ -1,19 +1,23 @@
 //! The layout of a CSV or TSV file: its separator, its header and its rows.
 
 use super::data::{Data, Shape};
-use super::figures::{self, Mark};
 use super::sheet_columns::read_columns;
+use super::sheet_header::{self, number};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::source::{SourceId, Span, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Stands for the separator of a file with one column. No decoded file holds it.
 const NO_SEPARATOR: u8 = 0;
-const SAMPLE_ROWS: usize = 200;
+pub const SAMPLE_ROWS: usize = 200;
 const MOST_CELLS: usize = 5_000_000;
 
 pub struct Row {
-    span: Span,
+    pub span: Span,
+    /// An empty row stands above it.
+    pub follows_gap: bool,
+    /// A quote that opens after a space, and so does not shield the separator that follows.
+    late_quote: Option<Span>,
     /// Trimmed, each with its place.
     cells: Vec<(String, Span)>,
 }
@@ -24,28 +28,29 @@ impl Row {
         self.cells.get(column).map_or(("", self.span), |(text, span)| (text, *span))
     }
 
-    fn filled(&self) -> impl Iterator<Item = &str> {
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(|(text, _)| text.as_str()).filter(|text| !text.is_empty())
     }
 
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
     /// The number of cells up to the last one that is filled.
-    fn reach(&self) -> usize {
+    pub fn reach(&self) -> usize {
         self.cells.iter().rposition(|(text, _)| !text.is_empty()).map_or(0, |last| last + 1)
     }
-}
-
-fn is_number(cell: &str) -> bool {
-    figures::read(cell, Mark::Point).or_else(|| figures::read(cell, Mark::Comma)).is_some()
 }
 
 fn bad(message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Code::BadData, message)
 }
 
-pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result<Data> {
+/// `is_tsv` settles it where tabs and another separator split the rows equally well.
+pub fn read(text: &str, source: SourceId, is_tsv: bool, notes: &mut Vec<Diagnostic>) -> Result<Data> {
     let (separator, start) = match text.as_bytes() {
         [b's', b'e', b'p', b'=', separator @ 1..128, b'\r' | b'\n', ..] => (*separator, 6),
-        _ => (find_separator(text, source)?, 0),
+        _ => (find_separator(text, source, is_tsv)?, 0),
     };
     if text.bytes().filter(|byte| [separator, b'\n'].contains(byte)).count() > MOST_CELLS {
         return Err(too_many_cells(source));
@@ -58,15 +63,20 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
             bad("a quote in this row is never closed").at(source.span(first_line), "the rest of the file is in it")
         );
     }
-    let (header, body) = find_header(&rows, source, notes)?;
+    if let Some(quote) = rows.iter().find_map(|row| row.late_quote) {
+        let error = bad("a space stands before this quote, so the cell ends at the next separator");
+        return Err(error.at(quote, "in this row").help("delete the space before the quote"));
+    }
+    if rows.is_empty() {
+        return Err(bad("this file is empty").at(source.span(0..0), "expected a header row"));
+    }
+    let at = sheet_header::find(&rows, notes);
+    let (header, body) = (&rows[at], &rows[at + 1..]);
     if header.reach() * body.len() > MOST_CELLS {
         return Err(too_many_cells(source));
     }
     let columns = named_columns(header, body)?;
-    if let Some(total) = body.last().filter(|row| row.filled().next().is_some_and(is_total_label)) {
-        let warning = Diagnostic::new(Code::OddData, "the last row looks like a total, and is read as one more row");
-        notes.push(warning.at(total.span, "this row").help("delete it if it only adds up the others"));
-    }
+    notes.extend(sheet_header::total(body));
     let mut cells: Vec<_> = read_columns(body, &columns, separator == b',')?.into_iter().map(Vec::into_iter).collect();
     let rows = body.iter().map(|row| (row.span, cells.iter_mut().filter_map(Iterator::next).collect())).collect();
     Ok(Shape::Rows { header: columns.into_iter().map(|(_, name)| name).collect(), rows }.at(None))
@@ -75,10 +85,6 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
 fn too_many_cells(source: SourceId) -> Diagnostic {
     Diagnostic::new(Code::Limit, format!("this file has more than {}", counted(MOST_CELLS, "cell")))
         .at(source.span(0..0), "here")
-}
-
-fn is_total_label(cell: &str) -> bool {
-    ["total", "totals", "grand total", "sum"].contains(&cell.trim_end_matches(':').to_lowercase().as_str())
 }
 
 /// The `csv` crate ends an open quote at the end of the file, which would swallow rows in silence.
@@ -100,41 +106,51 @@ fn split(text: &str, start: usize, source: SourceId, separator: u8) -> impl Iter
         let first = line.as_ptr() as usize - text.as_ptr() as usize;
         let span = source.span(first..first + line.len());
         let mut done = 0;
-        let place = |cell: &str| {
-            let cell = cell.trim();
+        let mut late_quote = None;
+        let place = |raw: &str| {
+            let late = raw.trim().strip_prefix('"').filter(|_| raw.starts_with(' '));
+            let cell = late.and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw).trim();
+            late_quote = late_quote.or(late.filter(|rest| !rest.contains('"')).map(|_| span));
             // A cell with a doubled quote is not in the file as it reads, so it gets the place of its row.
             let at = if cell.contains('"') { None } else { line[done..].find(cell).map(|at| done + at) };
             done = at.map_or(done, |at| at + cell.len());
             (cell.to_owned(), at.filter(|_| !cell.is_empty()).map_or(span, |at| source.span(first + at..first + done)))
         };
-        Some(Row { span, cells: record.iter().map(place).collect() })
+        let cells = record.iter().map(place).collect();
+        Some(Row { span, follows_gap: false, late_quote, cells })
     });
-    rows.filter(|row| row.reach() > 0)
+    let mut last_end = None;
+    rows.filter(|row| row.reach() > 0).map(move |row| {
+        let between = last_end.replace(row.span.end).map_or("", |end| &text[end as usize..row.span.start as usize]);
+        Row { follows_gap: between.matches('\n').count() > 1, ..row }
+    })
 }
 
 /// The commonest of some sizes, the larger on a tie, and how often it occurs.
-fn commonest(sizes: impl Iterator<Item = usize>) -> (usize, usize) {
+pub fn commonest(sizes: impl Iterator<Item = usize>) -> (usize, usize) {
     let mut tally = FxHashMap::default();
     sizes.for_each(|size| *tally.entry(size).or_insert(0) += 1);
     tally.into_iter().max_by_key(|&(size, times)| (times, size)).unwrap_or_default()
 }
 
 /// The separator that splits the most rows, and the most rows alike.
-fn find_separator(text: &str, source: SourceId) -> Result<u8> {
+fn find_separator(text: &str, source: SourceId, is_tsv: bool) -> Result<u8> {
     let sample = |separator| split(text, 0, source, separator).take(SAMPLE_ROWS);
     let mut lines = sample(NO_SEPARATOR);
     let plain_header = lines.next().is_none_or(|header| !header.cell(0).0.contains([',', ';', '\t']));
-    if plain_header && lines.all(|line| is_number(line.cell(0).0)) {
+    if plain_header && lines.all(|line| number(line.cell(0).0).is_some()) {
         return Ok(NO_SEPARATOR);
     }
     let mut ranked = [b',', b';', b'\t'].map(|separator| {
         let sizes: Vec<usize> = sample(separator).map(|row| row.cells.len()).filter(|size| *size > 1).collect();
-        (sizes.len(), commonest(sizes.into_iter()).1, separator)
+        (sizes.len(), commonest(sizes.into_iter()).1, is_tsv && separator == b'\t', separator)
     });
     ranked.sort_unstable();
     match ranked {
         [_, _, (0, ..)] => Ok(NO_SEPARATOR),
-        [_, (rows, alike, other), (best_rows, best_alike, best)] if (rows, alike) == (best_rows, best_alike) => {
+        [_, (rows, alike, _, other), (best_rows, best_alike, false, best)]
+            if (rows, alike) == (best_rows, best_alike) =>
+        {
             let (best, other) = (char::from(best), char::from(other));
             Err(bad(format!("this file can be read two ways: with {best:?} or with {other:?} as the separator"))
                 .at(sample(NO_SEPARATOR).next().map(|row| row.span), "both split every row")
@@ -142,32 +158,6 @@ fn find_separator(text: &str, source: SourceId) -> Result<u8> {
         }
         [_, _, (.., best)] => Ok(best),
     }
-}
-
-/// The header is the first row that is about as wide as the data; what stands above it is a title.
-fn find_header<'r>(rows: &'r [Row], source: SourceId, notes: &mut Vec<Diagnostic>) -> Result<(&'r Row, &'r [Row])> {
-    let sample = || rows.iter().take(SAMPLE_ROWS);
-    let (width, _) = commonest(sample().map(|row| row.cells.len()));
-    let least_filled = sample().map(|row| row.filled().count()).max().unwrap_or(0).min(width).min(2);
-    let (reach, _) = commonest(sample().map(Row::reach));
-    let at = sample().position(|row| row.reach() >= reach && row.filled().count() >= least_filled).unwrap_or(0);
-    let header =
-        rows.get(at).ok_or_else(|| bad("this file is empty").at(source.span(0..0), "expected a header row"))?;
-    let is_data = |row: &Row| row.filled().any(is_number);
-    if let Some(narrow) = rows[..at].iter().position(|row| row.filled().count() > 1).filter(|_| is_data(header)) {
-        return Ok((&rows[narrow], &rows[narrow + 1..]));
-    }
-    if at > 0 {
-        let note = Diagnostic::new(Code::TitleSkipped, format!("skipped {} above the header", counted(at, "row")));
-        notes.push(note.at(header.span, "read as the header"));
-    }
-    if header.filled().all(is_number) {
-        let warning = Diagnostic::new(Code::OddData, "the header of this file holds only numbers");
-        notes.push(
-            warning.at(header.span, "read as the names of the columns").help("if this is data, add a header above it"),
-        );
-    }
-    Ok((header, &rows[at + 1..]))
 }
 
 /// The place and name of each column, but for those that have neither a name nor a cell.
@@ -180,7 +170,9 @@ fn named_columns(header: &Row, body: &[Row]) -> Result<Vec<(usize, Text)>> {
         ))
         .at(row.cell(row.reach() - 1).1, "this cell has no column")
         .at(header.span, "the header")
-        .help("name every column, and put quotes round a cell that holds the separator"));
+        .help(
+            "name every column, put quotes round a cell that holds the separator, and leave an empty row under a title",
+        ));
     }
     let mut seen = FxHashSet::default();
     let mut columns = Vec::new();

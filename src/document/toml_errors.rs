@@ -65,6 +65,14 @@ impl Line<'_> {
                 format!("this looks like a space, but is U+{:04X}", u32::from(self.text[place..].chars().next()?));
             return Some(self.error(message, space, "here").help("type a plain space in its place"));
         }
+        let rule = self.text.trim();
+        let start = &rule[..rule.find(['=', '"', '\'', '#']).unwrap_or(rule.len())];
+        if !rule.starts_with('[')
+            && (start.contains(['<', '>', '!', '(']) && !rule.contains('"') || rule[start.len()..].starts_with("=="))
+        {
+            let help = format!("write `name = \"{}\"`", shortened(rule, 60));
+            return Some(self.error("a constraint needs a name and quotes", rule, "not `name = value`").help(help));
+        }
         let (before, value) = self.text.split_once('=')?;
         let (key, value) = (before.trim(), value.trim());
         if at < before.len() {
@@ -95,8 +103,8 @@ impl Line<'_> {
         let error = error.at(self.source.span(bytes), "here");
         if message.contains("basic string") || message.contains("literal string") {
             error.help("close the string on its own line, or use `\"\"\"` round one of several lines")
-        } else if message.contains("escape") {
-            error.help("a backslash starts an escape: write `\\\\`, or use single quotes round the string")
+        } else if message.contains("escape") || message.contains("unicode") {
+            error.help("a backslash starts an escape: write `\\\\`, use single quotes round the string, or in a path write `/`")
         } else if before.ends_with('"') {
             error.help("a `\"` ends the string: inside an expression, write a text as `'red'`")
         } else if before.contains(['{', '[']) && !before.starts_with('[') {

@@ -18,8 +18,9 @@ pub struct Adviser {
 
 impl Engine {
     pub fn add_adviser(&mut self, propagator: impl Propagator + 'static) {
-        self.adviser = Some(Adviser { propagator: self.propagators.count(), conflicts: 0, found: 0 });
+        let place = self.propagators.count();
         self.add_propagator(Fact::TRUE, propagator);
+        self.adviser = Some(Adviser { propagator: place, conflicts: 0, found: 0 });
         self.pin(Strategy::Activity);
     }
 

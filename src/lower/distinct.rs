@@ -116,7 +116,8 @@ impl Lowering {
 
     /// For each value of some small members, the facts that a member is present and takes it.
     fn takers(&mut self, present: &[Present]) -> Option<Vec<Vec<Fact>>> {
-        let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, FEW)).collect::<Option<_>>()?;
+        let most = (2 * present.len() as u64).clamp(FEW, MANY);
+        let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, most)).collect::<Option<_>>()?;
         let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
         for (literals, (_, when)) in literals.into_iter().zip(present) {
             literals

@@ -170,7 +170,7 @@ impl Driver<'_, '_> {
         if let Some(&(_, pieces)) = RECUTS.get(self.recuts).filter(|(work, _)| self.rounds.work >= *work)
             && let Some(open) = favourite.open()
         {
-            favourite.replace(split::shuffled(self.problem, open, pieces));
+            favourite.replace(split::shuffled(self.problem, open, pieces, &self.settings.stop));
             self.recuts += 1;
         }
     }

@@ -2,17 +2,19 @@
 
 use super::{Mode, Task, split, symmetry};
 use crate::analyse::{Problem, components, interchanges};
+use crate::budget::Stop;
 use crate::model::Model;
 use std::sync::Arc;
 
 const PIECES_IN_A_PART: usize = 48;
 const MOST_PIECES: usize = 200_000;
 
-/// The tasks of each part. A count is cut within its largest independent part, so that the others stay factors.
-pub fn parts(model: &Arc<Model>, mode: Mode, count: usize) -> Vec<Vec<Task>> {
+/// The tasks of each part, unless it is stopped first. A count is cut within its largest independent part, so that the
+/// others stay factors.
+pub fn parts(model: &Arc<Model>, mode: Mode, count: usize, stop: &Stop) -> Option<Vec<Vec<Task>>> {
     let (mut problem, mut parts) = (Problem::new(model.clone()), vec![Vec::new(); count]);
     if problem.is_contradictory {
-        return parts;
+        return Some(parts);
     }
     if mode == Mode::Count {
         problem = components(&problem).0.pop().unwrap_or_else(|| problem.emptied());
@@ -24,7 +26,7 @@ pub fn parts(model: &Arc<Model>, mode: Mode, count: usize) -> Vec<Vec<Task>> {
     };
     let (tasks, _) = symmetry::tasks(&problem, &interchanges, mode == Mode::Count);
     // Dealing the pieces to and fro by size gives each part some of every size.
-    let pieces = split::cut(&problem, tasks, ((count - 1) * PIECES_IN_A_PART).min(MOST_PIECES));
+    let pieces = split::cut(&problem, tasks, ((count - 1) * PIECES_IN_A_PART).min(MOST_PIECES), stop);
     pieces
         .into_iter()
         .zip((0..count).chain((0..count).rev()).cycle())
@@ -33,5 +35,5 @@ pub fn parts(model: &Arc<Model>, mode: Mode, count: usize) -> Vec<Vec<Task>> {
         let share = 1.0 / tasks.len() as f64;
         tasks.iter_mut().for_each(|task| task.share = share);
     }
-    parts
+    (!stop.is_due()).then_some(parts)
 }

@@ -179,6 +179,7 @@ impl Searcher for Propagating {
     fn share(&self) -> u64 {
         match (self.is_relaxed, self.lowering.engine.has_adviser()) {
             (false, _) => FULL_SHARE,
+            (true, true) if self.statistics().nodes == 0 => FULL_SHARE / 2,
             (true, true) => FULL_SHARE / 8,
             (true, false) => 0,
         }

@@ -1,8 +1,8 @@
-//! Cuts tasks into pieces of about one size. Nothing here depends on time, threads or the machine.
+//! Cuts tasks into pieces of about one size. Unless it is stopped, nothing here depends on time, threads or the machine.
 
 use super::Task;
 use crate::analyse::Problem;
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::lower::Lowering;
 use crate::model::{IntSet, VarId, narrowed};
 use rand::SeedableRng;
@@ -14,9 +14,9 @@ use std::collections::BinaryHeap;
 const WORK_FOR_A_CUT: u64 = 50_000;
 
 /// The same work in about so many more pieces, in a fixed random order.
-pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize) -> Vec<Task> {
+pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize, stop: &Stop) -> Vec<Task> {
     let whole: f64 = tasks.iter().map(|task| task.share).sum();
-    let mut tasks = cut(problem, tasks, pieces);
+    let mut tasks = cut(problem, tasks, pieces, stop);
     // The crumbs go first and count for nothing, so that they do not blur the estimate.
     let sizeable = tasks.len().min(pieces);
     tasks
@@ -28,14 +28,14 @@ pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize) -> Vec<Task>
 }
 
 /// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first.
-pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize) -> Vec<Task> {
+pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize, stop: &Stop) -> Vec<Task> {
     let mut lowering = Lowering::new(problem, None);
     let mut budget = Budget::new(WORK_FOR_A_CUT * (cuts + tasks.len()) as u64);
     let mut pieces: Vec<(Task, Option<(VarId, IntSet)>)> = Vec::new();
     let mut largest = BinaryHeap::new();
     let mut add = |task: Task, pieces: &mut Vec<_>, largest: &mut BinaryHeap<_>| {
         let (mut size, mut tightest) = (0, None);
-        if !budget.is_spent() {
+        if !budget.is_spent() && !stop.is_due() {
             let facts = lowering.facts_of(&task.cube);
             if !lowering.engine.probe(&facts, &mut budget) {
                 return;

@@ -11,7 +11,7 @@ use std::ops::Range;
 const HABITS: &[(&[&str], &str)] = &[
     (&["<=>", "<==>", "↔", "⇔", "iff"], "<->"),
     (&["==>", "=>", "→", "⇒", "implies"], "->"),
-    (&["<>", "!==", "=/=", "~=", "/=", "≠", "xor"], "!="),
+    (&["<>", "!==", "=/=", "~=", "/=", "≠", "xor", "is not"], "!="),
     (&["=<", "≤"], "<="),
     (&["≥"], ">="),
     (&["===", "=", "is"], "=="),
@@ -59,6 +59,7 @@ pub fn explain(error: &ParseError, quoted: &Quoted) -> Diagnostic {
     };
     let stop = Stop { quoted, at, before: &quoted.text[..at], found: token(&quoted.text[at..]), expected: positives };
     stop.empty()
+        .or_else(|| stop.foreign_number())
         .or_else(|| stop.habit())
         .or_else(|| stop.foreign_form())
         .or_else(|| stop.unfinished_form())
@@ -114,13 +115,31 @@ impl Stop<'_> {
         })
     }
 
+    fn foreign_number(&self) -> Option<Diagnostic> {
+        let after = &self.quoted.text[self.at + self.found.len()..];
+        let follows_digit = self.before.ends_with(|c: char| c.is_ascii_digit());
+        let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let (message, help) = match self.found {
+            "|" if !self.after_operand() => ("bars are no absolute value here", "write `abs(a - b)`"),
+            "," if follows_digit && token(after).len() == 3 && is_digits(token(after)) => {
+                ("a number has no commas", "write `1000` or `1_000`, and a list in `[...]`")
+            }
+            word if follows_digit && word.strip_prefix(['e', 'E']).is_some_and(is_digits) => {
+                ("a number has no exponent", "write `10**3`")
+            }
+            _ => return None,
+        };
+        Some(self.error(message, self.here(), "here").help(help))
+    }
+
     fn habit(&self) -> Option<Diagnostic> {
         // The parser has taken `==` out of `===` and `<` out of `<>` before it stops, so look back too.
         let (bytes, theirs, ours) = (self.at.saturating_sub(3)..=self.at).find_map(|start| {
             let rest = self.quoted.text.get(start..)?;
             HABITS.iter().find_map(|(spellings, ours)| {
                 let matches = |theirs: &&&str| {
-                    if theirs.starts_with(is_word_part) { token(rest) == **theirs } else { rest.starts_with(**theirs) }
+                    rest.strip_prefix(**theirs)
+                        .is_some_and(|after| !(theirs.starts_with(is_word_part) && after.starts_with(is_word_part)))
                 };
                 let theirs = spellings.iter().find(matches).filter(|theirs| start + theirs.len() > self.at)?;
                 Some((start..start + theirs.len(), theirs, ours))
@@ -233,6 +252,9 @@ impl Stop<'_> {
         let starts_value = self.found.starts_with(|c| is_word_part(c) || c == '(');
         match self.found {
             "not" => error.help("`not` goes before a truth, or in `not in`; for unequal values write `!=`"),
+            "," if !self.before.contains(['=', '<', '>', '(']) => {
+                error.help("write a list in brackets: `[1, 2, 3]`, `['red', 'green']`")
+            }
             "," => error.help("join truths with `and`, or write a list in `[...]`"),
             _ if gap.contains('\n') && starts_value => {
                 error.help("a line break is only a space: join the lines with `and`, or write an array of strings")

@@ -1,6 +1,6 @@
 """The benchmark's puzzles for CP-SAT."""
 
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from typing import Any
 
 from instances import Row
@@ -71,6 +71,19 @@ def job_shop(model: Model, n: int, machine: list[list[int]], time: list[list[int
     for shared in tasks:
         model.add_no_overlap(shared)
     model.minimize(end)
+
+
+def tour(model: Model, n: int, distance: list[list[int]]) -> None:
+    arcs = [(a, b, model.new_bool_var("")) for a, b in permutations(range(n), 2)]
+    model.add_circuit(arcs)
+    model.minimize(sum(distance[a][b] * taken for a, b, taken in arcs))
+
+
+def knapsack(model: Model, n: int, sizes: list[list[int]], values: list[int]) -> None:
+    take = integers(model, n, 0, 1)
+    for row in sizes:
+        model.add(cp_model.LinearExpr.weighted_sum(take, row) <= sum(row) // 2)
+    model.maximize(cp_model.LinearExpr.weighted_sum(take, values))
 
 
 class Counter(cp_model.CpSolverSolutionCallback):

@@ -1,6 +1,7 @@
 """The rows of the benchmark. Random instances come from fixed seeds."""
 
 from dataclasses import dataclass
+from math import dist
 from random import Random
 from typing import Any
 
@@ -57,6 +58,16 @@ def graph(n: int, random: Random) -> list[list[int]]:
     return [[u, v] for u in range(1, n + 1) for v in range(u + 1, n + 1) if random.random() < 0.5]
 
 
+def distances(n: int, random: Random) -> list[list[int]]:
+    towns = [(random.randint(0, 1000), random.randint(0, 1000)) for _ in range(n)]
+    return [[round(dist(a, b)) for b in towns] for a in towns]
+
+
+def knapsack(n: int, random: Random) -> dict[str, Any]:
+    values, *sizes = ([random.randint(1, 99) for _ in range(n)] for _ in range(4))
+    return {"n": n, "sizes": sizes, "values": values}
+
+
 def races() -> list[Row]:
     weights = Random(1).sample(range(10**6, 10**7), 30)
     edges = graph(65, Random(1))
@@ -67,6 +78,8 @@ def races() -> list[Row]:
         race("Count subsets of 30 large weights", "subset", "--count", weights=weights, target=sum(weights[::2])),
         race("Shortest Golomb ruler of 10", "golomb", "", n=10),
         race("Chromatic number, 65 nodes", "chromatic", "", n=65, m=len(edges), edges=edges),
+        race("Knapsack of 80 items with 3 limits", "knapsack", "", **knapsack(80, Random(1))),
+        race("Shortest tour of 40 towns", "tour", "", n=40, distance=distances(40, Random(1))),
         *(
             race(f"Complete Latin square {seed}, 35 wide", "latin", "", n=35, given=latin_square(35, 415, Random(seed)))
             for seed in (1, 2, 3)

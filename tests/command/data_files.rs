@@ -38,6 +38,9 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         "Name;Amount\r\nAnn;1021,70\r\n;\r\nBo;-45,50\r\n",
         "Name\tAmount\nAnn\t1021.70\nBo\t-45.50",
         "Open invoices,\n,\nName,Amount\nAnn,\"$1,021.70\"\nBo,($45.50)\n",
+        "Report,March 2026\n\nName,Amount\nAnn,1021.7\nBo,-45.5\n",
+        "Customer:,Acme\nDate:,2026-01-01\n,\nName,Amount\nAnn,1021.7\nBo,-45.5\n",
+        "Name, Amount\n\n\"Ann\", \"1021.7\"\n Bo, -45.5\n",
         "sep=;\n Name ; Amount \n Ann ; 1021.7 \n Bo ; -45.5 \n",
     ] {
         let rows = folder.write("rows.CSV", sheet).last("eval p.toml rows");
@@ -47,6 +50,57 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
             "{sheet}"
         );
     }
+}
+
+#[test]
+fn a_doubtful_file_gets_a_message_that_names_the_cause() {
+    let folder = Folder::new();
+    folder.write("p.toml", "files.d = 'd.csv'\nvariables.x = '0..1'\nconstraints.c = 'x < len(d)'");
+    for (name, text, cause) in [
+        ("d.csv", "Ann,5\nBo,6\nCy,7\n", "looks like data"),
+        ("d.csv", "Guests\n\nName\nAnn\nBo\n", "may be a title"),
+        ("d.csv", "Report,March 2026\nName,Amount\nAnn,5\nBo,6\n", "may be a title"),
+        ("d.csv", "Name,Shift\nAnn,day,new\nBo,night,old\nCy,day,new\n", "the header has 2"),
+        ("d.csv", "Name,Amount\nAnn,100\nBo,50\n,150\n", "looks like a total"),
+        ("d.csv", "Name,Amount\nAnn,100\nTotal due,100\nThank you,\n", "looks like a total"),
+        ("d.csv", "Name, Amount\nAnn, \"1,250.50\"\n", "a space stands before this quote"),
+        ("d.col", "p edge 4 5\ne 1 2\ne 2 3\n", "declares 5 edges, but lists 2"),
+        ("d.col", "p edge 4 2\ne 1 2 e 2 3\n", "more than one edge"),
+    ] {
+        let run = folder.write(name, text).solve(&format!("p.toml --file d={name}"));
+        assert!(run.err.contains(cause), "{text}\n{}", run.err);
+    }
+    for (name, text) in [
+        ("d.csv", ",Team\nAnn,red\nBo,blue\n"),
+        ("d.csv", "Shop,2025,2026\nAnn,1,2\nBo,3,4\n"),
+        ("d.tsv", "Last, First\tAmount\nAnn, B\t3\nBo, C\t $-   \n"),
+    ] {
+        let answer = folder.write(name, text).last(&format!("eval p.toml len(d) --file d={name}"));
+        assert_eq!((&answer["value"], answer.get("diagnostics")), (&2.into(), None), "{text}");
+    }
+}
+
+#[test]
+fn columns_are_found_in_any_case_and_dates_must_be_iso() {
+    let (folder, words) = (Folder::new(), "puzzles/invoices.toml --count");
+    let (clean, sheet) = (folder.json(words), folder.read("puzzles/invoices.csv"));
+    assert_eq!(
+        folder
+            .write("puzzles/invoices.csv", sheet.replacen("Invoice,Date,Amount", "INVOICE,date,AMOUNT", 1))
+            .json(words),
+        clean
+    );
+    for date in ["08/01/2026", "1/8/26", "8.1.2026", "8 Jan 2026", "\"January 8, 2026\"", "2026/01/08", "2026-1-8"] {
+        let run = folder.write("puzzles/invoices.csv", sheet.replace("2026-01-08", date)).solve(words);
+        assert!(run.err.contains("not as dates") && run.err.contains("invoices.csv:2:"), "{date}\n{}", run.err);
+    }
+}
+
+#[test]
+fn an_input_is_never_written_over() {
+    let folder = Folder::new();
+    folder.assert_refuses("puzzles/invoices.toml --svg ./puzzles/invoices.csv", "is an input");
+    folder.assert_refuses("puzzles/invoices.toml --svg nowhere/a.svg", "no such folder");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod limits;
 #[cfg(unix)]
 mod long_runs;
 mod pictures;
+mod sums;
 #[cfg(unix)]
 mod transcripts;
 

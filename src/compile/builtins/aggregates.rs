@@ -5,7 +5,7 @@ use crate::compile::evaluator::Evaluator;
 use crate::compile::faults::Outcome;
 use crate::compile::sum::{Sum, whole};
 use crate::decimal;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{FastSet, Gather, Kind, Member, Node, Symbolic, TermId, Value};
 use crate::source::Span;
 use crate::syntax::{Expr, Form, Name, Operator};
@@ -35,6 +35,16 @@ impl Evaluator<'_> {
         } else {
             for argument in arguments {
                 let value = self.eval(argument)?;
+                if arguments.len() == 1
+                    && value.kind().is_some()
+                    && matches!(aggregate, Aggregate::Gather(Gather::AllDifferent))
+                {
+                    let warning = Diagnostic::new(Code::AlwaysTrue, "`all_different` of one value always holds")
+                        .at(span, "nothing to differ from");
+                    self.report(Some(
+                        warning.help("a loop goes inside the brackets: `all_different(x[i] for i in 1..n)`"),
+                    ));
+                }
                 let is_array = value.as_collection().is_some_and(|collection| collection.is_array);
                 self.take(
                     aggregate,

@@ -6,6 +6,7 @@ const WHOLE: f64 = 1e-5;
 
 pub struct Advice {
     /// By column: how much the objective has risen for each unit that it was moved, and over how many branches.
+    /// Its own cost stands for the first.
     rises: Vec<(f64, f64)>,
     overall: (f64, f64),
     /// The last branch: its column, how far it moved that, and the objective before.
@@ -14,7 +15,7 @@ pub struct Advice {
 
 impl Advice {
     pub fn new(costs: &[f64]) -> Advice {
-        Advice { rises: costs.iter().map(|_| (0.0, 0.0)).collect(), overall: (1e-6, 1.0), pending: None }
+        Advice { rises: costs.iter().map(|cost| (cost.abs(), 0.0)).collect(), overall: (1e-6, 1.0), pending: None }
     }
 
     pub fn learn(&mut self, objective: f64) {

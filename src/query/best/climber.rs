@@ -7,6 +7,7 @@ use crate::engine::{Fact, Strategy};
 use crate::lower::Lowering;
 use crate::model::{FinalCheck, TermId};
 use crate::query::out_of_memory;
+use crate::query::searcher::FULL_SHARE;
 use crate::query::turns::{Job, in_slices};
 use std::sync::atomic::Ordering;
 
@@ -32,11 +33,12 @@ pub struct Climber<'a, 'o> {
     leap_patience: Budget,
     /// It was the one to finish the proof.
     pub has_finished: bool,
+    pub share: u64,
 }
 
 impl Job for Climber<'_, '_> {
     fn take_turn(&mut self, quota: u64, is_over: &(dyn Fn() -> bool + Sync)) {
-        in_slices(&mut Budget::new(quota), is_over, |slice| self.work(slice).is_some());
+        in_slices(&mut Budget::new(quota * self.share / FULL_SHARE), is_over, |slice| self.work(slice).is_some());
     }
 }
 
@@ -69,6 +71,7 @@ impl<'a, 'o> Climber<'a, 'o> {
             leap: 1,
             leap_patience: patience,
             has_finished: false,
+            share: FULL_SHARE,
         }
     }
 
@@ -76,6 +79,11 @@ impl<'a, 'o> Climber<'a, 'o> {
     pub fn relaxed(mut self) -> Self {
         self.lowering.relax(self.problem.rules.iter().map(|rule| (Fact::TRUE, rule)), Some(self.cost));
         self
+    }
+
+    /// Whether its engine has got past the root.
+    pub fn has_begun(&self) -> bool {
+        self.lowering.engine.statistics.nodes > 0
     }
 
     /// Takes up the best cost so far and a piece that is open, and states what to look for. `None` if none is open.

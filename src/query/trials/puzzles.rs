@@ -131,7 +131,7 @@ pub fn random(seed: u64) -> String {
     let mut dice = Dice::new(seed);
     let array = |size: i64, domain: &str| format!("x = {{ index = '1..{size}', domain = '{domain}' }}");
     let sense = dice.pick(&["minimize", "maximize"]);
-    let (variables, rules, objective) = match seed % 8 {
+    let (variables, rules, objective) = match seed % 9 {
         0..3 => (
             dice.variables(),
             (0..dice.roll(1..=4)).map(|_| dice.fill("T", 2 + seed as u32 % 2)).collect(),
@@ -212,6 +212,24 @@ pub fn random(seed: u64) -> String {
                 dice.over_array(11, &groups[..kinds], 2..=8),
                 "sum(i * v for (i, v) in items(x))".into(),
             )
+        }
+        7 => {
+            let links = [
+                "A != B + K",
+                "A + B + C R K + 7",
+                "A < 3 -> B + C R 6",
+                "A == 1 or B == 2 or A + C > 7",
+                "max(A, B, C) R 4",
+                "(A > 2) * B + C R 5",
+            ];
+            let mut rules = dice.over_array(5, &links, 0..=2);
+            rules.push(
+                dice.pick(&["circuit(x)", "circuit(x)", "all_different(x)", "count(v > 3 for v in x) == 2"]).into(),
+            );
+            let prices: Vec<Vec<i64>> = (0..5).map(|_| (0..5).map(|_| dice.roll(-20..=99)).collect()).collect();
+            let paid = format!("{prices:?}[i, v] for (i, v) in items(x)");
+            let cost = dice.pick(&["sum(P)", "sum(P)", "max(P) - min(P)", "abs(sum(P) - 150)"]).replace('P', &paid);
+            return file(&array(5, "1..5"), &rules, &format!("{sense} = {cost:?}"));
         }
         _ => {
             let (size, domain, scale) =

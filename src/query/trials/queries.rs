@@ -76,7 +76,7 @@ fn parts_add_up_to_the_whole() {
         let count = [1, 2, 3, 7, (truth.solutions.len() + 1).min(40)][seed as usize / 8 % 5];
         for mode in modes(model).filter(|mode| mode.wanted().is_none()) {
             let (mut found, mut whole) = (Vec::new(), Report { is_exhaustive: true, ..Report::default() });
-            for open in parts(model, mode, count) {
+            for open in parts(model, mode, count, &Default::default()).expect("nothing stops it") {
                 let settings = Settings { resume: Some(Ledger { open, ..Ledger::default() }), ..settings(seed) };
                 let part = run(model, mode, &settings, &mut found).expect("no error");
                 whole.count += part.count;
