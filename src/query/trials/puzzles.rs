@@ -131,7 +131,7 @@ pub fn random(seed: u64) -> String {
     let mut dice = Dice::new(seed);
     let array = |size: i64, domain: &str| format!("x = {{ index = '1..{size}', domain = '{domain}' }}");
     let sense = dice.pick(&["minimize", "maximize"]);
-    let (variables, rules, objective) = match seed % 9 {
+    let (variables, rules, objective) = match dice.roll(0..=8) {
         0..3 => (
             dice.variables(),
             (0..dice.roll(1..=4)).map(|_| dice.fill("T", 2 + seed as u32 % 2)).collect(),
