@@ -2,8 +2,10 @@
 
 use super::{Form, Problem, Rule};
 use crate::model::{Cone, Gather, IntSet, LARGEST_VALUE, Member, Model, Node, Relation, TermId, Terms, VarId};
+use indexmap::IndexMap;
 use num_integer::Integer;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The evaluations that testing each value of a variable may take, over the whole model.
@@ -145,7 +147,8 @@ impl Normaliser<'_> {
         let shifted =
             |member: &Member| Form::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE);
         let members: Vec<_> = members.iter().map(shifted).collect::<Option<_>>()?;
-        self.problem.is_contradictory |= members.iter().collect::<FxHashSet<_>>().len() < members.len();
+        self.problem.is_contradictory |=
+            !members.is_sorted_by(|a, b| a < b) && members.iter().collect::<FxHashSet<_>>().len() < members.len();
         self.problem.rules.push(Rule::Distinct(members));
         Some(())
     }
@@ -174,7 +177,7 @@ impl Normaliser<'_> {
 
 /// Takes the variables that have one value out of each `Distinct`, and their values from the other members.
 pub fn strike_fixed_values(problem: &mut Problem) {
-    let mut struck: FxHashMap<VarId, Vec<i64>> = FxHashMap::default();
+    let mut struck: IndexMap<VarId, SmallVec<[i64; 16]>, FxBuildHasher> = IndexMap::default();
     let mut taken = Vec::new();
     for rule in &mut problem.rules {
         let Rule::Distinct(members) = rule else { continue };
@@ -187,14 +190,14 @@ pub fn strike_fixed_values(problem: &mut Problem) {
         taken.sort_unstable();
         problem.is_contradictory |= taken.windows(2).any(|pair| pair[0] == pair[1]);
         for &(variable, offset) in members.iter().filter(|_| !taken.is_empty()) {
-            struck
-                .entry(variable)
-                .or_insert_with(|| Vec::with_capacity(32))
-                .extend(taken.iter().map(|value| value.saturating_sub(offset)));
+            struck.entry(variable).or_default().extend(taken.iter().map(|value| value.saturating_sub(offset)));
         }
     }
     problem.rules.retain(|rule| !matches!(rule, Rule::Distinct(members) if members.len() < 2));
-    for (variable, values) in struck {
-        problem.restrict(variable, &IntSet::all_but(values));
+    for (variable, mut values) in struck {
+        values.sort_unstable();
+        let domain = &mut Arc::make_mut(&mut problem.domains)[variable];
+        *domain = domain.without(&values);
+        problem.is_contradictory |= domain.is_empty();
     }
 }

@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::model::{Kind, Node, Relation, Restricted, Symbolic, TermId, Value};
 use crate::source::{Span, Text};
 use crate::syntax::Expr;
+use smallvec::SmallVec;
 
 pub enum Chooser {
     /// Takes the first of two options when true.
@@ -43,14 +44,15 @@ impl Evaluator<'_> {
         }
         let kind =
             if values.clone().all(|value| value.kind() == Some(Kind::Truth)) { Kind::Truth } else { Kind::Number };
-        let numbers: Vec<Symbolic> = values.map(|value| self.symbolic(value)).collect::<Outcome<_>>()?;
+        let numbers: SmallVec<[Symbolic; 16]> = values.map(|value| self.symbolic(value)).collect::<Outcome<_>>()?;
         let scale = self.common_scale(numbers.iter().map(|number| number.scale.into()))?;
         let like =
             Symbolic { term: TermId::FALSE, kind, scale, fractional: numbers.iter().any(|number| number.fractional) };
-        Ok(Alike {
-            terms: numbers.into_iter().map(|number| self.rescaled(number, scale)).collect::<Outcome<_>>()?,
-            like,
-        })
+        let mut terms = Vec::with_capacity(numbers.len());
+        for number in numbers {
+            terms.push(self.rescaled(number, scale)?);
+        }
+        Ok(Alike { terms, like })
     }
 
     pub fn mixed_kinds(&self, a: &Value, b: &Value) -> super::faults::Fault {

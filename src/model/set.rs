@@ -49,17 +49,6 @@ impl IntSet {
         IntSet { step: 1, runs: ranges.into() }
     }
 
-    /// Every 64-bit integer but these, of which the least and the greatest stay anyway.
-    pub fn all_but(mut values: Vec<i64>) -> Self {
-        values.sort_unstable();
-        let starts = [i64::MIN].into_iter().chain(values.iter().map(|value| value.saturating_add(1)));
-        let ends = values.iter().map(|value| value.saturating_sub(1)).chain([i64::MAX]);
-        IntSet {
-            step: 1,
-            runs: starts.zip(ends).filter(|(start, end)| start <= end).collect::<SmallVec<[_; 16]>>()[..].into(),
-        }
-    }
-
     pub fn step(&self) -> i64 {
         self.step
     }
@@ -117,10 +106,21 @@ impl IntSet {
     /// `other` must have no step.
     pub fn intersection(&self, other: &IntSet) -> IntSet {
         debug_assert_eq!(other.step, 1);
+        self.within(&other.runs)
+    }
+
+    /// Without some values, which are rising. The set holds neither the least nor the greatest 64-bit integer.
+    pub fn without(&self, values: &[i64]) -> IntSet {
+        let starts = [i64::MIN].into_iter().chain(values.iter().map(|value| value.saturating_add(1)));
+        let ends = values.iter().map(|value| value.saturating_sub(1)).chain([i64::MAX]);
+        self.within(&starts.zip(ends).filter(|(start, end)| start <= end).collect::<SmallVec<[_; 16]>>())
+    }
+
+    fn within(&self, allowed: &[(i64, i64)]) -> IntSet {
         let mut runs: SmallVec<[_; 16]> = SmallVec::new();
         for &(first, last) in self.runs.iter() {
-            let from = other.runs.partition_point(|run| run.1 < first);
-            for &(low, high) in other.runs[from..].iter().take_while(|run| run.0 <= last) {
+            let from = allowed.partition_point(|run| run.1 < first);
+            for &(low, high) in allowed[from..].iter().take_while(|run| run.0 <= last) {
                 let (mut low, mut high) = (low.max(first), high.min(last));
                 if self.step > 1 {
                     low = first + Integer::div_ceil(&(low - first), &self.step) * self.step;

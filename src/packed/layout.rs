@@ -3,10 +3,12 @@
 use super::groups::{Group, is_truth, mere_members};
 use crate::analyse::{Alias, Problem, Rule, RuleTest};
 use crate::model::{Cube, IntSet, VarId};
+use indexmap::IndexMap;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 pub const MOST_LANES: usize = 1024;
@@ -14,6 +16,7 @@ const MOST_VALUES: u64 = 63;
 const MOST_TESTS: usize = 5_000_000;
 
 pub type Literal = usize;
+type Literals = SmallVec<[Literal; 9]>;
 
 #[derive(Default)]
 pub struct Layout {
@@ -24,7 +27,7 @@ pub struct Layout {
     sources: FxHashMap<VarId, Source>,
     readings: Vec<(VarId, Source)>,
     /// The literals of each lane, by bit.
-    pub lanes: Vec<Vec<Literal>>,
+    pub lanes: Vec<Literals>,
     /// A lane that holds each `Source::Member`.
     homes: FxHashMap<Literal, usize>,
     /// Pairs of literals that cannot both be chosen, beyond those that share a lane.
@@ -135,35 +138,28 @@ impl Layout {
     }
 
     fn keep_distinct(&mut self, members: &[(VarId, i64)]) {
-        // Who may take each value: the value in the high bits, and the literal, or `TAKEN`, in the low ones.
-        const TAKEN: u32 = u32::MAX;
-        let taker = |value: i64, literal: u32| i128::from(value) << 32 | i128::from(literal);
-        let mut takers = Vec::with_capacity(8 * members.len());
+        // Each value, with the literals that take it and how many fixed members do.
+        let mut takers: IndexMap<i64, (Literals, usize), FxBuildHasher> =
+            IndexMap::with_capacity_and_hasher(members.len(), FxBuildHasher);
         for &(variable, offset) in members {
             match self.sources[&variable] {
-                Source::Fixed(value) => takers.push(taker(value + offset, TAKEN)),
+                Source::Fixed(value) => takers.entry(value + offset).or_default().1 += 1,
                 Source::Member(_) => unreachable!("a mere member need not differ"),
-                Source::Lane(lane, alias) => takers.extend(
-                    self.roots[lane]
-                        .1
-                        .clone()
-                        .map(|literal| taker(alias.of_root(self.values[literal]) + offset, literal as u32)),
-                ),
+                Source::Lane(lane, alias) => self.roots[lane].1.clone().for_each(|literal| {
+                    takers.entry(alias.of_root(self.values[literal]) + offset).or_default().0.push(literal)
+                }),
             }
         }
-        takers.sort_unstable();
-        let by_value = || takers.chunk_by(|a, b| a >> 32 == b >> 32);
-        let values = by_value().count();
+        let values = takers.len();
         self.is_contradictory |= values < members.len();
-        for takers in by_value() {
-            let mut literals: Vec<Literal> = takers.iter().map(|taker| *taker as u32 as Literal).collect();
-            literals.retain(|literal| *literal != TAKEN as Literal);
+        for (mut literals, fixed) in takers.into_values() {
+            literals.sort_unstable();
             let is_lane = values == members.len()
                 && values > 2
                 && literals.len() as u64 <= MOST_VALUES
                 && self.lanes.len() < MOST_LANES;
-            if literals.len() < takers.len() {
-                self.is_contradictory |= takers.len() - literals.len() > 1;
+            if fixed > 0 {
+                self.is_contradictory |= fixed > 1;
                 self.banned.extend(literals);
             } else if is_lane && literals.is_sorted_by(|a, b| a < b) {
                 self.lanes.push(literals);
@@ -182,7 +178,7 @@ impl Layout {
     }
 
     fn add_group(&mut self, group: &Group) -> Option<()> {
-        let (mut literals, mut chosen) = (Vec::new(), 0);
+        let (mut literals, mut chosen) = (Literals::new(), 0);
         for variable in &group.truths {
             match self.sources[variable] {
                 Source::Fixed(value) => chosen += value,
@@ -210,7 +206,7 @@ impl Layout {
     }
 
     pub fn widest_lane(&self) -> usize {
-        self.lanes.iter().map(Vec::len).max().unwrap_or(0)
+        self.lanes.iter().map(Literals::len).max().unwrap_or(0)
     }
 
     /// The literals that a cube rules out; `None` if it rules out everything.

@@ -62,45 +62,46 @@ pub fn instances(model: &Model, instances: &[usize]) -> Json {
 
 /// A solution line with gaps for the values. Listing is as fast as this is, so no tree of values is built.
 pub struct SolutionLine {
-    /// Each variable, after the text that leads up to it.
-    gaps: Vec<(String, VarId, Kind)>,
-    tail: String,
+    /// Each variable, with its place in the `frame`.
+    gaps: Vec<(usize, VarId, Kind)>,
+    frame: String,
     texts: Vec<String>,
 }
 
 impl SolutionLine {
     pub fn new(model: &Model) -> Self {
         let texts = model.texts.iter().map(|text| json!(**text).to_string()).collect();
-        let mut line = SolutionLine { gaps: Vec::new(), tail: r#"{"solution":{"#.into(), texts };
+        let mut line = SolutionLine { gaps: Vec::new(), frame: r#"{"solution":{"#.into(), texts };
         for (place, array) in model.visible_arrays().enumerate() {
-            line.tail += &format!("{}{}:", if place > 0 { "," } else { "" }, json!(*array.name));
+            line.frame += &format!("{}{}:", if place > 0 { "," } else { "" }, json!(*array.name));
             line.nest(&array.axes, &mut { array.variables.start }, array.kind);
         }
-        line.tail.push('}');
+        line.frame.push('}');
         line
     }
 
     fn nest(&mut self, axes: &[(Keys, usize)], next: &mut VarId, kind: Kind) {
         let Some(((keys, length), inner)) = axes.split_first() else {
-            self.gaps.push((std::mem::take(&mut self.tail), *next, kind));
+            self.gaps.push((self.frame.len(), *next, kind));
             *next += 1;
             return;
         };
-        self.tail.push(if keys.is_list() { '[' } else { '{' });
+        self.frame.push(if keys.is_list() { '[' } else { '{' });
         for place in 0..*length {
-            self.tail += if place > 0 { "," } else { "" };
+            self.frame += if place > 0 { "," } else { "" };
             if !keys.is_list() {
-                self.tail += &format!("{}:", json!(keys.key(place).to_string()));
+                self.frame += &format!("{}:", json!(keys.key(place).to_string()));
             }
             self.nest(inner, next, kind);
         }
-        self.tail.push(if keys.is_list() { ']' } else { '}' });
+        self.frame.push(if keys.is_list() { ']' } else { '}' });
     }
 
     pub fn write(&self, line: &mut String, assignment: &[i64], more: &Fields) {
         let mut digits = itoa::Buffer::new();
-        for (lead, variable, kind) in &self.gaps {
-            line.push_str(lead);
+        let mut done = 0;
+        for (place, variable, kind) in &self.gaps {
+            line.push_str(&self.frame[std::mem::replace(&mut done, *place)..*place]);
             line.push_str(match (kind, assignment[*variable]) {
                 (Kind::Number, number) => digits.format(number),
                 (Kind::Truth, 0) => "false",
@@ -108,7 +109,7 @@ impl SolutionLine {
                 (Kind::Text, code) => &self.texts[code as usize],
             });
         }
-        line.push_str(&self.tail);
+        line.push_str(&self.frame[done..]);
         more.iter().for_each(|(name, value)| line.push_str(&format!(",\"{name}\":{value}")));
         line.push_str("}\n");
     }

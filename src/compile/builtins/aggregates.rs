@@ -123,6 +123,7 @@ impl Evaluator<'_> {
                 .into());
         }
         self.check_length(collection.size() / 2)?;
+        items.reserve(collection.len());
         let inner = if depth == Depth::Any { depth } else { Depth::None };
         collection.values().try_for_each(|value| self.take(aggregate, name, value, when, inner, items))
     }

@@ -38,10 +38,25 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Outcome<Value> {
     let lines: Vec<&str> =
         text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !is_rule(line)).collect();
     let is_spaced = lines.iter().flat_map(|line| line.split('|')).any(|part| part.trim().contains(char::is_whitespace));
+    // Most cells of a puzzle are the same blank, which need be made only once.
+    let mut blank: Option<Text> = None;
+    let mut read_cell = |word: &str| match blank.as_ref().filter(|blank| ***blank == *word) {
+        Some(blank) => Value::Text(blank.clone()),
+        None => {
+            let value = cell(word, text.origin());
+            if let Value::Text(text) = &value {
+                blank = Some(text.clone());
+            }
+            value
+        }
+    };
     let read = |line: &&str| -> Vec<Value> {
         let words = line.split(|c: char| c == '|' || c.is_whitespace()).filter(|word| !word.is_empty());
-        let read = |word| cell(word, text.origin());
-        if is_spaced { words.map(read).collect() } else { words.flat_map(characters).map(read).collect() }
+        if is_spaced {
+            words.map(&mut read_cell).collect()
+        } else {
+            words.flat_map(characters).map(&mut read_cell).collect()
+        }
     };
     let mut rows: Vec<Vec<Value>> = lines.iter().map(read).collect();
     let uneven = |evaluator: &Evaluator<'_>, message| {
