@@ -30,7 +30,7 @@ pub fn parts(model: &Arc<Model>, mode: Mode, count: usize, stop: &Stop) -> Optio
     pieces
         .into_iter()
         .zip((0..count).chain((0..count).rev()).cycle())
-        .for_each(|(piece, part)| parts[part].push(piece));
+        .for_each(|((_, piece), part)| parts[part].push(piece));
     for tasks in &mut parts {
         let share = 1.0 / tasks.len() as f64;
         tasks.iter_mut().for_each(|task| task.share = share);

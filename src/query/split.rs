@@ -12,13 +12,16 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const WORK_FOR_A_CUT: u64 = 50_000;
+/// A size is a logarithm, with 16 to each doubling of the assignments that propagation leaves.
+const CRUMB_BELOW_USUAL: u64 = 16 * 10;
 
 /// The same work in about so many more pieces, in a fixed random order.
 pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize, stop: &Stop) -> Vec<Task> {
     let whole: f64 = tasks.iter().map(|task| task.share).sum();
-    let mut tasks = cut(problem, tasks, pieces, stop);
+    let (sizes, mut tasks): (Vec<u64>, Vec<Task>) = cut(problem, tasks, pieces, stop).into_iter().unzip();
     // The crumbs go first and count for nothing, so that they do not blur the estimate.
-    let sizeable = tasks.len().min(pieces);
+    let usual = sizes.get(pieces / 2).copied().unwrap_or(0);
+    let sizeable = sizes.partition_point(|size| size + CRUMB_BELOW_USUAL >= usual);
     tasks
         .iter_mut()
         .enumerate()
@@ -27,8 +30,8 @@ pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize, stop: &Stop)
     tasks
 }
 
-/// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first.
-pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize, stop: &Stop) -> Vec<Task> {
+/// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first, with sizes.
+pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize, stop: &Stop) -> Vec<(u64, Task)> {
     let mut lowering = Lowering::new(problem, None);
     let mut budget = Budget::new(WORK_FOR_A_CUT * (cuts + tasks.len()) as u64);
     let mut pieces: Vec<(Task, Option<(VarId, IntSet)>)> = Vec::new();
@@ -69,5 +72,5 @@ pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize, stop: &Stop) -> Vec
             add(Task { cube: narrowed(whole.cube, variable, half), ..whole }, &mut pieces, &mut largest);
         }
     }
-    largest.into_sorted_vec().into_iter().rev().map(|(_, Reverse(place))| pieces[place].0.clone()).collect()
+    largest.into_sorted_vec().into_iter().rev().map(|(size, Reverse(place))| (size, pieces[place].0.clone())).collect()
 }
