@@ -10,8 +10,19 @@ pub enum Severity {
     Note,
 }
 
+#[derive(PartialEq)]
+enum Class {
+    Error,
+    /// An error in something valid, which `[allow]` may say is meant.
+    Slip,
+    Warning,
+    Note,
+    /// A note that is part of an answer.
+    Finding,
+}
+
 macro_rules! codes {
-    ($($severity:ident { $($code:ident = $name:literal,)* })*) => {
+    ($($class:ident { $($code:ident = $name:literal,)* })*) => {
         /// Scripts match on these names, so a released one never changes. `docs/diagnostics.md` explains each.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Code { $($($code,)*)* }
@@ -23,11 +34,25 @@ macro_rules! codes {
                 match self { $($(Code::$code => $name,)*)* }
             }
 
-            pub fn severity(self) -> Severity {
-                match self { $($(Code::$code)|* => Severity::$severity,)* }
+            fn class(self) -> Class {
+                match self { $($(Code::$code)|* => Class::$class,)* }
             }
         }
     };
+}
+
+impl Code {
+    pub fn severity(self) -> Severity {
+        match self.class() {
+            Class::Error | Class::Slip => Severity::Error,
+            Class::Warning => Severity::Warning,
+            Class::Note | Class::Finding => Severity::Note,
+        }
+    }
+
+    pub fn can_be_allowed(self) -> bool {
+        ![Class::Error, Class::Finding].contains(&self.class())
+    }
 }
 
 codes! {
@@ -61,25 +86,34 @@ codes! {
         Unsupported = "unsupported",
         Internal = "internal",
     }
-    Warning {
-        NoInstance = "no-instance",
-        AlwaysFalse = "always-false",
-        AlwaysTrue = "always-true",
+    Slip {
+        FailedCheck = "failed-check",
+        OddData = "odd-data",
         NeverEqual = "never-equal",
+        AlwaysTrue = "always-true",
         BareDate = "bare-date",
         ExtraTruth = "extra-truth",
         KeyNotValue = "key-not-value",
         QuotedRange = "quoted-range",
         NestedRange = "nested-range",
+        FallingRange = "falling-range",
+        Misplaced = "misplaced",
+    }
+    Warning {
+        NoInstance = "no-instance",
+        AlwaysFalse = "always-false",
         Unused = "unused",
         IdleWishes = "idle-wishes",
-        OddData = "odd-data",
         StrayAnswer = "stray-answer",
     }
     Note {
         GoalReplaced = "goal-replaced",
         TitleSkipped = "title-skipped",
+        RowSkipped = "row-skipped",
+        HiddenRows = "hidden-rows",
         UndefinedDisplay = "undefined-display",
+    }
+    Finding {
         DisplayStopped = "display-stopped",
         Conflict = "conflict",
         Broken = "broken",

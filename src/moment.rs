@@ -11,7 +11,9 @@ use std::fmt;
 /// No spelling is longer, so a long text is turned away at once.
 const LONGEST: usize = 64;
 /// Spreadsheets take a year of two digits for this century up to here.
-const LAST_SHORT_YEAR: i16 = 68;
+const LAST_SHORT_YEAR: i16 = 29;
+/// A spreadsheet stores a date as its count of days from 1900. These are the counts from 1954 to 2119.
+pub const SERIAL_DAYS: std::ops::Range<i128> = 20_000..80_000;
 
 /// How a date that is all digits is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,14 @@ pub enum Order {
 pub type Orders = SmallVec<[Order; 3]>;
 
 pub const ORDERS: [Order; 3] = [Order::Dmy, Order::Mdy, Order::Ymd];
+
+impl Order {
+    pub const NAMES: [&str; 3] = ["dmy", "mdy", "ymd"];
+
+    pub fn named(name: &str) -> Option<Order> {
+        Order::NAMES.iter().position(|known| name.eq_ignore_ascii_case(known)).map(|place| ORDERS[place])
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
@@ -45,11 +55,17 @@ impl Moment {
         }
         let text = text.trim().to_lowercase();
         let (date, time) = split_before_time(&text);
+        // `2026-03-20 09:00-12:00` is a slot. A program that writes an offset also writes a `T`, or seconds.
+        let follows_t = text[..text.len() - time.len()].ends_with('t');
+        if time.split_once('-').is_some_and(|(start, _)| !follows_t && start.matches(':').count() < 2) {
+            return None;
+        }
         let (clock, offset) = if time.is_empty() { (SignedDuration::ZERO, None) } else { read_time(time)? };
         if date.is_empty() {
             return offset.is_none().then_some(Moment { date: None, clock, offset });
         }
-        let moment = Moment { date: Some(read_date(date, order)?), clock, offset };
+        let date = read_date(date, order).filter(|_| clock.as_hours() < 100)?;
+        let moment = Moment { date: Some(date), clock, offset };
         // A clock or an offset could carry the last year past the end of the calendar.
         moment
             .date
@@ -67,7 +83,12 @@ impl Moment {
     /// Whether some order can read the text.
     pub fn is_spelled_by(text: &str) -> bool {
         let orders = if depends_on_order(text) { &ORDERS } else { &ORDERS[..1] };
-        orders.iter().any(|order| Moment::read(text, *order).is_some())
+        orders.iter().any(|order| fits(text, *order))
+    }
+
+    /// The number as which a spreadsheet stores its date.
+    pub fn serial_day(self) -> Option<i128> {
+        Some((self.date?.duration_since(jiff::civil::date(1899, 12, 30)).as_hours() / 24).into())
     }
 
     pub fn has_offset(self) -> bool {
@@ -110,37 +131,38 @@ impl fmt::Display for Moment {
     }
 }
 
-/// The orders in which a column of dates may be written. If its cells contradict each other, that is all of them.
+/// The orders in which a column of dates may be written. If its cells contradict each other, both of the usual ones.
 pub fn settle(cells: &[&str]) -> Orders {
-    let cells: FxHashSet<&str> = cells.iter().copied().filter(|cell| depends_on_order(cell)).collect();
-    let fitting = ORDERS.into_iter().filter(|order| cells.iter().all(|cell| Moment::read(cell, *order).is_some()));
-    let mut orders: Orders = fitting.collect();
+    const YEAR_LAST: [Order; 2] = [Order::Dmy, Order::Mdy];
+    let is_telling = |cell: &&str| depends_on_order(cell) && YEAR_LAST.iter().any(|order| fits(cell, *order));
+    let cells: FxHashSet<&str> = cells.iter().copied().filter(is_telling).collect();
+    let fits_all = |order: &Order| cells.iter().all(|cell| fits(cell, *order));
+    let mut orders: Orders = YEAR_LAST.into_iter().filter(fits_all).collect();
+    let Some(&first) = orders.first() else { return YEAR_LAST.into_iter().collect() };
     // Nobody who puts the month first writes dots.
-    if orders.contains(&Order::Dmy) && cells.iter().any(|cell| cell.get(1..3).is_some_and(|start| start.contains('.')))
-    {
-        orders.retain(|order| *order != Order::Mdy);
+    if cells.iter().any(|cell| cell.get(1..3).is_some_and(|start| start.contains('.'))) {
+        orders.truncate(1);
     }
-    let dates = |order: Order| cells.iter().filter_map(move |cell| Moment::read(cell, order)?.date);
-    let years = |order: Order| dates(order).map(Date::year).collect::<FxHashSet<_>>().len();
-    let days = |order: Order| {
-        let ends = dates(order).min().zip(dates(order).max());
-        ends.map_or(0, |(first, last)| last.duration_since(first).as_hours() / 24)
-    };
-    // A year of two digits is at the end that changes less. But so is the day of a monthly bill, so a year in front
-    // needs more: that it brings a decade of dates within half a year.
-    if let Some(&year_last) = orders.iter().find(|order| **order != Order::Ymd)
-        && orders.contains(&Order::Ymd)
-    {
-        if years(year_last) < years(Order::Ymd) {
-            orders.retain(|order| *order != Order::Ymd);
-        } else if days(year_last) > 3650 && days(Order::Ymd) < 183 {
-            orders.retain(|order| *order == Order::Ymd);
-        }
+    // Where only the last part varies, as in `15/01/15` and `15/01/20`, that part may as well be the day.
+    let dates: FxHashSet<Date> = cells.iter().filter_map(|cell| Moment::read(cell, first)?.date).collect();
+    let days: FxHashSet<(i8, i8)> = dates.iter().map(|date| (date.month(), date.day())).collect();
+    if dates.len() > 1 && days.len() == 1 && fits_all(&Order::Ymd) {
+        orders.push(Order::Ymd);
     }
-    if orders.is_empty() { ORDERS.into() } else { orders }
+    orders
 }
 
-fn depends_on_order(text: &str) -> bool {
+fn fits(text: &str, order: Order) -> bool {
+    Moment::read(text, order).is_some()
+}
+
+/// Whether a word is the English name of a month or a weekday, in full or cut short.
+pub fn is_calendar_word(word: &str) -> bool {
+    let word = word.to_lowercase();
+    month_named(&word).is_some() || is_weekday(&word) || ["tues", "thur", "thurs"].contains(&&*word)
+}
+
+pub fn depends_on_order(text: &str) -> bool {
     !text.as_bytes().get(..4).is_some_and(|start| start.iter().all(u8::is_ascii_digit))
 }
 
@@ -173,7 +195,7 @@ fn read_time(text: &str) -> Option<(SignedDuration, Option<SignedDuration>)> {
     let meridiem = without_meridiem(text.trim_end());
     let text = meridiem.map_or(text.trim_end(), |(rest, _)| rest);
     let (hours, rest) = text.split_once(':').unwrap_or((text, "00"));
-    let hours = match (digits(hours, 1..=2)?, meridiem) {
+    let hours = match (digits(hours, 1..=5)?, meridiem) {
         (hours @ 1..=12, Some((_, added))) => hours % 12 + added,
         (hours, None) => hours,
         _ => return None,
@@ -184,7 +206,7 @@ fn read_time(text: &str) -> Option<(SignedDuration, Option<SignedDuration>)> {
     Some((SignedDuration::from_hours(hours) + within_hour.duration_since(Time::midnight()), offset))
 }
 
-/// `+01`, `+0100` or `-05:30`. No zone is further out, so `9:00-17:00` is not taken for one.
+/// `+01`, `+0100` or `-05:30`. No zone is more than 14 hours out.
 fn read_offset(text: &str) -> Option<SignedDuration> {
     let hours = digits(text.get(1..3)?, 2..=2).filter(|hours| *hours <= 14)?;
     let minutes = match text[3..].trim_start_matches(':') {
@@ -230,7 +252,7 @@ fn read_date(text: &str, order: Order) -> Option<Date> {
             return None;
         }
         let (year, month, day) = match order {
-            _ if first.len() == 4 => (first, second, third),
+            _ if first.len() == 4 || text.contains(['年', '년']) => (first, second, third),
             Order::Ymd => (first, second, third),
             Order::Dmy => (third, second, first),
             Order::Mdy => (third, first, second),
@@ -277,6 +299,10 @@ mod tests {
             assert_eq!(iso(&[time]).as_deref(), Some("13:00"), "{time}");
         }
         assert_eq!(iso(&["2026-03-20T00:30:00.5+01:00"]).as_deref(), Some("2026-03-19T23:30:00.5Z"));
+        for stamp in ["2026-03-20T09:00-05:00", "2026-03-20 09:00:00-05:00"] {
+            assert_eq!(iso(&[stamp]).as_deref(), Some("2026-03-20T14:00:00Z"), "{stamp}");
+        }
+        assert_eq!(iso(&["160:00:00"]).as_deref(), Some("160:00"));
     }
 
     #[test]
@@ -285,8 +311,15 @@ mod tests {
         assert_eq!(iso(&["02/04/2026", "20/03/2026"]).as_deref(), Some("2026-04-02"));
         assert_eq!(iso(&["02/04/26", "03/20/26"]).as_deref(), Some("2026-02-04"));
         assert_eq!(iso(&["02.04.2026"]).as_deref(), Some("2026-04-02"));
-        assert_eq!(iso(&["26.04.02", "26.03.20"]).as_deref(), Some("2026-04-02"));
-        assert_eq!(iso(&["15/11/25", "15/12/25", "15/01/26"]), None);
+    }
+
+    #[test]
+    fn a_year_of_two_digits_comes_last() {
+        assert_eq!(iso(&["15/11/25", "15/12/25", "15/01/26"]).as_deref(), Some("2025-11-15"));
+        assert_eq!(iso(&["14/03/65", "22/07/92"]).as_deref(), Some("1965-03-14"));
+        assert_eq!(iso(&["15/01/26", "31/02/26"]).as_deref(), Some("2026-01-15"));
+        assert_eq!(iso(&["26년 4월 2일"]).as_deref(), Some("2026-04-02"));
+        assert_eq!(iso(&["15/01/20", "15/01/15", "15/01/26"]), None);
     }
 
     #[test]
@@ -303,6 +336,7 @@ mod tests {
             "13 PM",
             "9:00-17:00",
             "9:00-12:00",
+            "2026-03-20 09:00-12:00",
             "A:1",
             "é:é1",
             "Room 9:00",

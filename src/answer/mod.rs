@@ -44,10 +44,10 @@ fn misfit(message: String) -> Diagnostic {
 }
 
 impl AnswerFile {
-    pub fn open(files: &dyn Files, path: &Path, sources: &mut Sources, notes: &mut Vec<Diagnostic>) -> Result<Self> {
+    pub fn open(files: &dyn Files, path: &Path, sources: &mut Sources) -> Result<Self> {
         let name = path.display().to_string();
         if let Some(address) = Address::of(path, None) {
-            return Ok(AnswerFile { name, contents: Contents::Rows(address.read_rows(files, sources, notes)?) });
+            return Ok(AnswerFile { name, contents: Contents::Rows(address.read_rows(files, sources)?) });
         }
         let source = read_source(files, path, None, sources)?;
         let text = &sources.get(source).text;
@@ -55,7 +55,7 @@ impl AnswerFile {
         let contents = if has_ending("json") || text.trim_start().starts_with(['{', '[']) {
             Contents::Json(json::lines(&name, text)?)
         } else {
-            Contents::Rows(split_rows(text, source, has_ending("tsv"), notes)?.0)
+            Contents::Rows(split_rows(text, source, has_ending("tsv"))?.rows)
         };
         Ok(AnswerFile { name, contents })
     }

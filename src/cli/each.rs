@@ -63,7 +63,7 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
     }
     if is_empty {
         console.report(
-            &[Diagnostic::new(Code::OddData, format!("`{}` has no line to solve", path.display()))],
+            &[Diagnostic::new(Code::NoInstance, format!("`{}` has no line to solve", path.display()))],
             &program.sources,
         );
     }

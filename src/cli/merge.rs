@@ -44,6 +44,6 @@ fn print(line: &str, console: &mut Console<'_>) {
     let line: Json = serde_json::from_str(line).unwrap_or_default();
     let shown = line.get("display").unwrap_or(&line["solution"]).as_object().into_iter().flatten();
     let entries: Vec<_> =
-        shown.filter_map(|(name, value)| Some((name.as_str().into(), value_of_json(value.clone())?))).collect();
+        shown.filter_map(|(name, value)| Some((name.as_str().into(), value_of_json(value)?))).collect();
     console.write(text::tables(&tables(&entries), &[], console.manner.paint) + "\n");
 }

@@ -20,8 +20,7 @@ use std::sync::Arc;
 pub fn read(path: &Path, program: &Program, model: &Model, console: &mut Console<'_>) -> Handled<Answer> {
     let mut sources = program.sources.clone();
     let mut found = Vec::new();
-    let answer = AnswerFile::open(&Disk, path, &mut sources, &mut found)
-        .and_then(|file| file.fit(model, &program.shown_names()));
+    let answer = AnswerFile::open(&Disk, path, &mut sources).and_then(|file| file.fit(model, &program.shown_names()));
     match &answer {
         Ok(answer) => found.extend(answer.unread.iter().chain(&answer.strays).cloned()),
         Err(error) => found.push(error.clone()),

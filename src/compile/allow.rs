@@ -1,6 +1,6 @@
-//! `[allow]`: warnings and notes that are meant.
+//! `[allow]`: slips, warnings and notes that are meant.
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Allowed, NamedEntry};
 use crate::source::{Quoted, Span, Text};
 
@@ -62,12 +62,10 @@ impl Allowances {
 }
 
 fn code_named(key: &Quoted, diagnostics: &mut Vec<Diagnostic>) -> Option<Code> {
-    let is_an_answer = |code: &Code| matches!(code, Code::Conflict | Code::Broken | Code::DisplayStopped);
-    let allowable =
-        || Code::ALL.iter().copied().filter(|code| code.severity() != Severity::Error && !is_an_answer(code));
+    let allowable = || Code::ALL.iter().copied().filter(|code| code.can_be_allowed());
     let code = allowable().find(|code| code.name() == key.text);
     if code.is_none() {
-        let error = Diagnostic::new(Code::UnknownKey, format!("`{}` is not the code of a warning", key.text));
+        let error = Diagnostic::new(Code::UnknownKey, format!("`{}` is not the code of a slip or a warning", key.text));
         diagnostics.push(error.at(key.span, "cannot be allowed").suggest(
             &key.text,
             &Vec::from_iter(allowable().map(Code::name)),

@@ -1,10 +1,11 @@
 //! A value that variables choose: by `if`, or as a key.
 
 use super::evaluator::Evaluator;
-use super::faults::{Evaluated, describe, pointing_at_data};
+use super::faults::{Evaluated, LOST_FORMAT, describe, pointing_at_data};
 use super::sum::{Sum, whole};
 use crate::diagnostic::Code;
 use crate::model::{Kind, Node, Relation, Restricted, Symbolic, TermId, Value};
+use crate::moment::SERIAL_DAYS;
 use crate::source::Span;
 use crate::syntax::Expr;
 use smallvec::SmallVec;
@@ -21,6 +22,11 @@ pub struct Alike {
     pub terms: Vec<TermId>,
     /// Its `term` means nothing.
     pub like: Symbolic,
+}
+
+fn is_date_beside_serial(date: &Value, serial: &Value) -> bool {
+    matches!(date, Value::Text(text) if !text.readings().is_empty())
+        && serial.as_number().is_some_and(|number| SERIAL_DAYS.contains(&number.to_integer()))
 }
 
 impl Evaluator<'_> {
@@ -52,13 +58,18 @@ impl Evaluator<'_> {
     }
 
     pub fn mixed_kinds(&self, a: &Value, b: &Value) -> super::faults::Fault {
-        if let Some(odd) = [a, b].into_iter().find(|value| matches!(value, Value::Restricted(_) | Value::Undefined)) {
+        if let Some(odd) = [a, b]
+            .into_iter()
+            .find(|value| matches!(value, Value::Restricted(_) | Value::Undefined | Value::InDoubt(_)))
+        {
             return self.wrong_kind("a plain value", odd);
         }
         let error =
             self.fault(Code::WrongKind, format!("this mixes {} with {}", describe(a), describe(b)), "different kinds");
         let error = if a.as_collection().or(b.as_collection()).is_some() {
             error.help("pick one value with a key, or go through them with a loop: `v > 1 for v in x`")
+        } else if is_date_beside_serial(a, b) || is_date_beside_serial(b, a) {
+            error.help(LOST_FORMAT)
         } else {
             error.help("a text only goes with other texts, and a number or truth with numbers and truths")
         };

@@ -7,6 +7,7 @@ use crate::diagnostic::Code;
 use crate::model::{Collection, Global, Kind, Node, Relation, Restricted, TermId, Value};
 use crate::syntax::{Comparator, Expr, Form};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 impl Evaluator<'_> {
     pub fn comparison(&mut self, first: &Expr, rest: &[(Comparator, Expr)]) -> Evaluated<TermId> {
@@ -53,17 +54,21 @@ impl Evaluator<'_> {
             (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
             (Value::Text(a), Value::Text(b)) => {
                 self.spend(a.len().min(b.len()) / 64)?;
-                a.compare_as_moments(b).unwrap_or_else(|| {
-                    self.check_texts(a, b, is_equality);
-                    (**a).cmp(b)
-                })
+                if is_equality {
+                    return Ok(TermId::of_truth(self.are_equal_texts(a, b) == (relation == Relation::Equal)));
+                }
+                self.order_of_texts(a, b)
             }
-            (Value::Text(text), Value::Integer(_) | Value::Rational(_))
-            | (Value::Integer(_) | Value::Rational(_), Value::Text(text))
+            (Value::Text(text), number @ (Value::Integer(_) | Value::Rational(_)))
+            | (number @ (Value::Integer(_) | Value::Rational(_)), Value::Text(text))
                 if is_equality =>
             {
-                self.check_text_beside_number(text);
+                self.check_text_beside_numbers(text, |spelled| number.as_number() == Some(*spelled));
                 return Ok(TermId::of_truth(relation == Relation::NotEqual));
+            }
+            (Value::Rational(a), Value::Rational(b)) if a == b => {
+                self.check_twins(a, b);
+                Ordering::Equal
             }
             (Value::Collection(left), Value::Collection(right)) => {
                 return self.relate_collections(relation, a, b, left, right);

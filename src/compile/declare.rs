@@ -74,6 +74,7 @@ impl Evaluator<'_> {
                 Value::Rational(number) if role == "an axis" || decimal::finite(number).is_none() => {
                     self.bad_domain(format!("{role} cannot hold {value}"), "count in a smaller unit, such as cents")
                 }
+                Value::InDoubt(doubt) => self.in_doubt(doubt),
                 Value::Collection(_) => {
                     self.bad_domain(format!("{role} cannot hold a collection"), "use `keys(...)` or `flat(...)` of it")
                 }
@@ -97,8 +98,8 @@ impl Evaluator<'_> {
         let values = self.values(&value)?;
         self.kind_of_all(&values, "an axis")?;
         let mut keys = FastSet::default();
-        for value in &values {
-            if !keys.insert(self.key(value)?) {
+        for (value, key) in values.iter().zip(self.keys_of(&values)?) {
+            if !keys.insert(key) {
                 let error =
                     self.bad_domain(format!("this axis has the key {value} twice"), "use `keys(...)` or `unique(...)`");
                 return Err(error.map(|error| {
@@ -123,12 +124,15 @@ impl Evaluator<'_> {
         let values = self.values(value)?;
         self.reserve(values.len())?;
         let kind = self.kind_of_all(&values, "a domain")?;
+        let identities = self.identities(&values)?;
         if kind == Kind::Text {
             let texts: Vec<_> = values.iter().map(|value| self.text(value)).collect::<Evaluated<_>>()?;
-            return Ok((
-                kind,
-                Domain::of_texts(texts.into_iter().map(|text| (self.model.code_of(text), text.clone())).collect()),
-            ));
+            let domain = Domain::of_texts(texts.into_iter().map(|it| (self.model.code_of(it), it.clone())).collect());
+            if domain.size() < FastSet::from_iter(identities).len() {
+                let message = "two values of this domain match one cell of a sheet, as they differ only by letter case";
+                return Err(self.bad_domain(message.into(), "list that cell's column under `text` in `[files]`"));
+            }
+            return Ok((kind, domain));
         }
         let numbers: Vec<Rational> = values.iter().filter_map(Value::as_number).collect();
         let scale = self.common_scale(numbers.iter().map(|number| *number.denom()))?;

@@ -86,7 +86,7 @@ impl Program {
             });
         }
         let mut evaluator = Evaluator::new(self, sources, known, stop);
-        evaluator.displaying = true;
+        evaluator.solved = Some(&grounded.model);
         evaluator.scores = grounded.scores.of_solution(
             &grounded.model,
             if let Filled::Wholly(assignment) = filled { Some(assignment) } else { None },
@@ -94,12 +94,11 @@ impl Program {
         evaluator.next_look = WORK_DESPITE_A_STOP;
         let entry = |(name, expr): &(Text, Option<Expr>)| {
             let expr = expr.as_ref().ok_or(None)?;
-            let value = evaluator.eval_entry(expr)?;
-            evaluator.check_length(value.size())?;
-            Ok((name.clone(), expr.span, value))
+            Ok((name.clone(), expr.span, evaluator.eval_shown(expr)?))
         };
         match with_stack(|| entries.iter().map(entry).collect::<Evaluated<_>>()) {
             _ if evaluator.is_stopped => None,
+            Ok(_) if let Some(slip) = evaluator.diagnostics.iter().find(|it| it.is_error()) => Some(Err(slip.clone())),
             Ok(entries) => Some(Ok(Shown { entries, notes: evaluator.diagnostics })),
             Err(error) => {
                 Some(Err(error.or_else(|| evaluator.diagnostics.pop()).expect("a failure has been reported")))

@@ -1,15 +1,16 @@
 //! Evaluates an expression to a value.
 
 use super::builtins::{Apply, BUILT_INS};
+use super::checks::origin_of;
 use super::faults::Evaluated;
 use super::forecast::Usage;
 use super::pattern::Pattern;
 use super::program::{Definition, Program};
 use super::ranks::Scores;
-use super::slips::Opposite;
+use super::slips::{Opposite, falling_range};
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Builder, Collection, Keys, LARGEST_VALUE, Node, Progression, RegionSum, TermId, Value};
+use crate::model::{Builder, Collection, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, Value};
 use crate::source::{Sources, Span, Text};
 use crate::stack::with_stack;
 use crate::syntax::{Expr, Form, Meaning, Name, Operator};
@@ -50,12 +51,16 @@ pub struct Evaluator<'p> {
     /// The operation being applied, which is where an error in it points.
     pub here: Span,
     work: usize,
-    stop: &'p Stop,
+    pub stop: &'p Stop,
     /// The work after which the stop is looked at again.
     pub next_look: usize,
     pub is_stopped: bool,
-    /// The variables are constants, so a constant that is undefined is no error.
-    pub displaying: bool,
+    /// In a display, the model that was solved. Its variables are constants, and an undefined constant is no error.
+    pub solved: Option<&'p Model>,
+    /// While a failing check is traced, the places in the data that its instance has read.
+    pub trail: Option<Vec<Span>>,
+    /// For each cell that has matched a text of the puzzle, that text.
+    pub matched: FxHashMap<Text, Text>,
     /// Each text that was compared with a variable, with an array whose domain lacks it, unless one had it.
     pub opposites: IndexMap<Opposite, Option<usize>, FxBuildHasher>,
     pub scores: Scores,
@@ -81,7 +86,9 @@ impl<'p> Evaluator<'p> {
             stop,
             next_look: WORK_BETWEEN_LOOKS,
             is_stopped: false,
-            displaying: false,
+            solved: None,
+            trail: None,
+            matched: FxHashMap::default(),
             opposites: IndexMap::default(),
             scores: Scores::default(),
             region_totals: FxHashMap::default(),
@@ -208,7 +215,11 @@ impl<'p> Evaluator<'p> {
 
     fn compound(&mut self, expr: &Expr) -> Evaluated<Value> {
         match &expr.form {
-            Form::Name(Name { meaning: Meaning::Global(global), .. }) => self.global(*global),
+            Form::Name(Name { meaning: Meaning::Global(global), .. }) => {
+                let value = self.global(*global)?;
+                self.note_read(|| origin_of(&value));
+                Ok(value)
+            }
             Form::List(items) => self.written_list(items, expr.span),
             Form::Loop(looped) => self.comprehension(looped, expr.span),
             Form::Call(name, arguments) => self.call(name, arguments, expr.span),
@@ -233,10 +244,13 @@ impl<'p> Evaluator<'p> {
                 self.unless_undefined(truth, TermId::FALSE).map(Value::truth)
             }
             Form::Range { first, last, step } => {
-                let first = self.eval_integer(first, "the end of a range")?;
-                let last = self.eval_integer(last, "the end of a range")?;
+                let from = self.eval_integer(first, "the end of a range")?;
+                let to = self.eval_integer(last, "the end of a range")?;
+                if from > to && step.is_none() {
+                    self.report(falling_range((first, from), (last, to)));
+                }
                 let step = step.as_ref().map_or(Ok(1), |step| self.eval_integer(step, "the step of a range"))?;
-                self.range(first, last, step)
+                self.range(from, to, step)
             }
             Form::If(parts) => self.conditional(parts, expr.span),
             _ => unreachable!("`eval` takes leaves, `indexed` takes `..`, and every name is resolved"),
@@ -255,10 +269,10 @@ impl<'p> Evaluator<'p> {
 
     fn written_list(&mut self, items: &[Expr], span: Span) -> Evaluated<Value> {
         if let [Expr { form: Form::Range { .. }, span: range }] = items {
-            let warning = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
+            let error = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
                 .at(span, "a list of one range");
             self.report(Some(
-                warning.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
+                error.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
             ));
         }
         let values = items.iter().map(|item| self.eval_entry(item)).collect::<Evaluated<_>>()?;

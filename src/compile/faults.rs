@@ -1,16 +1,19 @@
 //! The errors of evaluation, and the checks of kind that raise them.
 
 use super::evaluator::{Evaluator, MOST_WORK};
+use super::texts::{advice_on_order, is_unsettled, numbers_in};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Collection, Key, Keys, Kind, Restricted, TermId, Value};
-use crate::moment::{Moment, ORDERS};
-use crate::source::{Span, Text};
-use crate::syntax::Name;
+use crate::moment::{Moment, SERIAL_DAYS};
+use crate::source::{Doubt, Span, Text};
+use crate::syntax::{Expr, Name};
 
 /// `None` where evaluation reached something whose own error has been reported.
 pub type Fault = Option<Diagnostic>;
 pub type Evaluated<T> = Result<T, Fault>;
 
+pub const LOST_FORMAT: &str =
+    "if the number is a date that has lost its format, format the cell as a date in the spreadsheet, and save it again";
 const LOOP_OVER_KEYS: &str = "`for` sees a collection's values; for its keys write `for k in keys(c)`";
 
 pub fn describe(value: &Value) -> String {
@@ -28,6 +31,7 @@ pub fn describe(value: &Value) -> String {
             Restricted::Runs(_) => "the runs of variables".into(),
         },
         Value::Undefined => "an undefined value".into(),
+        Value::InDoubt(_) => format!("the cell `{value}`"),
     }
 }
 
@@ -52,9 +56,11 @@ pub fn pointing_at_data(error: Diagnostic, value: &Value) -> Diagnostic {
 }
 
 pub fn blaming(error: Diagnostic, culprit: &Text) -> Diagnostic {
-    error
-        .at(culprit.origin(), "this is not a number")
-        .help(format!("the whole column is text because of the cell '{culprit}': correct it, or leave it empty"))
+    error.at(culprit.origin(), "this is not a number").help(format!(
+        "the whole column is text because of the cell '{culprit}': correct it, or give the file `empty = [{:?}]` under \
+         `[files]` if it stands for nothing",
+        &**culprit
+    ))
 }
 
 impl Evaluator<'_> {
@@ -105,7 +111,9 @@ impl Evaluator<'_> {
     /// In a display, puts `instead` in the place of something undefined, and notes why.
     pub fn unless_undefined<T>(&mut self, outcome: Evaluated<T>, instead: T) -> Evaluated<T> {
         match outcome {
-            Err(Some(mut error)) if self.displaying && matches!(error.code, Code::Undefined | Code::MissingKey) => {
+            Err(Some(mut error))
+                if self.solved.is_some() && matches!(error.code, Code::Undefined | Code::MissingKey) =>
+            {
                 error.code = Code::UndefinedDisplay;
                 error.message = format!("part of what is shown is undefined: {}", error.message);
                 if self.diagnostics.is_empty() {
@@ -118,6 +126,19 @@ impl Evaluator<'_> {
     }
 
     #[cold]
+    pub fn in_doubt(&self, doubt: &Doubt) -> Fault {
+        let error = Diagnostic::new(Code::BadData, &doubt.message).at(doubt.cell.origin(), "this cell");
+        Some(error.at(self.here, "read here").help(&doubt.help))
+    }
+
+    /// Evaluates something that will be shown, which reads every cell in it.
+    pub fn eval_shown(&mut self, expr: &Expr) -> Evaluated<Value> {
+        let value = self.eval_entry(expr)?;
+        self.check_length(value.size())?;
+        value.doubt().map_or(Ok(value), |doubt| Err(self.in_doubt(&doubt)))
+    }
+
+    #[cold]
     pub fn wrong_kind(&self, wanted: &str, found: &Value) -> Fault {
         let error = self.fault(
             Code::WrongKind,
@@ -126,6 +147,7 @@ impl Evaluator<'_> {
         );
         let help = match (found, found.kind(), wanted) {
             (Value::Undefined, ..) => return self.undefined("a value in it is undefined"),
+            (Value::InDoubt(doubt), ..) => return self.in_doubt(doubt),
             (Value::Restricted(restricted), ..) => match **restricted {
                 Restricted::Quotient(_) => {
                     "it may only go through `+ - * /`, `sum` and `product` into a comparison; `//` rounds down"
@@ -146,7 +168,7 @@ impl Evaluator<'_> {
             (_, Some(Kind::Text), "a collection") => {
                 "use `chars(...)` or `grid(...)`; an expression goes under `[define]`, not `[params]`"
             }
-            (Value::Text(text), ..) => match ORDERS.into_iter().find_map(|order| Moment::read(text, order)) {
+            (Value::Text(text), ..) => match text.readings().first().map(|(_, moment)| moment) {
                 Some(Moment { date: None, .. }) => {
                     "`minutes(...)` turns a time into a number, and `clock(...)` turns it back"
                 }
@@ -157,6 +179,7 @@ impl Evaluator<'_> {
                 None => "to run a text and a number together, write `text('T', 3)`",
             },
             (_, Some(Kind::Text), _) => "to turn a text into a number, use it as a key, or write `key_of(order, x)`",
+            (Value::Integer(day), _, "a text") if SERIAL_DAYS.contains(&(*day).into()) => LOST_FORMAT,
             _ => return Some(error),
         };
         Some(pointing_at_data(error.help(help), found))
@@ -214,6 +237,9 @@ impl Evaluator<'_> {
             Value::Rational(number) if number.is_integer() => self.beyond_values(),
             Value::Term(_) => self.not_constant("this key"),
             _ => self.wrong_kind("an integer or a text as a key", value).map(|error| match value {
+                Value::Rational(number) if let Some(column) = number.twin.as_ref().and_then(Text::column) => {
+                    error.help(format!("if the column holds codes, {}", column.advice_as_text()))
+                }
                 Value::Rational(_) => error.help(format!("`//` divides to a whole number, and {LOOP_OVER_KEYS}")),
                 _ => error,
             }),
@@ -243,7 +269,13 @@ impl Evaluator<'_> {
                 "keys",
             ),
         };
-        Some(if let Key::Text(text) = key { error.at(text.origin(), "the key comes from here") } else { error })
+        let Key::Text(text) = key else { return Some(error) };
+        let error = error.at(text.origin(), "the key comes from here");
+        Some(match text.culprit().filter(|_| numbers_in(text).next().is_some()) {
+            Some(culprit) => blaming(error, culprit),
+            None if is_unsettled(text) => error.help(advice_on_order(text)),
+            None => error,
+        })
     }
 
     /// Adds the values of some loop names or arguments, which start at `slot`, and points at data among them.

@@ -30,6 +30,34 @@ impl<'t> GridText<'t> {
         };
         self.lines.iter().map(row).collect()
     }
+
+    /// All the cells, for a grid whose width is known. `100 042 800` may be three numbers or nine cells: it is nine if
+    /// that makes a square, and `None` if both would fill the rows.
+    pub fn cells_in_rows_of(&self, width: usize) -> Option<Vec<&'t str>> {
+        let rows = self.rows();
+        let words = rows.concat();
+        let singles = Vec::from_iter(words.iter().copied().flat_map(characters));
+        let is_grouped = words.iter().all(|word| word.len() > 1 && word.len() == words[0].len());
+        if !is_grouped || words.is_empty() || rows.iter().all(|row| row.len() == width) {
+            return Some(words);
+        }
+        let is_square = |cells: &[&str]| Some(cells.len()) == width.checked_mul(width);
+        let lines_fit = rows.iter().all(|row| row.len() * words[0].len() == width);
+        match (is_square(&words), is_square(&singles)) {
+            (false, true) => Some(singles),
+            (false, false) if lines_fit => None,
+            _ => Some(words),
+        }
+    }
+
+    /// A rule that would also pass for a row of this length, as `+ - + -` does.
+    pub fn rule_like_a_row(&self, length: Option<usize>) -> Option<&'t str> {
+        self.rules.iter().copied().find(|rule| {
+            let cells = if self.is_spaced { rule.split_whitespace().count() } else { rule.len() };
+            let has_lone_signs = !self.is_spaced || rule.split_whitespace().all(|cell| cell.len() == 1);
+            length.is_none_or(|length| has_lone_signs && !rule.contains('|') && cells == length)
+        })
+    }
 }
 
 /// The text with other cells, as many as it has. Its layout stays if they fit into it.

@@ -55,7 +55,9 @@ impl Program {
         if let Some(model) = variation.alongside {
             evaluator.model = Builder::with_terms_of(model);
         }
-        let answer = with_stack(|| evaluator.ground(variation.is_drawing));
+        // While a puzzle is being made, its clues are not the author's.
+        let has_own_data = !variation.is_drawing && variation.alongside.is_none();
+        let answer = with_stack(|| evaluator.ground(variation.is_drawing, has_own_data));
         let Evaluator { model, known, scores, diagnostics: found, is_stopped, .. } = evaluator;
         let failed = self.diagnostics.iter().chain(&found).any(Diagnostic::is_error);
         diagnostics.extend(found);
@@ -74,8 +76,14 @@ impl Program {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn ground(&mut self, is_drawing: bool) -> Option<Value> {
+    pub(super) fn ground(&mut self, is_drawing: bool, checks_data: bool) -> Option<Value> {
         let program = self.program;
+        if checks_data {
+            self.run_checks();
+            if self.diagnostics.iter().any(|error| error.code == Code::FailedCheck) {
+                return None;
+            }
+        }
         for (place, global) in program.globals.iter().enumerate() {
             if matches!(global.definition, Definition::Variable(_)) {
                 self.attempt(|this| this.global(place));
@@ -98,7 +106,7 @@ impl Evaluator<'_> {
             self.attempt(|this| this.add_instances(rule));
         }
         self.add_ranks();
-        let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval(expr)));
+        let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval_shown(expr)));
         if !self.is_stopped {
             self.report_unknown_texts();
         }

@@ -69,7 +69,10 @@ impl Evaluator<'_> {
             });
         };
         let mut lookup = |this: &mut Self, key: Key| match collection.place(&key) {
-            Some(place) => this.select(&collection.get(place), rest, Some(step)),
+            Some(place) => {
+                this.note_read(|| collection.origin_at(place));
+                this.select(&collection.get(place), rest, Some(step))
+            }
             None => {
                 let is_row = outer.is_some_and(|outer| outer.whole == step.whole);
                 let owner = format!("{}`{}`", if is_row { "a row of " } else { "" }, this.sources.excerpt(step.owner));
@@ -133,9 +136,15 @@ impl Evaluator<'_> {
                 coded.retain(|(code, _)| domain.position(*code).is_some());
             }
         }
-        // Two keys may spell one moment.
-        let mut seen = FxHashSet::default();
-        coded.retain(|(code, _)| key.kind != Kind::Text || seen.insert(*code));
+        if key.kind == Kind::Text {
+            // Two keys may be spellings of one value, which then takes the one that a constant key would find.
+            let mut seen = FxHashSet::default();
+            coded.retain(|(code, _)| seen.insert(*code));
+            for (code, own) in &mut coded {
+                let found = collection.place(&Key::Text(self.model.texts[*code as usize].clone()));
+                *own = found.map_or(own.clone(), |place| collection.keys.key(place));
+            }
+        }
         let (codes, keys): (Vec<i64>, Vec<Key>) = coded.into_iter().unzip();
         let options = keys.into_iter().map(|key| lookup(self, key)).collect::<Evaluated<_>>()?;
         self.here = span;

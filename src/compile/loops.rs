@@ -3,11 +3,14 @@
 use super::evaluator::Evaluator;
 use super::faults::{Evaluated, describe};
 use super::forecast::Forecast;
-use crate::diagnostic::{Code, counted};
+use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{TermId, Value};
 use crate::source::Span;
 use crate::stack::with_stack;
-use crate::syntax::{Clause, Loop, Pattern};
+use crate::syntax::{Clause, Expr, Loop, Pattern};
+
+const FIXED_LENGTH: &str =
+    "a list has a fixed length: put the loop straight into `sum`, `count`, `all`, `any`, `min` or `max`";
 
 /// Called for each binding, with the truth under which it counts.
 pub type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Evaluator<'p>, TermId) -> Evaluated<()>;
@@ -30,35 +33,50 @@ impl<'p> Evaluator<'p> {
                     let when = self.all([when, truth])?;
                     self.each_binding(rest, when, on_variables, visit)
                 }
-                _ => Err(self.not_constant("the condition of a list").map(|error| {
-                    error.help("a list has a fixed length: put the loop straight into `sum`, `count`, `all`, `any`, `min` or `max`")
-                })),
+                _ => Err(self.not_constant("the condition of a list").map(|error| error.help(FIXED_LENGTH))),
             },
-            Some((Clause::For(pattern, source), rest)) => {
-                let value = self.eval(source)?;
-                let collection = self.collection(&value)?;
-                self.afford(collection.len().saturating_mul(2))?;
-                let slot = self.locals.len();
-                with_stack(|| {
-                    let mut forecast = Forecast::new(collection.len());
-for (item, passes) in collection.values().zip(1usize..) {
-                        let origin = item.as_collection().and_then(|row| row.origin);
-                        let done = self.bind(pattern, item).and_then(|()| self.each_binding(rest, when, on_variables, visit));
-                        let done = done.map_err(|fault| {
-                            let error = self.with_bindings(fault?, pattern.names(), slot);
-                            let points_at_data = error.labels.len() > 1 || error.code == Code::Limit;
-                            Some(error.at(origin.filter(|_| !points_at_data), "with this data"))
-                        });
-                        self.locals.truncate(slot);
-                        done?;
-if passes.is_power_of_two() {
-    self.here = source.span;
-    self.check_usage(forecast.after(passes, self.usage()))?;
-}
-} Ok(())
-                })
+            Some((Clause::For(pattern, source), rest)) => with_stack(|| {
+                self.each_item(pattern, source, &mut |this| this.each_binding(rest, when, on_variables, visit))
+            }),
+        }
+    }
+
+    fn each_item(
+        &mut self,
+        pattern: &Pattern,
+        source: &Expr,
+        body: &mut impl FnMut(&mut Self) -> Evaluated<()>,
+    ) -> Evaluated<()> {
+        let value = self.eval(source)?;
+        let collection = self.collection(&value)?;
+        self.afford(collection.len().saturating_mul(2))?;
+        let slot = self.locals.len();
+        let mut forecast = Forecast::new(collection.len());
+        let trail = self.trail.as_ref().map_or(0, Vec::len);
+        for (place, item) in collection.values().enumerate() {
+            let origin = item.as_collection().and_then(|row| row.origin);
+            if let Some(places) = &mut self.trail {
+                places.truncate(trail);
+                places.extend(origin.or(collection.origin_at(place)));
+            }
+            let done = self.bind(pattern, item).and_then(|()| body(self));
+            let done = done.map_err(|fault| Some(self.in_loop(fault?, pattern, slot, origin)));
+            self.locals.truncate(slot);
+            done?;
+            if (place + 1).is_power_of_two() {
+                self.here = source.span;
+                self.check_usage(forecast.after(place + 1, self.usage()))?;
             }
         }
+        Ok(())
+    }
+
+    /// Adds the loop's values to an error, and the row that it has reached, unless the error shows data already.
+    #[cold]
+    fn in_loop(&self, error: Diagnostic, pattern: &Pattern, slot: usize, row: Option<Span>) -> Diagnostic {
+        let error = self.with_bindings(error, pattern.names(), slot);
+        let points_at_data = error.labels.len() > 1 || error.code == Code::Limit;
+        error.at(row.filter(|_| !points_at_data), "with this data")
     }
 
     fn bind(&mut self, pattern: &Pattern, value: Value) -> Evaluated<()> {

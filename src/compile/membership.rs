@@ -42,8 +42,11 @@ impl Evaluator<'_> {
             self.integer_term(end, "a range")?;
         }
         let is_whole = match item {
-            Value::Text(_) if low.is_constant() && high.is_constant() => {
-                return self.relate(Relation::Equal, item, low);
+            Value::Text(text) if low.is_constant() && high.is_constant() => {
+                self.check_text_beside_numbers(text, |number| {
+                    (low.as_number()..=high.as_number()).contains(&Some(*number))
+                });
+                return Ok(TermId::FALSE);
             }
             Value::Term(number) => self.is_multiple(number.term, number.scale.into(), 0)?,
             Value::Restricted(_) => return Err(self.wrong_kind("a plain value", item)),
@@ -75,6 +78,9 @@ impl Evaluator<'_> {
         {
             return Ok(truth);
         }
+        if matches!(item, Value::Text(_)) && options.is_constant() && options.values().any(|option| option == *item) {
+            return Ok(TermId::TRUE);
+        }
         let mut cases = Vec::new();
         for option in options.values() {
             let same = self.relate(Relation::Equal, item, &option)?;
@@ -87,12 +93,12 @@ impl Evaluator<'_> {
             && matches!(options.keys, Keys::Table(_))
             && Key::of(item).is_some_and(|key| options.place(&key).is_some())
         {
-            let warning = self.fault(
+            let error = self.fault(
                 Code::KeyNotValue,
                 format!("{item} is a key of this table, but `in` looks at values"),
                 "never found",
             );
-            self.report(Some(warning.help("write `in keys(...)`")));
+            self.report(Some(error.help("write `in keys(...)`")));
         }
         match (cases.is_empty(), item) {
             // Nothing to equal, but the answer is still no constant.
@@ -117,6 +123,7 @@ impl Evaluator<'_> {
                 let parts = [on_step, self.between(item, &Value::Integer(low), &Value::Integer(high))?];
                 self.all(parts)
             }
+            Value::Text(_) => self.between(item, &Value::Integer(low), &Value::Integer(high)),
             _ => self.relate(Relation::Equal, item, &Value::Integer(low)),
         }
     }

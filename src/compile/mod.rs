@@ -6,6 +6,7 @@
 mod allow;
 mod arithmetic;
 mod builtins;
+mod checks;
 mod choice;
 mod clues;
 mod comparison;
@@ -18,6 +19,7 @@ mod forecast;
 mod goal;
 mod grid_text;
 mod ground;
+mod identity;
 mod index;
 mod logic;
 mod loops;
@@ -32,6 +34,8 @@ mod resolve;
 mod rewrite;
 mod slips;
 mod sum;
+mod texts;
+mod unused;
 mod uses;
 
 pub use clues::{Clues, Symmetry};

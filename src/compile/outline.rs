@@ -81,7 +81,7 @@ impl Program {
     /// `None` if it is stopped.
     pub fn inspect(&self, stop: &Stop) -> Option<Inspection> {
         let mut evaluator = Evaluator::new(self, &self.sources, vec![Slot::Pending; self.globals.len()], stop);
-        with_stack(|| evaluator.ground(false));
+        with_stack(|| evaluator.ground(false, true));
         let diagnostics = evaluator.diagnostics.clone();
         // A define that only a display uses may fail here, where the variables are not constants.
         let values = (0..self.globals.len()).map(|global| evaluator.attempt(|this| this.global(global))).collect();

@@ -136,13 +136,14 @@ impl Program {
         let name = &self.globals[param].name.text;
         let Definition::Param(Some(old)) = &self.globals[param].definition else { return Ok(Value::Undefined) };
         let is_text = old.kind() == Some(Kind::Text);
-        if is_text && !written.starts_with(['"', '\'']) {
-            return Ok(Value::Text(written.into()));
-        }
         let source = sources.add(format!("--set {name}"), written.trim());
+        let bare = || Ok(Value::Text(Text::new(written, Some(source.span(0..written.trim().len())))));
+        if is_text && !written.starts_with(['"', '\'']) {
+            return bare();
+        }
         match document::read_value(sources, source).transpose()?.map(to_value) {
             Some(new) if kind_of_param(&new) == kind_of_param(old) => Ok(new),
-            _ if is_text => Ok(Value::Text(written.into())),
+            _ if is_text => bare(),
             _ => {
                 let message =
                     format!("`{name}` is {}, so it cannot be set to `{}`", kind_of_param(old), shortened(written, 60));

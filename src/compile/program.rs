@@ -10,7 +10,7 @@ use super::resolve;
 use super::uses::{self, Layer, Replaced, places};
 use crate::answer::AnswerFile;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::document::{self, Cost, Entries, Expressions, NamedEntry, Placed, Shape, Values};
+use crate::document::{self, Cost, DataFile, Entries, Expressions, NamedEntry, Placed, Shape, Values};
 use crate::files::Files;
 use crate::gallery::{self, WithGallery};
 use crate::model::Value;
@@ -19,7 +19,7 @@ use crate::syntax::{self, Clause, Expr, Form, Name};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Wherever an `Option` of an expression or value is `None`, an error has been reported.
 #[derive(Default)]
@@ -42,6 +42,8 @@ pub struct Program {
     pub(super) globals: Vec<Global>,
     pub(super) declarations: Vec<Declaration>,
     pub(super) rules: Vec<Rule>,
+    /// Each is named by its message.
+    pub(super) checks: Vec<Rule>,
     /// By rank.
     pub(super) objectives: Vec<Option<Expr>>,
     pub(super) display: Vec<(Text, Option<Expr>)>,
@@ -68,6 +70,12 @@ pub(super) enum Definition {
     Variable(Option<usize>),
 }
 
+impl Definition {
+    pub fn is_data(&self) -> bool {
+        matches!(self, Definition::Param(_) | Definition::File(_))
+    }
+}
+
 pub(super) struct Declaration {
     pub axes: Vec<Written>,
     pub domain: Written,
@@ -80,7 +88,7 @@ pub(super) enum Written {
     Listed(Span, Value),
 }
 
-/// One expression under `[constraints]` or `[wishes]`.
+/// One expression under `[constraints]`, `[wishes]` or `[checks]`.
 pub(super) struct Rule {
     pub name: Text,
     pub item: Option<usize>,
@@ -240,26 +248,27 @@ impl Program {
         let mut named_entries = Vec::new();
         let mut goal = None;
         let (mut display, mut picture, mut clues, mut allowed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for Layer { file, folder, replaced } in layers {
+        let mut checks = Vec::new();
+        self.description = uses::description(&layers);
+        for Layer { file, folder, replaced, .. } in layers {
             self.title = file.title.or(self.title.take());
-            self.description = file.description.or(self.description.take());
             goal = file.goal.or(goal);
             let values = [places(&file.params), places(&file.files), places(&file.define), places(&file.variables)];
             named_entries.extend(
                 [values.concat(), [places(&file.constraints), places(&file.wishes), places(&file.display)].concat()]
                     .concat(),
             );
+            named_entries.extend_from_slice(places(&file.checks));
             self.rule_entries.extend([places(&file.constraints), places(&file.wishes)].concat());
             self.diagnostics.extend(shared_names(places(&file.constraints), places(&file.wishes)));
 
             for (key, data) in kept(file.params, &replaced.values) {
                 self.add_data(&key, Definition::Param(data.map(to_value)));
             }
-            for (key, path) in kept(file.files, &replaced.values) {
-                let written = path.map(|path| (folder.join(&path.text), Some(path.span)));
-                let place = overrides.file(&key.text).map(|path| (path.to_owned(), None)).or(written);
-                named_entries.extend(self.add_file(&key, place, files));
+            for (key, entry) in kept(file.files, &replaced.values) {
+                named_entries.extend(self.add_file(&key, entry, &folder, files, overrides));
             }
+            checks.extend(entries(file.checks).map(|(key, check)| (key.text, check)));
             for (key, body) in entries(file.define) {
                 self.add_define(&key, body, &replaced);
             }
@@ -275,9 +284,11 @@ impl Program {
                 self.add_wish(&key, wish);
             }
             display.extend(entries(file.display).map(|(key, body)| (Text::from(key.text.as_str()), body)));
-            picture.extend(
-                file.picture.iter().flat_map(document::Picture::layers).map(|(key, quoted)| (key, quoted.clone())),
-            );
+            for (key, quoted) in file.picture.iter().flat_map(document::Picture::layers) {
+                // Marks add up over the files, and any other layer takes the place of an earlier one.
+                let mark = document::Picture::MARKS.contains(&key).then(|| quoted.text.clone());
+                picture.push(((key, mark), quoted.clone()));
+            }
             clues.extend(entries(file.clues).map(|(key, clue)| (key.text.clone(), (key, clue))));
             allowed.extend(entries(file.allow));
         }
@@ -286,7 +297,14 @@ impl Program {
             .into_iter()
             .map(|(key, body)| (key, self.expression(body.as_ref())))
             .collect();
-        self.take_picture(&overlaid(picture.into_iter()));
+        let picture = overlaid(picture.into_iter()).into_iter().map(|((key, _), quoted)| (key, quoted));
+        self.take_picture(&Vec::from_iter(picture));
+        for (message, check) in overlaid(checks.into_iter()) {
+            for (item, quoted) in check.iter().flat_map(Expressions::items) {
+                let check = self.rule(&message, item, quoted, None);
+                self.checks.push(check);
+            }
+        }
         for (_, (key, clue)) in overlaid(clues.into_iter()) {
             self.take_clues(&key, clue);
         }
@@ -306,11 +324,19 @@ impl Program {
     fn add_file(
         &mut self,
         key: &Quoted,
-        place: Option<(PathBuf, Option<Span>)>,
+        entry: Option<DataFile>,
+        folder: &Path,
         files: &dyn Files,
+        overrides: &Overrides,
     ) -> Option<NamedEntry> {
-        let data = place
-            .and_then(|(path, span)| document::read_data(files, &path, span, &mut self.sources, &mut self.diagnostics));
+        let data = entry.and_then(|entry| {
+            let (path, span) = match overrides.file(&key.text) {
+                Some(path) => (path.to_owned(), None),
+                None => (folder.join(&entry.path().text), Some(entry.path().span)),
+            };
+            let settings = entry.into_settings(&key.text);
+            document::read_data(files, &path, span, &settings, &mut self.sources, &mut self.diagnostics)
+        });
         let span = self.sources.latest().filter(|_| data.is_some());
         self.add_data(key, Definition::File(data.map(to_value)));
         Some(NamedEntry { key: key.text.clone(), span: span? })
@@ -376,10 +402,9 @@ impl Program {
                 .iter()
                 .all(|item| matches!(&item.shape, Shape::Text(text) if text.contains("..") && !text.starts_with('.')))
         {
-            let warning =
-                Diagnostic::new(Code::QuotedRange, format!("this array lists the text '{text}', not a range"));
+            let error = Diagnostic::new(Code::QuotedRange, format!("this array lists the text '{text}', not a range"));
             self.diagnostics
-                .push(warning.at(span, "an array lists values").help(format!("drop the brackets: `\"{text}\"`")));
+                .push(error.at(span, "an array lists values").help(format!("drop the brackets: `\"{text}\"`")));
         }
         Written::Listed(span, to_value(data))
     }
@@ -391,15 +416,13 @@ impl Program {
         quoted: &Quoted,
         cost: Option<Option<Expr>>,
     ) -> &mut Rule {
+        let rule = self.rule(name, item, quoted, cost);
+        self.rules.push_mut(rule)
+    }
+
+    fn rule(&mut self, name: &str, item: Option<usize>, quoted: &Quoted, cost: Option<Option<Expr>>) -> Rule {
         let (expr, is_loop) = self.reported(syntax::constraint(quoted)).unzip();
-        self.rules.push_mut(Rule {
-            name: name.into(),
-            item,
-            expr,
-            is_loop: is_loop.unwrap_or(false),
-            applies: Applies::Always,
-            cost,
-        })
+        Rule { name: name.into(), item, expr, is_loop: is_loop.unwrap_or(false), applies: Applies::Always, cost }
     }
 
     fn add_wish(&mut self, key: &Quoted, wish: Option<document::Wish>) {

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 impl Program {
     pub(super) fn open_answer(&mut self, files: &dyn Files, path: &Option<PathBuf>) -> Option<AnswerFile> {
-        let file = AnswerFile::open(files, path.as_ref()?, &mut self.sources, &mut self.diagnostics);
+        let file = AnswerFile::open(files, path.as_ref()?, &mut self.sources);
         self.reported(file)
     }
 }

@@ -4,8 +4,9 @@ use super::builtins::{self, BUILT_INS};
 use super::outline::Target;
 use super::program::{Definition, Global, Program, Written};
 use super::slips::bare_date;
+use super::unused;
 use crate::diagnostic::{Code, Diagnostic, counted, nearest};
-use crate::source::{SourceId, Span, Text};
+use crate::source::{Span, Text};
 use crate::stack::with_stack;
 use crate::syntax::{Clause, Expr, Form, Meaning, Name};
 use rustc_hash::FxHashMap;
@@ -35,7 +36,7 @@ pub fn resolve(program: &mut Program, quiet: bool) {
         }
         needs.push(std::mem::take(&mut resolver.mentions));
     }
-    for rule in &mut program.rules {
+    for rule in program.rules.iter_mut().chain(&mut program.checks) {
         let loop_names: Vec<Name> = rule.loop_names().into_iter().cloned().collect();
         if let Some(cost) = rule.cost.as_mut().filter(|_| rule.expr.is_some()) {
             resolver.locals = loop_names;
@@ -52,12 +53,12 @@ pub fn resolve(program: &mut Program, quiet: bool) {
     program.diagnostics.append(&mut resolver.diagnostics);
     program.occurrences.append(&mut resolver.occurrences);
     report_cycles(program, &needs);
-    if !program.diagnostics.iter().any(Diagnostic::is_error) {
+    if !program.diagnostics.iter().any(|found| found.is_error() && !program.allows(found)) {
         let mut used = vec![false; program.globals.len()];
         for (global, _) in needs.iter().flatten().chain(&resolver.mentions) {
             used[*global] = true;
         }
-        report_unused(program, &used);
+        unused::report(program, &used, &needs);
     }
 }
 
@@ -305,25 +306,5 @@ fn report_cycles(program: &mut Program, needs: &[Vec<(usize, Span)>]) {
                 }
             }
         }
-    }
-}
-
-fn report_unused(program: &mut Program, used: &[bool]) {
-    for (global, _) in program.globals.iter().zip(used).filter(|(_, used)| !**used) {
-        let (what, help) = match global.definition {
-            Definition::Variable(Some(declaration)) if !program.declarations[declaration].hidden => {
-                ("variable", "it may take any value, and so multiplies the number of solutions")
-            }
-            Definition::Variable(_) => continue,
-            // A file that is used may offer more than is needed.
-            _ if global.name.span.source != SourceId::default() => continue,
-            Definition::Param(_) => ("param", "use it or delete it"),
-            Definition::File(_) => ("file", "use it or delete it"),
-            Definition::Define(_) | Definition::Function(..) => {
-                ("define", "a define is no rule until a constraint uses it")
-            }
-        };
-        let warning = Diagnostic::new(Code::Unused, format!("nothing uses the {what} `{}`", global.name.text));
-        program.diagnostics.push(warning.at(global.name.span, "never used").help(help));
     }
 }

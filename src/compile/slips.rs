@@ -1,14 +1,12 @@
 //! Expressions that are valid, but would quietly void a rule or give another answer than a person expects.
 
 use super::evaluator::Evaluator;
-use super::faults::blaming;
-use crate::decimal::{self, Rational};
+use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::document::leading_number;
 use crate::model::{Array, Key, Kind, Symbolic, Value};
-use crate::moment::{self, Moment, ORDERS};
+use crate::moment::Moment;
 use crate::source::{Span, Text};
-use crate::syntax::{Expr, Form, Operator};
+use crate::syntax::{Expr, Form, Meaning, Name, Operator};
 
 /// A text that stands opposite a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,130 +17,7 @@ pub struct Opposite {
     pub is_quoted: bool,
 }
 
-/// Whether two texts have digits in the same places, and are otherwise the same.
-fn has_one_layout(a: &str, b: &str) -> bool {
-    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b || a.is_ascii_digit() && b.is_ascii_digit())
-}
-
-/// Whether a date or time has its largest unit first, and so sorts by its letters among others of its layout.
-fn is_iso_like(text: &str) -> bool {
-    let lead = text.bytes().take_while(u8::is_ascii_digit).count();
-    lead == 4 || lead == 2 && text[lead..].starts_with(':') && !text.ends_with(['m', 'M', '.'])
-}
-
 impl Evaluator<'_> {
-    /// Two constant texts are about to be compared letter by letter.
-    pub fn check_texts(&mut self, a: &Text, b: &Text, is_equality: bool) {
-        let has_digit = |text: &Text| text.bytes().any(|byte| byte.is_ascii_digit());
-        let is_plainly_sound =
-            has_one_layout(a, b) && (is_equality || is_iso_like(a)) && a.moment().or(b.moment()).is_none();
-        if a.is_empty()
-            || b.is_empty()
-            || is_plainly_sound
-            || !has_digit(a) && !has_digit(b)
-            || self.has_reported(Code::OddData)
-        {
-            return;
-        }
-        let warning = match is_equality {
-            true if has_digit(a) && has_digit(b) => self.unequal_moments(a, b),
-            true => None,
-            false => self.misordered_moments(a, b).or_else(|| self.misordered_numbers(a, b)),
-        };
-        self.report(warning);
-    }
-
-    fn not_as_moments(&self, a: &Text, b: &Text, odd: &Text) -> Diagnostic {
-        let warning = self.fault(
-            Code::OddData,
-            format!("'{a}' and '{b}' are compared letter by letter, not as dates or times"),
-            "compared here",
-        );
-        if !Moment::is_spelled_by(odd) {
-            warning
-                .at(odd.origin(), "this is no date or time")
-                .help("correct it, or leave it empty and skip it with `if ... != ''`")
-        } else if Moment::read_in(odd, &moment::settle(&[odd])).is_none() {
-            warning
-                .at(odd.origin(), "is the day or the month first?")
-                .help("say which with `date(..., 'dmy')` or `'mdy'`, or save dates as `2026-03-20`")
-        } else {
-            warning.at(odd.origin(), "a plain text").help("compare `date(...)` or `minutes(...)` of each")
-        }
-    }
-
-    fn unequal_moments(&self, a: &Text, b: &Text) -> Option<Diagnostic> {
-        let readings = |text: &Text| ORDERS.map(|order| text.moment().or_else(|| Moment::read(text, order)));
-        let others = readings(b);
-        let may_be_equal = readings(a)
-            .iter()
-            .flatten()
-            .any(|own| others.iter().flatten().any(|other| own.compare(*other).is_some_and(|order| order.is_eq())));
-        may_be_equal.then(|| self.not_as_moments(a, b, if a.is_loose_moment() { a } else { b }))
-    }
-
-    fn misordered_moments(&self, a: &Text, b: &Text) -> Option<Diagnostic> {
-        let odd = match (a.moment(), b.moment()) {
-            (Some(_), _) => b,
-            (_, Some(_)) => a,
-            _ => {
-                let [own, other] = [a, b].map(|text| ORDERS.into_iter().find_map(|order| Moment::read(text, order)));
-                let agrees = own?.compare(other?) == Some((**a).cmp(b));
-                if agrees && is_iso_like(a) && is_iso_like(b) {
-                    return None;
-                }
-                if is_iso_like(a) { b } else { a }
-            }
-        };
-        Some(self.not_as_moments(a, b, odd))
-    }
-
-    fn misordered_numbers(&self, a: &Text, b: &Text) -> Option<Diagnostic> {
-        let numbers: [Option<Rational>; 2] = [a, b].map(|text| leading_number(text));
-        let culprit = a.culprit().or(b.culprit());
-        let is_wrong = match numbers {
-            [Some(own), Some(other)] => own != other && own.cmp(&other) != (**a).cmp(b),
-            [None, None] => false,
-            _ => culprit.is_some(),
-        };
-        if !is_wrong {
-            return None;
-        }
-        let warning = self.fault(
-            Code::OddData,
-            format!("'{a}' and '{b}' are compared letter by letter, not as numbers"),
-            "compared here",
-        );
-        Some(match culprit {
-            Some(culprit) => blaming(warning, culprit),
-            None => warning
-                .at(a.origin().or(b.origin()), "this is text")
-                .help("keep only the number in each cell, and put the unit in the header"),
-        })
-    }
-
-    /// A constant text is about to be found unequal to a constant number.
-    pub fn check_text_beside_number(&mut self, text: &Text) {
-        if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-            return;
-        }
-        let Some(number) = decimal::parse(text) else { return };
-        if let Some(culprit) = text.culprit() {
-            let warning = self.fault(
-                Code::OddData,
-                format!("the cell '{text}' is text, so it equals no number"),
-                "compared here",
-            );
-            self.report(Some(blaming(warning, culprit)));
-        } else if decimal::exact(&number) == **text {
-            let warning =
-                self.fault(Code::NeverEqual, format!("'{text}' is a text, so it equals no number"), "compared here");
-            self.report(Some(
-                warning.help(format!("write `{text}` without quotes; digits in a grid or a sheet are numbers")),
-            ));
-        }
-    }
-
     /// Notes whether a text variable can take the constant texts that stand opposite it.
     pub fn note_opposite(&mut self, value: &Value, opposite: &Value, written: &Expr) {
         let Value::Term(Symbolic { kind: Kind::Text, term, .. }) = value else { return };
@@ -184,6 +59,10 @@ impl Evaluator<'_> {
             } else {
                 continue;
             };
+            if is_unsettled(&text) {
+                self.report(Some(found.help(advice_on_order(&text))));
+                continue;
+            }
             let known: Vec<&str> = array.domain.spellings().iter().map(|text| &**text).collect();
             self.report(Some(found.suggest(&text, &known, "values")));
         }
@@ -193,6 +72,13 @@ impl Evaluator<'_> {
     /// text is stray only if it is nearly a value, or comes from another file and means nothing anywhere in the puzzle.
     fn is_stray(&self, text: &Text, array: &Array, compared_at: Span) -> bool {
         let values = array.domain.spellings();
+        let is_respelt = |value: &Text| {
+            text.is_other_spelling_of(value)
+                || [text, value].iter().any(|it| is_unsettled(it)) && may_be_one_moment(text, value)
+        };
+        if values.iter().any(is_respelt) {
+            return true;
+        }
         let file = text.origin().map(|origin| origin.source);
         let is_from_domains_file = file != Some(compared_at.source)
             && values.iter().any(|value| value.origin().map(|origin| origin.source) == file);
@@ -212,6 +98,17 @@ impl Evaluator<'_> {
             || nearest(text, values.iter().map(|value| &**value))
                 .is_some_and(|_| !text.contains(|c: char| c.is_ascii_digit()))
     }
+}
+
+/// `n..1` is empty, but whoever writes it most likely means to count down. `2..1` may be the end of a trend.
+pub fn falling_range(first: (&Expr, i64), last: (&Expr, i64)) -> Option<Diagnostic> {
+    let is_fixed = matches!(first.0.form, Form::Number(_) | Form::Name(Name { meaning: Meaning::Global(_), .. }));
+    let ends_low = matches!(last.0.form, Form::Number(_)) && last.1 <= 1;
+    (is_fixed && ends_low && first.1 > last.1 + 1).then(|| {
+        Diagnostic::new(Code::FallingRange, format!("the range from {} to {} is empty", first.1, last.1))
+            .at(first.0.span.to(last.0.span), "a range rises")
+            .help("to count down, add `by -1`; if it is meant to be empty, add `by 1`")
+    })
 }
 
 /// `2027-01-18` or `18/01/2027` without quotes, which is arithmetic.

@@ -1,11 +1,12 @@
 //! `use`: finds the files whose parts come before a puzzle's own.
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::document::{self, Entries, NamedEntry, PuzzleFile};
+use crate::document::{self, Cost, Entries, Expressions, NamedEntry, Placed, PuzzleFile, Wish};
 use crate::files::{Files, simplified};
 use crate::gallery;
 use crate::source::{Quoted, SourceId, Sources, Text};
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// It also ends a circle that runs through a link to a folder.
@@ -16,6 +17,8 @@ pub struct Layer {
     /// What its data files are relative to.
     pub folder: PathBuf,
     pub replaced: Replaced,
+    /// The places of the layers that it uses, directly or not.
+    uses: FxHashSet<usize>,
 }
 
 /// The names that later files have, for each set of parts that share theirs.
@@ -33,10 +36,16 @@ struct Loader<'l> {
     files: &'l dyn Files,
     sources: &'l mut Sources,
     diagnostics: &'l mut Vec<Diagnostic>,
-    /// The files that are being read, outermost first, and all that have been begun.
+    /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
-    seen: FxHashSet<PathBuf>,
+    /// The place among the layers of each file that has been read.
+    done: FxHashMap<PathBuf, usize>,
     layers: Vec<Layer>,
+}
+
+enum Used {
+    Already(usize),
+    New(SourceId, PathBuf),
 }
 
 /// The puzzle in `source` comes last. `None` after an error, since a missing file would leave many names unknown.
@@ -48,8 +57,9 @@ pub fn layers(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<Layer>> {
     let mut loader =
-        Loader { files, sources, diagnostics, open: Vec::new(), seen: FxHashSet::default(), layers: Vec::new() };
+        Loader { files, sources, diagnostics, open: Vec::new(), done: FxHashMap::default(), layers: Vec::new() };
     loader.read(source, path)?;
+    loader.diagnostics.extend(rival_rules(&loader.layers));
     let mut later = Replaced::default();
     for Layer { file, replaced, .. } in loader.layers.iter_mut().skip(1).rev() {
         *replaced = later.clone();
@@ -63,23 +73,25 @@ pub fn layers(
 }
 
 impl Loader<'_> {
-    fn read(&mut self, source: SourceId, path: &Path) -> Option<()> {
+    /// Gives the place of its layer.
+    fn read(&mut self, source: SourceId, path: &Path) -> Option<usize> {
         let file = document::read_puzzle(self.sources, source, self.diagnostics)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
         self.open.push(simplified(path));
+        let mut uses = FxHashSet::default();
         for (_, name) in file.r#use.iter().flat_map(|names| names.items()) {
-            let used = self.open_used(name, &folder).map_err(|error| self.diagnostics.push(error)).ok()?;
-            if let Some((source, path)) = used {
-                self.read(source, &path)?;
-            }
+            let used = match self.open_used(name, &folder).map_err(|error| self.diagnostics.push(error)).ok()? {
+                Used::Already(place) => place,
+                Used::New(source, path) => self.read(source, &path)?,
+            };
+            uses.extend(self.layers[used].uses.iter().copied().chain([used]));
         }
-        self.open.pop();
-        self.layers.push(Layer { file, folder, replaced: Replaced::default() });
-        Some(())
+        self.done.insert(self.open.pop()?, self.layers.len());
+        self.layers.push(Layer { file, folder, replaced: Replaced::default(), uses });
+        Some(self.layers.len() - 1)
     }
 
-    /// `None` if it has been used already.
-    fn open_used(&mut self, name: &Quoted, folder: &Path) -> Result<Option<(SourceId, PathBuf)>> {
+    fn open_used(&mut self, name: &Quoted, folder: &Path) -> Result<Used> {
         let path =
             if name.text.to_ascii_lowercase().ends_with(".toml") { folder.join(&name.text) } else { in_gallery(name)? };
         let simple = simplified(&path);
@@ -88,15 +100,15 @@ impl Loader<'_> {
             let error = Diagnostic::new(Code::Recursion, format!("`{}` uses itself", simple.display()));
             return Err(error.at(name.span, "this closes the circle").help(Vec::from_iter(circle).join(" uses ")));
         }
-        if !self.seen.insert(simple) {
-            return Ok(None);
+        if let Some(place) = self.done.get(&simple) {
+            return Ok(Used::Already(*place));
         }
-        if self.seen.len() > MOST_FILES {
+        if self.done.len() + self.open.len() > MOST_FILES {
             let error =
                 Diagnostic::new(Code::Limit, format!("this puzzle uses more than {}", counted(MOST_FILES, "file")));
             return Err(error.at(name.span, "past the limit"));
         }
-        Ok(Some((document::read_source(self.files, &path, Some(name.span), self.sources)?, path)))
+        Ok(Used::New(document::read_source(self.files, &path, Some(name.span), self.sources)?, path))
     }
 }
 
@@ -108,4 +120,64 @@ fn in_gallery(name: &Quoted) -> Result<PathBuf> {
         return Err(error.suggest(&name.text, &known, "puzzles"));
     }
     Ok(Path::new(gallery::FOLDER).join(format!("{}.toml", name.text)))
+}
+
+/// The puzzle's own description, or else every sentence of those of the files that it uses.
+pub fn description(layers: &[Layer]) -> Option<String> {
+    let (own, used) = layers.split_last()?;
+    own.file.description.clone().or_else(|| {
+        let mut descriptions = used.iter().filter_map(|layer| layer.file.description.as_deref());
+        let mut whole = descriptions.next()?.to_owned();
+        for sentence in descriptions.flat_map(|description| description.split_inclusive(". ")).map(str::trim) {
+            if !whole.contains(sentence) {
+                whole = format!("{} {sentence}", whole.trim_end());
+            }
+        }
+        Some(whole)
+    })
+}
+
+/// A file's constraints and wishes, each with its wording.
+fn worded_rules(file: &PuzzleFile) -> impl Iterator<Item = (&Quoted, Vec<String>)> {
+    let words = |rule: Option<&Expressions>| {
+        let items = rule.into_iter().flat_map(Expressions::items);
+        Vec::from_iter(items.map(|(_, item)| Vec::from_iter(item.text.split_whitespace()).join(" ")))
+    };
+    let wish = move |wish: &Option<Wish>| {
+        let (rule, cost) = match wish {
+            Some(Wish::Table(table)) => (table.rule.as_ref(), table.cost.as_ref()),
+            Some(Wish::Rule(rule)) => (Some(rule), None),
+            None => (None, None),
+        };
+        let cost = match cost {
+            Some(Cost::Expression(cost)) => cost.text.clone(),
+            Some(Cost::Number(Placed(_, cost))) => cost.to_string(),
+            None => "1".into(),
+        };
+        [words(rule), vec![format!("costs {cost}")]].concat()
+    };
+    let constraints =
+        file.constraints.iter().flat_map(|it| &it.values).map(move |(key, rule)| (key, words(rule.as_ref())));
+    constraints.chain(file.wishes.iter().flat_map(|it| &it.values).map(move |(key, rule)| (key, wish(rule))))
+}
+
+/// A rule replaces one of a file that its own file uses. Between two other files that would drop a rule by accident.
+fn rival_rules(layers: &[Layer]) -> Vec<Diagnostic> {
+    let mut standing: IndexMap<Text, Vec<(usize, &Quoted, Vec<String>)>> = IndexMap::new();
+    for (place, layer) in layers.iter().enumerate() {
+        for (key, wording) in worded_rules(&layer.file) {
+            let rivals = standing.entry(key.text.as_str().into()).or_default();
+            rivals.retain(|(earlier, ..)| *earlier != place && !layer.uses.contains(earlier));
+            rivals.push((place, key, wording));
+        }
+    }
+    let clash = |rivals: &Vec<(usize, &Quoted, Vec<String>)>| {
+        let (_, last, wording) = rivals.last()?;
+        let (_, earlier, _) = rivals.iter().find(|(.., other)| other != wording)?;
+        let message = format!("two files that are used together give different rules called `{}`", last.text);
+        let error =
+            Diagnostic::new(Code::DuplicateName, message).at(last.span, "this one").at(earlier.span, "and this one");
+        Some(error.help("rename one to keep both, or give that name in the file that uses them"))
+    };
+    standing.values().filter_map(clash).collect()
 }

@@ -5,10 +5,10 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::source::{SourceId, Span};
 use rustc_hash::FxHashSet;
 
-pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Result<Data> {
+pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result<Data> {
     let number = |value: u32, span: Span| Shape::Number(i128::from(value).into()).at(span);
     let mut nodes = None::<(u32, Span)>;
-    let mut declared = 0usize;
+    let mut declared = None::<usize>;
     let mut listed = 0;
     let mut edges = Vec::new();
     let mut seen = FxHashSet::default();
@@ -26,7 +26,7 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
             Some("p") if nodes.is_some() => return Err(error("a second `p` line", "a file holds one graph")),
             Some("p") => {
                 let count = words.nth(1).and_then(|word| word.parse().ok());
-                declared = words.next().and_then(|word| word.parse().ok()).unwrap_or(0);
+                declared = words.next().and_then(|word| word.parse().ok());
                 nodes = Some((
                     count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?,
                     span,
@@ -47,9 +47,10 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
                     return Err(error("this line holds more than one edge", "write one on each line: `e 1 2`"));
                 }
                 listed += 1;
+                let is_new = seen.insert((u.min(v), u.max(v)));
                 if u == v {
                     self_loops.push(span);
-                } else if seen.insert((u.min(v), u.max(v))) {
+                } else if is_new {
                     edges.push(Shape::List(vec![number(u, span), number(v, span)]).at(span));
                 }
             }
@@ -60,17 +61,19 @@ pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Res
     }
     if let Some(first) = self_loops.first() {
         let message = format!("dropped {} from a node to itself", counted(self_loops.len(), "edge"));
-        warnings.push(Diagnostic::new(Code::OddData, message).at(*first, "a self-loop"));
+        notes.push(Diagnostic::new(Code::RowSkipped, message).at(*first, "a self-loop"));
     }
     let (count, span) = nodes.ok_or_else(|| {
         Diagnostic::new(Code::BadData, "this graph has no `p` line")
             .at(source.span(0..0), "expected `p edge NODES EDGES`")
     })?;
     // Some files count each edge from both its ends.
-    if listed < declared && 2 * listed != declared {
+    let is_borne_out =
+        |declared: &usize| [listed, seen.len(), edges.len()].iter().any(|it| [*it, 2 * it].contains(declared));
+    if let Some(declared) = declared.filter(|declared| !is_borne_out(declared)) {
         let message = format!("this graph declares {}, but lists {listed}", counted(declared, "edge"));
-        warnings
-            .push(Diagnostic::new(Code::OddData, message).at(span, "declared here").help("the file may be cut short"));
+        let help = format!("the file may be cut short; if it is whole, write `p edge {count} {listed}`");
+        return Err(Diagnostic::new(Code::BadData, message).at(span, "declared here").help(help));
     }
     Ok(Shape::Table(vec![("nodes".into(), number(count, span)), ("edges".into(), Shape::List(edges).at(None))])
         .at(None))

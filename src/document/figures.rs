@@ -16,6 +16,9 @@ pub fn read(cell: &str, mark: Mark) -> Option<Rational> {
     if cell.starts_with(char::is_alphabetic) {
         return None;
     }
+    if let Some(percentage) = cell.strip_suffix('%').filter(|rest| !rest.ends_with('%')) {
+        return decimal::multiply(&read(percentage, mark)?, &Rational::new(1, 100));
+    }
     let (point, grouper) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
     let (negative, figure) = split_sign(cell);
     // The accounting format shows zero as `$ -`.
@@ -56,13 +59,11 @@ pub fn readings(cell: &str) -> impl Iterator<Item = Rational> {
 }
 
 pub fn sheet_integer(cell: &str) -> Option<Rational> {
-    read(cell, Mark::Point).filter(|number| number.is_integer() && !cell.contains('.'))
+    read(cell, Mark::Point).filter(|number| number.is_integer() && !cell.contains(['.', '%']))
 }
 
-/// The number in a text such as `12%` or `7 kg`.
-pub fn leading_number(text: &str) -> Option<Rational> {
-    let unit = text.find(|c: char| c.is_alphabetic() || "%°/".contains(c)).unwrap_or(text.len());
-    number(&text[..unit])
+pub fn currency(cell: &str) -> Option<char> {
+    cell.chars().find(|sign| CURRENCIES.contains(sign))
 }
 
 fn split_sign(cell: &str) -> (bool, &str) {
@@ -90,6 +91,7 @@ mod tests {
         for (cell, number) in [
             ("-12.5", "-12.5"),
             (".5", "0.5"),
+            ("7.5 %", "0.075"),
             ("$1,021.70", "1021.7"),
             ("($45.50)", "-45.5"),
             ("1’234.50", "1234.5"),
@@ -106,7 +108,7 @@ mod tests {
 
     #[test]
     fn codes_and_dates_stay_text() {
-        for cell in ["007", "1,21", "2026-09-02", "1E5", "12%", "-", "$", "1.", "1_000", "0,125", "--1"] {
+        for cell in ["007", "1,21", "2026-09-02", "1E5", "%", "-", "$", "1.", "1_000", "0,125", "--1"] {
             assert_eq!(written(cell, Mark::Point), None, "{cell}");
         }
     }

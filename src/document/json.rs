@@ -1,47 +1,38 @@
-//! JSON data files.
+//! JSON data. An array of objects is read as a sheet is, except that every value keeps its kind.
 
 use super::data::{Data, Shape};
+use super::settings::Settings;
+use super::sheet::{self, Cell, Flaw, Row, Stored};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{SourceId, Span, Text};
-use rustc_hash::FxHashSet;
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use crate::source::{Column, Doubt, SourceId, Span, Text};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
 use std::fmt;
+use std::sync::Arc;
 
-pub fn read(text: &str, source: SourceId, warnings: &mut Vec<Diagnostic>) -> Result<Data> {
-    let json = serde_json::from_str(text).map_err(|error| {
-        Diagnostic::new(Code::BadData, format!("this is not valid JSON: {error}"))
-            .at(place_of_json_error(&error, text, source), "here")
-    })?;
-    if let Err(repeat) = serde_json::from_str::<DistinctKeys>(text) {
-        let warning = Diagnostic::new(Code::OddData, repeat.to_string())
-            .at(place_of_json_error(&repeat, text, source), "only the last value counts");
-        warnings.push(warning.help("rename one, or put both values in an array"));
+const DEEPEST: usize = 128;
+
+pub fn read(text: &str, source: SourceId, settings: &Settings, notes: &mut Vec<Diagnostic>) -> Result<Data> {
+    let reader = Reader { text, source: Some(source), settings };
+    let mut data = reader.value(reader.parsed(text)?, 0)?;
+    if let Shape::List(items) = &mut data.shape
+        && let Some(rows) = as_rows(items)
+    {
+        let mut is_left_out = sheet::rows_left_out(None, &[], &rows, settings, notes)?.into_iter();
+        items.retain(|_| is_left_out.next() == Some(false));
     }
-    from_json(json).map_err(|number| {
-        // serde_json respells an exponent, so only what stands before it is sure to be in the text.
-        let digits = &number[..number.find('e').unwrap_or(number.len())];
-        let at = [&number, &number.replace("e+", "e"), digits].into_iter().find_map(|written| text.find(written));
-        let span = at.map(|at| source.span(at..at + digits.len()));
-        Diagnostic::new(Code::BadData, "a number in this JSON has more than 37 digits").at(span, "cannot be held")
-    })
+    reader.read_columns(&mut data);
+    Ok(data)
 }
 
-/// Fails with the digits of a number that is too long.
-pub fn from_json(json: serde_json::Value) -> std::result::Result<Data, String> {
-    use serde_json::Value as Json;
-    let shape = match json {
-        Json::Null => Shape::Text("".into()),
-        Json::Bool(truth) => Shape::Truth(truth),
-        Json::Number(number) => Shape::Number(decimal::parse(number.as_str()).ok_or_else(|| number.to_string())?),
-        Json::String(text) => Shape::Text(text.as_str().into()),
-        Json::Array(items) => Shape::List(items.into_iter().map(from_json).collect::<std::result::Result<_, _>>()?),
-        Json::Object(entries) => {
-            let entries = entries.into_iter().map(|(key, value)| Ok((key.as_str().into(), from_json(value)?)));
-            Shape::Table(entries.collect::<std::result::Result<_, String>>()?)
-        }
-    };
-    Ok(shape.at(None))
+/// A value that `solve` has stored, so its strings are no cells.
+pub fn from_json(json: &serde_json::Value) -> Result<Data> {
+    let text = &json.to_string();
+    let reader = Reader { text, source: None, settings: &Settings::default() };
+    reader.value(reader.parsed(text)?, 0)
 }
 
 pub fn place_of_json_error(error: &serde_json::Error, text: &str, source: SourceId) -> Span {
@@ -50,55 +41,135 @@ pub fn place_of_json_error(error: &serde_json::Error, text: &str, source: Source
     source.span(at..text.ceil_char_boundary(at + 1))
 }
 
-/// Any JSON in which no object has a key twice. serde_json's own value keeps the last and says nothing.
-struct DistinctKeys;
+struct Reader<'r> {
+    text: &'r str,
+    source: Option<SourceId>,
+    settings: &'r Settings,
+}
 
-impl<'de> Deserialize<'de> for DistinctKeys {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(DistinctKeys)
+impl<'r> Reader<'r> {
+    /// `part` is a slice of the text.
+    fn span(&self, part: &str) -> Option<Span> {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        Some(self.source?.span(start..start + part.len()))
+    }
+
+    fn invalid(&self, part: &str, error: &serde_json::Error) -> Diagnostic {
+        let within = self.source.filter(|_| part == self.text).map(|it| place_of_json_error(error, part, it));
+        Diagnostic::new(Code::BadData, format!("this is not valid JSON: {error}"))
+            .at(within.or(self.span(part)), "here")
+    }
+
+    fn parsed<T: serde::Deserialize<'r>>(&self, part: &'r str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| self.invalid(part, &error))
+    }
+
+    fn value(&self, raw: &'r RawValue, depth: usize) -> Result<Data> {
+        let written = raw.get();
+        let span = self.span(written);
+        let refuse = |code, message: String| Diagnostic::new(code, message).at(span, "here");
+        let shape = match written.as_bytes()[0] {
+            _ if depth > DEEPEST => {
+                return Err(refuse(Code::Limit, format!("this JSON is nested over {DEEPEST} deep")));
+            }
+            b'n' => Shape::Text(Text::new("", span)),
+            b't' | b'f' => Shape::Truth(written == "true"),
+            b'"' => Shape::Text(self.string(raw)?),
+            b'[' => {
+                let items: Vec<&RawValue> = self.parsed(written)?;
+                Shape::List(items.into_iter().map(|item| self.value(item, depth + 1)).collect::<Result<_>>()?)
+            }
+            b'{' => {
+                let entries = serde_json::Deserializer::from_str(written).deserialize_map(EveryEntry);
+                let entries = entries.map_err(|error| self.invalid(written, &error))?.into_iter();
+                let entries = entries.map(|(key, value)| Ok((self.string(key)?, self.value(value, depth + 1)?)));
+                Shape::table(entries.collect::<Result<_>>()?)?
+            }
+            _ => Shape::Number(
+                decimal::parse(written)
+                    .ok_or_else(|| refuse(Code::BadData, "a number in this JSON has more than 37 digits".into()))?,
+            ),
+        };
+        Ok(shape.at(span))
+    }
+
+    fn string(&self, raw: &'r RawValue) -> Result<Text> {
+        Ok(Text::new(&self.parsed::<String>(raw.get())?, self.span(raw.get())))
+    }
+
+    /// Makes cells of the strings in every array of objects.
+    fn read_columns(&self, data: &mut Data) {
+        match &mut data.shape {
+            Shape::Table(entries) => entries.iter_mut().for_each(|(_, value)| self.read_columns(value)),
+            Shape::List(items) => {
+                items.iter_mut().for_each(|item| self.read_columns(item));
+                let names = Arc::new(Column::default());
+                let mut columns: IndexMap<Text, Vec<&mut Data>> = IndexMap::new();
+                for item in items {
+                    let Shape::Table(entries) = &mut item.shape else { continue };
+                    for (key, value) in entries {
+                        *key = Text::cell(key, key.origin(), Some(&names));
+                        columns.entry(key.clone()).or_default().push(value);
+                    }
+                }
+                for (name, values) in columns {
+                    self.read_column(&name, values);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn read_column(&self, name: &str, values: Vec<&mut Data>) {
+        let is_text = |value: &Data| if let Shape::Text(text) = &value.shape { Some(text.clone()) } else { None };
+        let (texts, values): (Vec<Text>, Vec<_>) = values.into_iter().filter_map(|it| Some((is_text(it)?, it))).unzip();
+        let filled = texts.iter().filter(|text| !text.is_empty() && !self.settings.is_empty(text));
+        let column = sheet::json_column(name, &Vec::from_iter(filled.map(|it| (&**it, it.origin()))), self.settings);
+        for (text, value) in texts.into_iter().zip(values) {
+            value.shape = if self.settings.is_empty(&text) {
+                Shape::Text(Text::cell("", text.origin(), Some(&column)))
+            } else if sheet::formula_error(&text) && !column.is_exact {
+                let (message, help) = Flaw::Error.explain(&text);
+                Shape::InDoubt(Box::new(Doubt { cell: text, message, help: help.into() }))
+            } else {
+                Shape::Text(Text::cell(&text, text.origin(), Some(&column)))
+            };
+        }
     }
 }
 
-impl<'de> Visitor<'de> for DistinctKeys {
-    type Value = Self;
+/// The items as a sheet would have them, if all are objects with the keys of the first and single values.
+fn as_rows(items: &[Data]) -> Option<Vec<Row>> {
+    let Shape::Table(first) = &items.first()?.shape else { return None };
+    let columns: FxHashMap<&Text, usize> = first.iter().map(|(key, _)| key).zip(0..).collect();
+    let row = |(item, number): (&Data, usize)| {
+        let Shape::Table(entries) = &item.shape else { return None };
+        let mut cells = vec![Cell::empty(item.span?); Some(entries.len()).filter(|count| *count == columns.len())?];
+        for (key, value) in entries {
+            let text = match &value.shape {
+                Shape::Number(number) => decimal::exact(number),
+                Shape::Truth(truth) => truth.to_string(),
+                Shape::Text(text) => text.trim().to_owned(),
+                _ => return None,
+            };
+            cells[*columns.get(key)?] = Cell { text, span: value.span?, stored: Stored::Text };
+        }
+        Some(Row::new(item.span?, number, false, cells))
+    };
+    items.iter().zip(1..).map(row).collect()
+}
+
+/// The entries of an object as they are written. serde_json's own map would keep only the last of a repeated key.
+struct EveryEntry;
+
+impl<'de> Visitor<'de> for EveryEntry {
+    type Value = Vec<(&'de RawValue, &'de RawValue)>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
+        f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Self, A::Error> {
-        let mut seen = FxHashSet::default();
-        while let Some(key) = entries.next_key::<String>()? {
-            if !seen.insert(Text::from(key.as_str())) {
-                return Err(de::Error::custom(format!("the key '{key}' comes a second time")));
-            }
-            entries.next_value::<Self>()?;
-        }
-        Ok(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Self, A::Error> {
-        while items.next_element::<Self>()?.is_some() {}
-        Ok(self)
-    }
-
-    fn visit_unit<E>(self) -> std::result::Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_bool<E>(self, _: bool) -> std::result::Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_i64<E>(self, _: i64) -> std::result::Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_u64<E>(self, _: u64) -> std::result::Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_str<E>(self, _: &str) -> std::result::Result<Self, E> {
-        Ok(self)
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Self::Value, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose()).collect()
     }
 }

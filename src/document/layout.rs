@@ -2,6 +2,7 @@
 
 use super::data::{Data, Shape};
 use super::reader::{Entries, Placed, Read, Reader, Toml, section};
+use super::settings::DataFile;
 use crate::decimal::Rational;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Quoted;
@@ -22,8 +23,10 @@ section! {
         description: String,
         /// Data, as plain TOML values. `--set` replaces one.
         params: Entries<Data>,
-        /// Data files, by their path from this file. `--file` replaces one.
-        files: Entries<Quoted>,
+        /// Data files, by their path from this file. `--file` replaces a path.
+        files: Entries<DataFile>,
+        /// What must hold of the data before any search: an expression, under the message that says what is wanted.
+        checks: Entries<Expressions>,
         /// Named expressions, and functions such as "next_to(a, b)".
         define: Entries<Quoted>,
         /// The unknowns.
@@ -40,7 +43,7 @@ section! {
         picture: Picture,
         /// For `solve make`: under the name of each param that holds clues, what a solution would show there.
         clues: Entries<Clue>,
-        /// Warnings that are meant: under each code, the names of the entries, or `true` for all.
+        /// Slips and warnings that are meant: under each code, the names of the entries, or `true` for all.
         allow: Entries<Allowed>,
     }
 }
@@ -146,6 +149,10 @@ section! {
 }
 
 impl Picture {
+    /// The keys that draw over a grid, of which each file may add its own.
+    pub const MARKS: [&str; 10] =
+        ["circles", "dots", "arrows", "thermometers", "paths", "labels", "above", "below", "left", "right"];
+
     /// Each key that is present, with its expression.
     pub fn layers(&self) -> impl Iterator<Item = (&'static str, &Quoted)> {
         // The pattern has no `..`, so a new key cannot be left out.

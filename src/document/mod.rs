@@ -7,21 +7,22 @@ mod files;
 mod json;
 mod layout;
 mod reader;
+mod settings;
 mod sheet;
-
 mod strings;
 mod survey;
 mod toml_errors;
 mod workbook;
 
 pub use data::{Data, Shape};
-pub use figures::{leading_number, readings, sheet_integer};
+pub use figures::{readings, sheet_integer};
 pub use files::{read_data, read_source, read_source_up_to};
 pub use json::{from_json, place_of_json_error};
 pub use layout::{
     Allowed, Clue, ClueTable, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, Wish, schema,
 };
 pub use reader::{Entries, NamedEntry, Placed, read_puzzle, read_value};
+pub use settings::DataFile;
 pub use sheet::{Row, split_rows};
 pub use survey::{expression_strings, is_puzzle};
 pub use workbook::Address;

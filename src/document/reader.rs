@@ -232,7 +232,8 @@ impl Read for Data {
                 let read = |(key, value): (&Spanned<Cow<'_, str>>, _)| {
                     Some((Text::new(key.get_ref(), Some(reader.span(key))), Data::read(value, reader)?))
                 };
-                Shape::Table(table.iter().map(read).collect::<Option<_>>()?)
+                let entries = table.iter().map(read).collect::<Option<_>>()?;
+                Shape::table(entries).map_err(|error| reader.diagnostics.push(error)).ok()?
             }
         };
         Some(shape.at(span))

@@ -18,7 +18,7 @@ pub fn is_puzzle(text: &str) -> bool {
 pub fn expression_strings(text: &str) -> Vec<Range<usize>> {
     let mut strings = Vec::new();
     for (part, value) in DeTable::parse_recoverable(text).0.get_ref() {
-        if ["define", "variables", "constraints", "wishes", "goal", "display", "picture", "clues"]
+        if ["checks", "define", "variables", "constraints", "wishes", "goal", "display", "picture", "clues"]
             .contains(&&**part.get_ref())
         {
             collect(value, part.get_ref(), &mut strings);

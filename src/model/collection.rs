@@ -2,8 +2,7 @@
 
 use super::{FastSet, Value};
 use crate::moment::Moment;
-use crate::source::{Span, Text};
-use rustc_hash::FxHashMap;
+use crate::source::{Span, Spelling, Text};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -11,7 +10,7 @@ use std::sync::Arc;
 /// As many as a day has quarter hours: a list of times that someone typed.
 const FEW_KEYS: usize = 96;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
     Integer(i64),
     Text(Text),
@@ -24,15 +23,26 @@ impl Key {
         integer.map_or_else(|| Key::Text(text.clone()), Key::Integer)
     }
 
-    fn as_text(&self) -> Option<&Text> {
-        if let Key::Text(text) = self { Some(text) } else { None }
-    }
-
     pub fn of(value: &Value) -> Option<Key> {
         match value {
             Value::Integer(integer) => Some(Key::Integer(*integer)),
             Value::Text(text) => Some(Key::Text(text.clone())),
             _ => None,
+        }
+    }
+}
+
+impl Spelling for Key {
+    fn as_text(&self) -> Option<&Text> {
+        if let Key::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Key::Integer(integer) => integer.hash(state),
+            Key::Text(text) => text.hash(state),
         }
     }
 }
@@ -96,7 +106,10 @@ impl Keys {
                 usize::try_from(key.checked_sub(*first)?).ok().filter(|place| *place < length)
             }
             (Keys::From(_), Key::Text(_)) => None,
-            (Keys::Table(keys), key) => keys.get_index_of(key).or_else(|| place_of_same_moment(keys, key.as_text()?)),
+            (Keys::Table(keys), key) => keys.get_index_of(key).or_else(|| {
+                let text = key.as_text()?;
+                text.only_other_spelling(keys).or_else(|| place_of_same_moment(keys, text))
+            }),
         }
     }
 }
@@ -156,8 +169,8 @@ pub struct Collection {
     pub is_array: bool,
     /// Where it stands in the data.
     pub origin: Option<Span>,
-    /// For a row of a sheet: the place of each column by its name in lower case, where only one column has that.
-    pub columns: Option<Arc<FxHashMap<String, usize>>>,
+    /// Where each of its values stands there.
+    places: Option<Arc<[Span]>>,
     constant: bool,
     depth: u16,
     size: usize,
@@ -178,7 +191,7 @@ impl Collection {
             items: Items::Listed(values),
             is_array: false,
             origin: None,
-            columns: None,
+            places: None,
             constant,
             depth,
             size,
@@ -191,6 +204,15 @@ impl Collection {
 
     pub fn into_array(self) -> Self {
         Collection { is_array: true, ..self }
+    }
+
+    pub fn written_at(self, origin: Option<Span>, places: Option<Arc<[Span]>>) -> Self {
+        Collection { origin, places, ..self }
+    }
+
+    /// Where the value at a place stands in the data.
+    pub fn origin_at(&self, place: usize) -> Option<Span> {
+        Some(self.places.as_ref()?[place])
     }
 
     pub fn len(&self) -> usize {
@@ -229,9 +251,7 @@ impl Collection {
     }
 
     pub fn place(&self, key: &Key) -> Option<usize> {
-        self.keys
-            .place(key, self.len())
-            .or_else(|| self.columns.as_ref()?.get(&key.to_string().to_lowercase()).copied())
+        self.keys.place(key, self.len())
     }
 
     pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + Clone {

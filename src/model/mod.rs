@@ -35,7 +35,8 @@ pub use region::{Board, RegionSum};
 pub use set::IntSet;
 pub use term::{Arithmetic, Gather, Member, Node, Relation, TermId, VarId};
 pub use terms::Terms;
-pub use value::{Kind, Quotient, Restricted, Symbolic, Value};
+pub use texts::Texts;
+pub use value::{Fraction, Kind, Quotient, Restricted, Symbolic, Value};
 
 use crate::decimal::{self, Rational};
 use crate::source::{Span, Text};
@@ -63,7 +64,7 @@ pub struct Model {
     pub arrays: Vec<Array>,
     /// The place in `arrays` of each variable.
     pub owners: Vec<u32>,
-    pub texts: texts::Texts,
+    pub texts: Texts,
     pub constraints: Vec<Constraint>,
     /// In file order, without those that are constant and true.
     pub instances: Vec<Instance>,

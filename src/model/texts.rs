@@ -4,7 +4,7 @@ use super::FastSet;
 use crate::source::Text;
 use std::ops::Deref;
 
-/// A text's code is its place. Spellings of one moment share a code, if one of them is a dated cell.
+/// A text's code is its place. A cell shares the code of its only other spelling, and a dated cell that of its moment.
 #[derive(Clone, Debug, Default)]
 pub struct Texts {
     texts: FastSet<Text>,
@@ -15,12 +15,17 @@ pub struct Texts {
 impl Texts {
     pub fn code(&self, text: &Text) -> Option<i64> {
         let loose = self.loose.iter().map(|code| (*code, &self.texts[*code]));
-        let code =
-            self.texts.get_index_of(text).or_else(|| text.find_same_moment(|text| self.texts.get_full(text), loose));
+        // Two cells stay apart if a column has both spellings.
+        let may_share = |code: &usize| {
+            let both = [text, &self.texts[*code]];
+            both.iter().any(|text| text.column().is_none()) || both.iter().all(|text| text.twin().is_none())
+        };
+        let code = self.texts.get_index_of(text).or_else(|| text.only_other_spelling(&self.texts).filter(may_share));
+        let code = code.or_else(|| text.find_same_moment(|text| self.texts.get_full(text), loose));
         code.map(|code| code as i64)
     }
 
-    pub(super) fn add(&mut self, text: &Text) -> i64 {
+    pub fn add(&mut self, text: &Text) -> i64 {
         if let Some(code) = self.code(text) {
             // A dated cell takes over from its ISO text, so that other spellings find it too.
             if text.moment().is_some() && self.texts[code as usize].moment().is_none() && self.texts.contains(text) {

@@ -3,15 +3,17 @@
 use super::collection::Collection;
 use super::term::TermId;
 use crate::decimal::{self, Rational};
-use crate::source::{Text, shortened};
+use crate::source::{Doubt, Text, shortened};
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
     Integer(i64),
     /// Never one that `Integer` can hold.
-    Rational(Arc<Rational>),
+    Rational(Arc<Fraction>),
     Truth(bool),
     Text(Text),
     Term(Symbolic),
@@ -19,6 +21,37 @@ pub enum Value {
     Restricted(Arc<Restricted>),
     /// Only in a display.
     Undefined,
+    /// A cell with no sure reading. It can be passed around, and anything else is an error.
+    InDoubt(Arc<Doubt>),
+}
+
+#[derive(Debug)]
+pub struct Fraction {
+    pub value: Rational,
+    /// The cell that it came from, if its column spells the same number in another way too, as `1.1` and `1.10`.
+    pub twin: Option<Text>,
+}
+
+impl Deref for Fraction {
+    type Target = Rational;
+
+    fn deref(&self) -> &Rational {
+        &self.value
+    }
+}
+
+impl PartialEq for Fraction {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Eq for Fraction {}
+
+impl Hash for Fraction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.value.hash(state);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +95,7 @@ impl Value {
     pub fn number(number: Rational) -> Value {
         match i64::try_from(*number.numer()) {
             Ok(integer) if number.is_integer() => Value::Integer(integer),
-            _ => Value::Rational(Arc::new(number)),
+            _ => Value::Rational(Arc::new(Fraction { value: number, twin: None })),
         }
     }
 
@@ -83,7 +116,7 @@ impl Value {
     pub fn as_number(&self) -> Option<Rational> {
         match self {
             Value::Integer(integer) => Some(i128::from(*integer).into()),
-            Value::Rational(number) => Some(**number),
+            Value::Rational(number) => Some(number.value),
             Value::Truth(truth) => Some(i128::from(*truth).into()),
             _ => None,
         }
@@ -109,6 +142,15 @@ impl Value {
             Value::Term(_) | Value::Restricted(_) => false,
             Value::Collection(collection) => collection.is_constant(),
             _ => true,
+        }
+    }
+
+    /// The first cell inside that is in doubt.
+    pub fn doubt(&self) -> Option<Arc<Doubt>> {
+        match self {
+            Value::InDoubt(doubt) => Some(doubt.clone()),
+            Value::Collection(items) if items.as_range().is_none() => items.values().find_map(|item| item.doubt()),
+            _ => None,
         }
     }
 
@@ -146,6 +188,7 @@ impl fmt::Display for Value {
             Value::Collection(collection) => f.write_str(&collection.sketch(&Value::to_string)),
             Value::Term(_) | Value::Restricted(_) => f.write_str("…"),
             Value::Undefined => f.write_str("?"),
+            Value::InDoubt(doubt) => f.write_str(&shortened(&doubt.cell, 100)),
         }
     }
 }

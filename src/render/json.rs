@@ -34,6 +34,7 @@ pub fn value(shown: &Value) -> Json {
         Value::Text(text) => (**text).into(),
         Value::Collection(items) if items.keys.is_list() => items.values().map(|item| value(&item)).collect(),
         Value::Collection(items) => items.entries().map(|(key, item)| (key.to_string(), value(&item))).collect(),
+        Value::InDoubt(doubt) => (*doubt.cell).into(),
         Value::Term(_) | Value::Restricted(_) | Value::Undefined => Json::Null,
     }
 }

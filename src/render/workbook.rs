@@ -5,9 +5,10 @@ use super::terminal::width;
 use crate::decimal::{self, Rational};
 use crate::model::{Key, Value};
 use crate::moment::{self, Moment, Order};
-use crate::source::{Span, Text};
+use crate::source::{Column, Text};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// Excel allows 31 characters, and some are kept for a number that tells two names apart.
 const LONGEST_NAME: usize = 26;
@@ -63,8 +64,8 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
 fn keys<'k>(keys: impl Iterator<Item = &'k String>) -> Vec<Value> {
     let keys: Vec<&str> = keys.map(String::as_str).collect();
     if keys.iter().all(|key| Moment::is_spelled_by(key)) {
-        let orders = moment::settle(&keys);
-        return keys.iter().map(|key| Value::Text(Text::dated(key, Span::default(), &orders))).collect();
+        let column = Arc::new(Column { orders: moment::settle(&keys), ..Column::default() });
+        return keys.iter().map(|key| Value::Text(Text::cell(key, None, Some(&column)))).collect();
     }
     keys.into_iter().map(|key| Key::read(&key.into()).into()).collect()
 }

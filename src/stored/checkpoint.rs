@@ -101,13 +101,13 @@ fn written(model: &Model, variable: VarId, set: &IntSet) -> (String, Vec<Json>, 
 fn frontier(saved: &Saved, model: &Arc<Model>) -> Option<Frontier> {
     let assumption = |(name, keys, values): &(String, Vec<Json>, Vec<Json>)| {
         let array = model.visible_arrays().find(|array| &*array.name == name)?;
-        let keys: Vec<Key> = keys.iter().map(|key| Key::of(&value_of_json(key.clone())?)).collect::<Option<_>>()?;
+        let keys: Vec<Key> = keys.iter().map(|key| Key::of(&value_of_json(key)?)).collect::<Option<_>>()?;
         let variable = array.variable_at(&keys)?;
         let run = |value: &Json| {
             if array.is_integer() {
                 serde_json::from_value(value.clone()).ok()
             } else {
-                model.encode(variable, &value_of_json(value.clone())?).map(|code| (code, code))
+                model.encode(variable, &value_of_json(value)?).map(|code| (code, code))
             }
         };
         Some((variable, IntSet::from_runs(values.iter().map(run).collect::<Option<_>>()?)))

@@ -40,7 +40,6 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         "Name\tAmount\nAnn\t1021.70\nBo\t-45.50",
         "Open invoices,\n,\nName,Amount\nAnn,\"$1,021.70\"\nBo,($45.50)\n",
         "Report,March 2026\n\nName,Amount\nAnn,1021.7\nBo,-45.5\n",
-        "Customer:,Acme\nDate:,2026-01-01\n,\nName,Amount\nAnn,1021.7\nBo,-45.5\n",
         "Name, Amount\n\n\"Ann\", \"1021.7\"\n Bo, -45.5\n",
         "sep=;\n Name ; Amount \n Ann ; 1021.7 \n Bo ; -45.5 \n",
     ] {
@@ -59,11 +58,8 @@ fn a_doubtful_file_gets_a_message_that_names_the_cause() {
     folder.write("p.toml", "files.d = 'd.csv'\nvariables.x = '0..1'\nconstraints.c = 'x < len(d)'");
     for (name, text, cause) in [
         ("d.csv", "Ann,5\nBo,6\nCy,7\n", "looks like data"),
-        ("d.csv", "Guests\n\nName\nAnn\nBo\n", "may be a title"),
-        ("d.csv", "Report,March 2026\nName,Amount\nAnn,5\nBo,6\n", "may be a title"),
         ("d.csv", "Name,Shift\nAnn,day,new\nBo,night,old\nCy,day,new\n", "the header has 2"),
-        ("d.csv", "Name,Amount\nAnn,100\nBo,50\n,150\n", "looks like a total"),
-        ("d.csv", "Name,Amount\nAnn,100\nTotal due,100\nThank you,\n", "looks like a total"),
+        ("d.csv", "Name,Amount\nAnn,100\nTotal due,100\nThank you,\n", "may be a total"),
         ("d.csv", "Name, Amount\nAnn, \"1,250.50\"\n", "a space stands before this quote"),
         ("d.col", "p edge 4 5\ne 1 2\ne 2 3\n", "declares 5 edges, but lists 2"),
         ("d.col", "p edge 4 2\ne 1 2 e 2 3\n", "more than one edge"),
@@ -72,6 +68,7 @@ fn a_doubtful_file_gets_a_message_that_names_the_cause() {
         assert!(run.err.contains(cause), "{text}\n{}", run.err);
     }
     for (name, text) in [
+        ("d.csv", "Name\nAnn\nBo\n"),
         ("d.csv", ",Team\nAnn,red\nBo,blue\n"),
         ("d.csv", "Shop,2025,2026\nAnn,1,2\nBo,3,4\n"),
         ("d.tsv", "Last, First\tAmount\nAnn, B\t3\nBo, C\t $-   \n"),
@@ -102,7 +99,7 @@ fn columns_are_found_in_any_case_and_dates_in_any_spelling() {
     }
     for date in ["08/01/2026", "1/8/26"] {
         let run = folder.write("puzzles/invoices.csv", sheet.replace("2026-01-08", date)).solve(words);
-        assert!(run.err.contains("not as dates") && run.err.contains("invoices.csv:2:"), "{date}\n{}", run.err);
+        assert!(run.err.contains("can be read two ways") && run.err.contains("invoices.csv:2:"), "{date}\n{}", run.err);
     }
 }
 

@@ -62,3 +62,38 @@ fn a_fault_is_shown_in_the_file_that_has_it() {
     folder.write("p.toml", "use = 'rules/base.toml'").write("rules/base.toml", "use = '../p.toml'");
     folder.assert_refuses("p.toml", "`p.toml` uses `rules/base.toml` uses `p.toml`");
 }
+
+#[test]
+fn files_that_do_not_use_each_other_cannot_replace_each_others_rules() {
+    let folder = Folder::new();
+    let variant = |rule| format!("use = 'base.toml'\n{rule}");
+    folder.write("base.toml", "variables.x = '1..9'\nconstraints.line = 'x > 8'");
+    folder.write("a.toml", variant("constraints.line = 'x > 2'")).write("p.toml", "use = ['a.toml', 'b.toml']");
+    for rule in ["constraints.line = 'x < 5'", "wishes.line = 'x > 2'"] {
+        folder.write("b.toml", variant(rule)).assert_refuses("p.toml", "different rules called `line`");
+    }
+    for (rule, own, count) in [
+        ("constraints.line = 'x  >  2'", "", "7"),
+        ("constraints.other = 'x < 5'", "", "2"),
+        ("constraints.line = 'x < 5'", "constraints.line = 'x == 1'", "1"),
+    ] {
+        folder.write("b.toml", variant(rule)).write("p.toml", format!("use = ['a.toml', 'b.toml']\n{own}"));
+        assert_eq!(folder.last("p.toml --count")["count"], count, "{rule}");
+    }
+}
+
+#[test]
+fn a_blank_puzzle_shows_the_marks_and_the_rules_of_each_variant() {
+    let folder = Folder::new();
+    for (name, style) in [("a", "thick"), ("b", "dashed")] {
+        let paths = format!(
+            "picture.paths = \"[([(1, 1), (1, 2)], '{style}')]\"\npicture.above = \"['{name}{name}' for _ in 1..9]\""
+        );
+        folder.write(&format!("{name}.toml"), format!("use = 'sudoku'\ndescription = 'Rule {name} holds.'\n{paths}"));
+    }
+    folder.write("p.toml", "use = ['a.toml', 'b.toml']").solve("p.toml --blank --svg p.svg");
+    let picture = folder.read("p.svg");
+    for part in [r#"stroke-width="11""#, "dasharray", "aa", "bb", "every row", "Rule a", "b holds"] {
+        assert!(picture.contains(part), "{part}");
+    }
+}

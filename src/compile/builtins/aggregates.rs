@@ -34,14 +34,14 @@ impl Evaluator<'_> {
             })?;
         } else {
             if let (Aggregate::Count, [counted, Expr { form: Form::Truth(truth), span }]) = (aggregate, arguments) {
-                let warning = Diagnostic::new(
+                let error = Diagnostic::new(
                     Code::ExtraTruth,
                     format!("`count` takes this `{truth}` as one more truth to count"),
                 );
                 let counted = self.sources.excerpt(counted.span);
                 let fix =
                     if *truth { format!("count({counted})") } else { format!("count(not v for v in flat({counted}))") };
-                self.report(Some(warning.at(*span, "not the value to look for").help(format!("write `{fix}`"))));
+                self.report(Some(error.at(*span, "not the value to look for").help(format!("write `{fix}`"))));
             }
             for argument in arguments {
                 let value = self.eval(argument)?;
@@ -49,10 +49,10 @@ impl Evaluator<'_> {
                     && value.kind().is_some()
                     && matches!(aggregate, Aggregate::Gather(Gather::AllDifferent))
                 {
-                    let warning = Diagnostic::new(Code::AlwaysTrue, "`all_different` of one value always holds")
+                    let error = Diagnostic::new(Code::AlwaysTrue, "`all_different` of one value always holds")
                         .at(span, "nothing to differ from");
                     self.report(Some(
-                        warning.help("a loop goes inside the brackets: `all_different(x[i] for i in 1..n)`"),
+                        error.help("a loop goes inside the brackets: `all_different(x[i] for i in 1..n)`"),
                     ));
                 }
                 let is_array = value.as_collection().is_some_and(|collection| collection.is_array);
@@ -176,6 +176,9 @@ impl Evaluator<'_> {
         if items.iter().all(|(value, when)| value.is_constant() && *when == TermId::TRUE) {
             return self.gather_constants(gather, items);
         }
+        if matches!(gather, Gather::AllDifferent | Gather::CountDistinct) {
+            self.identities(items.iter().map(|(value, _)| value).filter(|value| value.is_constant()))?;
+        }
         let Alike { terms, like } = self.alike(items.iter().map(|(value, _)| value))?;
         let members = terms.into_iter().zip(items).map(|(value, (_, when))| Member { value, when: *when });
         let term = self.node(Node::Gather(gather, members.collect()))?;
@@ -191,18 +194,12 @@ impl Evaluator<'_> {
             return Err(self.wrong_kind("a single value", undefined));
         }
         let numbers = items.iter().filter_map(|(value, _)| value.as_number());
-        let distinct = || {
-            items
-                .iter()
-                .map(|(value, _)| value.as_number().map_or_else(|| value.clone(), Value::number))
-                .collect::<FastSet<_>>()
-                .len()
-        };
+        let mut distinct = || Evaluated::Ok(FastSet::from_iter(self.identities(items.iter().map(|it| &it.0))?).len());
         let extreme = match gather {
             Gather::Min => numbers.min(),
             Gather::Max => numbers.max(),
-            Gather::CountDistinct => return Ok(Value::Integer(distinct() as i64)),
-            Gather::AllDifferent => return Ok(Value::Truth(distinct() == items.len())),
+            Gather::CountDistinct => return Ok(Value::Integer(distinct()? as i64)),
+            Gather::AllDifferent => return Ok(Value::Truth(distinct()? == items.len())),
         };
         extreme.map(Value::number).ok_or_else(|| self.undefined("there is no least or greatest of no values"))
     }

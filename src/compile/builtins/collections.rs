@@ -1,7 +1,7 @@
 //! The functions that take collections apart and put them together.
 
 use crate::compile::evaluator::Evaluator;
-use crate::compile::faults::Evaluated;
+use crate::compile::faults::{Evaluated, describe, pointing_at_data};
 use crate::diagnostic::{Code, counted};
 use crate::model::{Collection, FastSet, Gather, Key, Keys, Progression, Relation, TermId, Value};
 use crate::source::Text;
@@ -45,25 +45,24 @@ pub fn tuple(
 ) -> Evaluated<Vec<Value>> {
     match value.as_collection().filter(|tuple| (least..=most).contains(&tuple.len())) {
         Some(tuple) => Ok(tuple.values().collect()),
-        None => {
-            Err(evaluator.wrong_size(format!("expected {shape}, found {}", crate::compile::faults::describe(value))))
-        }
+        None => Err(evaluator.wrong_size(format!("expected {shape}, found {}", describe(value)))),
     }
 }
 
 pub fn table(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    let mut keys = FastSet::default();
-    let mut values = Vec::new();
+    let (mut written, mut values) = (Vec::new(), Vec::new());
     for pair in evaluator.values(&given[0])? {
         let pair = tuple(evaluator, &pair, 2, 2, "a pair (key, value)")?;
-        if !keys.insert(evaluator.key(&pair[0])?) {
-            let error =
-                evaluator.fault(Code::DuplicateName, format!("the key {} comes twice", pair[0]), "in these pairs");
-            return Err(crate::compile::faults::pointing_at_data(error, &pair[0])
-                .help("`groups` gathers values that share a label")
-                .into());
-        }
+        written.push(pair[0].clone());
         values.push(pair[1].clone());
+    }
+    let mut keys = FastSet::default();
+    for (written, key) in written.iter().zip(evaluator.keys_of(&written)?) {
+        if !keys.insert(key) {
+            let error =
+                evaluator.fault(Code::DuplicateName, format!("the key {written} comes twice"), "in these pairs");
+            return Err(pointing_at_data(error, written).help("`groups` gathers values that share a label").into());
+        }
     }
     evaluator.keyed(Keys::of(keys), values).map(Value::from)
 }
@@ -74,7 +73,10 @@ pub fn get(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let mut value = given[0].clone();
     for key in path {
         let collection = evaluator.collection(&value)?;
-        let Some(place) = collection.place(&key) else { return Ok(given[2].clone()) };
+        let Some(place) = collection.place(&key) else {
+            evaluator.check_absence(&key, collection)?;
+            return Ok(given[2].clone());
+        };
         value = collection.get(place);
     }
     Ok(value)
@@ -82,8 +84,16 @@ pub fn get(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
 
 pub fn key_of(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let collection = evaluator.collection(&given[0])?;
+    let values = evaluator.values(&given[0])?;
+    // A text finds itself before it finds another spelling.
+    if matches!(given[1], Value::Text(_))
+        && collection.is_constant()
+        && let Some(place) = values.iter().position(|value| *value == given[1])
+    {
+        return Ok(collection.keys.key(place).into());
+    }
     let mut places = Vec::new();
-    for (place, value) in (1..).zip(evaluator.values(&given[0])?) {
+    for (place, value) in (1..).zip(values) {
         match evaluator.relate(Relation::Equal, &value, &given[1])? {
             TermId::FALSE => {}
             TermId::TRUE if places.is_empty() => return Ok(collection.keys.key(place as usize - 1).into()),
@@ -146,8 +156,9 @@ pub fn groups(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     pair_with_labels(given[0].clone(), given[1].clone(), &mut pairs)
         .map_err(|sizes| evaluator.wrong_size(format!("the values and the labels differ in shape: {sizes}")))?;
     let mut found: IndexMap<Key, Vec<Value>> = IndexMap::new();
-    for (value, label) in pairs {
-        found.entry(evaluator.key(&label)?).or_default().push(value);
+    let (values, labels): (Vec<Value>, Vec<Value>) = pairs.into_iter().unzip();
+    for (value, key) in values.into_iter().zip(evaluator.keys_of(&labels)?) {
+        found.entry(key).or_default().push(value);
     }
     let keys = Keys::of(found.keys().cloned().collect());
     let groups = found.into_values().map(|group| evaluator.list(group)).collect::<Evaluated<_>>()?;
@@ -187,9 +198,10 @@ fn constants(evaluator: &mut Evaluator<'_>, value: &Value, function: &str, inste
     evaluator.values(value)
 }
 
-/// Beside a dated cell, moments go together where texts that start with a digit would.
-fn place_in_time<'t>(text: &'t Text, cell: &Text) -> (&'t str, Option<(bool, Option<DateTime>)>) {
-    match text.moment_beside(cell) {
+/// Moments go together where texts that start with a digit would, each by its first reading.
+fn place_in_time<'t>(text: &'t Text, dated: Option<&Text>) -> (&'t str, Option<(bool, Option<DateTime>)>) {
+    let first_reading = || text.readings().first().map(|(_, moment)| *moment);
+    match dated.and_then(|cell| text.moment_beside(cell)).or_else(first_reading) {
         Some(moment) => ("0", Some((moment.date.is_some(), moment.in_utc()))),
         None => (text, None),
     }
@@ -200,10 +212,7 @@ fn place_in_time<'t>(text: &'t Text, cell: &Text) -> (&'t str, Option<(bool, Opt
 fn order(a: &Value, b: &Value, dated: Option<&Text>) -> Ordering {
     let rank = |value: &Value| (value.as_number(), matches!(value, Value::Text(_)), value.as_collection().is_some());
     match (a, b) {
-        (Value::Text(a), Value::Text(b)) => match dated {
-            Some(cell) => place_in_time(a, cell).cmp(&place_in_time(b, cell)),
-            None => (**a).cmp(b),
-        },
+        (Value::Text(a), Value::Text(b)) => place_in_time(a, dated).cmp(&place_in_time(b, dated)),
         (Value::Collection(a), Value::Collection(b)) => a
             .values()
             .zip(b.values())
@@ -222,6 +231,7 @@ pub fn sorted(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
         _ => None,
     });
     values.sort_by(|a, b| order(a, b, dated.as_ref()));
+    // This raises the error for values that have no sure order.
     for pair in values.windows(2) {
         evaluator.relate(Relation::AtMost, &pair[0], &pair[1])?;
     }
@@ -232,7 +242,8 @@ pub fn unique(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     let mut values =
         constants(evaluator, &given[0], "unique", "for variables there are `all_different` and `count_distinct`")?;
     let mut seen = FastSet::default();
-    values.retain(|value| seen.insert(value.as_number().map_or_else(|| value.clone(), Value::number)));
+    let mut identities = evaluator.identities(&values)?.into_iter();
+    values.retain(|_| seen.insert(identities.next()));
     evaluator.list(values)
 }
 

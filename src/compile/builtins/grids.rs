@@ -6,7 +6,7 @@ use crate::compile::faults::{Evaluated, Fault};
 use crate::compile::grid_text::{GridText, characters};
 use crate::decimal;
 use crate::diagnostic::{Code, counted};
-use crate::model::Value;
+use crate::model::{Keys, Value};
 use crate::source::{Span, Text, shortened};
 
 fn cell(text: &str, origin: Option<Span>) -> Value {
@@ -32,56 +32,84 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     let text = evaluator.text(&given[0])?;
     evaluator.reserve(text.len())?;
     let written = GridText::of(text);
-    let GridText { lines, rules, is_spaced } = &written;
-    let is_spaced = *is_spaced;
+    let fault = |evaluator: &Evaluator<'_>, code, message, part: &str| {
+        let place = places_in_source(evaluator, text, &[part]).map(|places| places[0]);
+        evaluator.fault(code, message, "in this grid").at(place, "here")
+    };
+    let mut rows = written.rows();
+    if let Some(width) = given.get(1) {
+        let width = size(evaluator, width)?;
+        let cells = written.cells_in_rows_of(width).ok_or_else(|| {
+            let message = format!("the groups of digits in this grid may be numbers, or cells in rows of {width}");
+            fault(evaluator, Code::OddData, message, text).help("put a space between every two cells")
+        })?;
+        if cells.len() % width != 0 {
+            let message = format!("{} do not fill rows of {width}", counted(cells.len(), "cell"));
+            let help = "a cell is missing or extra; mark an empty cell with `.`";
+            return Err(fault(evaluator, Code::WrongSize, message, text).help(help).into());
+        }
+        rows = cells.chunks(width).map(<[&str]>::to_vec).collect();
+    } else if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
+        let message =
+            format!("row {} has {}, but row 1 has {}", odd + 1, counted(rows[odd].len(), "cell"), rows[0].len());
+        let split = if written.is_spaced { "at spaces, since some line has them" } else { "into single characters" };
+        let help = format!("the row is `{}`; rows are split {split}", shortened(written.lines[odd], 60));
+        return Err(fault(evaluator, Code::WrongSize, message, written.lines[odd]).help(help).into());
+    }
+    if let Some(rule) = written.rule_like_a_row(rows.first().map(Vec::len)) {
+        let message = format!("the line `{}` may be a rule between rows, or a row", shortened(rule, 60));
+        let help = "delete it if it is a rule; if it is a row, write its cells with other signs, such as `p` and `m`";
+        evaluator.report(Some(fault(evaluator, Code::OddData, message, rule).help(help)));
+    }
+    grid_of_cells(evaluator, text, &rows)
+}
+
+/// `rows` are slices of `text`.
+fn grid_of_cells(evaluator: &mut Evaluator<'_>, text: &Text, rows: &[Vec<&str>]) -> Evaluated<Value> {
+    let places = evaluator.trail.as_ref().and_then(|_| places_in_source(evaluator, text, &rows.concat()));
+    let mut places = places.map(Vec::into_iter);
     // Most cells of a puzzle are the same blank, which need be made only once.
-    let mut blank: Option<Text> = None;
-    let mut read_cell = |word: &str| match blank.as_ref().filter(|blank| ***blank == *word) {
-        Some(blank) => Value::Text(blank.clone()),
+    let mut last_text: Option<Text> = None;
+    let mut read_cell = |word: &&str| match last_text.as_ref().filter(|last| ***last == **word) {
+        Some(last) => Value::Text(last.clone()),
         None => {
             let value = cell(word, text.origin());
             if let Value::Text(text) = &value {
-                blank = Some(text.clone());
+                last_text = Some(text.clone());
             }
             value
         }
     };
-    let mut rows: Vec<Vec<Value>> =
-        written.rows().into_iter().map(|row| row.into_iter().map(&mut read_cell).collect()).collect();
-    let could_be_row = |rule: &&&str| {
-        let cells = if is_spaced { rule.split_whitespace().count() } else { rule.len() };
-        let has_lone_signs = !is_spaced || rule.split_whitespace().all(|cell| cell.len() == 1);
-        rows.first().is_none_or(|row| has_lone_signs && !rule.contains('|') && cells == row.len())
-    };
-    if let Some(rule) = rules.iter().find(could_be_row) {
-        let warning = evaluator.fault(
-            Code::OddData,
-            format!("the line `{}` is skipped as a rule", shortened(rule, 60)),
-            "in this grid",
-        );
-        let help = "if it is a row, write its cells with other signs, such as `p` and `m`";
-        evaluator.report(Some(warning.at(text.origin(), "the text").help(help)));
+    let mut made = Vec::with_capacity(rows.len());
+    for row in rows {
+        let places = places.as_mut().map(|places| places.take(row.len()).collect());
+        let row = evaluator.keyed(Keys::LIST, row.iter().map(&mut read_cell).collect())?;
+        made.push(row.written_at(None, places).into());
     }
-    let uneven = |evaluator: &Evaluator<'_>, message| {
-        evaluator.fault(Code::WrongSize, message, "in this grid").at(text.origin(), "the text")
-    };
-    if let Some(width) = given.get(1) {
-        let cells = rows.concat();
-        let width = size(evaluator, width)?;
-        if cells.len() % width != 0 {
-            let error = uneven(evaluator, format!("{} do not fill rows of {width}", counted(cells.len(), "cell")));
-            return Err(error.help("a cell is missing or extra; mark an empty cell with `.`").into());
+    Ok(evaluator.keyed(Keys::LIST, made)?.written_at(text.origin(), None).into())
+}
+
+/// Where some slices of a text stand in its source, in order. Escapes and line ends may differ there, so each line
+/// is sought in turn. What cannot be found gets the place of the whole text.
+fn places_in_source(evaluator: &Evaluator<'_>, text: &Text, parts: &[&str]) -> Option<Vec<Span>> {
+    let whole = text.origin()?;
+    let source = evaluator.sources.text(whole);
+    let offset_of = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
+    let mut lines = text.split('\n');
+    // The bytes of the current line in the text, and where it starts in the source.
+    let (mut line, mut found) = (0..0, Some(0));
+    let place = |part: &&str| {
+        while offset_of(part) >= line.end
+            && let Some(next) = lines.next()
+        {
+            found = found.and_then(|start| Some(start + line.len() + source[start + line.len()..].find(next)?));
+            line = offset_of(next)..offset_of(next) + next.len();
         }
-        rows = cells.chunks(width).map(<[Value]>::to_vec).collect();
-    } else if let Some(odd) = rows.iter().position(|row| row.len() != rows[0].len()) {
-        let error = uneven(
-            evaluator,
-            format!("row {} has {}, but row 1 has {}", odd + 1, counted(rows[odd].len(), "cell"), rows[0].len()),
-        );
-        let split = if is_spaced { "at spaces, since some line has them" } else { "into single characters" };
-        return Err(error.help(format!("the row is `{}`; rows are split {split}", shortened(lines[odd], 60))).into());
-    }
-    lists(evaluator, rows.len(), rows.into_iter())
+        let start = found.filter(|_| offset_of(part) + part.len() <= line.end);
+        let start = start.map(|start| whole.bytes().start + start + offset_of(part).saturating_sub(line.start));
+        start.map_or(whole, |start| whole.source.span(start..start + part.len()))
+    };
+    Some(parts.iter().map(place).collect())
 }
 
 pub fn cells(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
@@ -90,8 +118,9 @@ pub fn cells(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
     for (row_key, row) in grid.entries() {
         let row = evaluator.collection(&row)?;
         evaluator.check_length(triples.len().saturating_add(row.len()))?;
-        for (column_key, value) in row.entries() {
-            triples.push(evaluator.list(vec![row_key.clone().into(), column_key.into(), value])?);
+        for (place, (column_key, value)) in row.entries().enumerate() {
+            let triple = evaluator.keyed(Keys::LIST, vec![row_key.clone().into(), column_key.into(), value])?;
+            triples.push(triple.written_at(row.origin_at(place), None).into());
         }
     }
     evaluator.list(triples)

@@ -2,13 +2,15 @@
 
 use crate::compile::evaluator::Evaluator;
 use crate::compile::faults::{Evaluated, Fault, pointing_at_data};
+use crate::compile::texts::{advice_on_order, is_unsettled};
 use crate::diagnostic::Code;
 use crate::document::sheet_integer;
 use crate::model::Value;
 use crate::moment::{self, Moment, ORDERS, Order};
-use crate::source::Text;
+use crate::source::{Column, Text};
 use jiff::ToSpan;
 use jiff::civil::Date;
+use std::sync::Arc;
 
 fn text_value(text: &str) -> Value {
     Value::Text(text.into())
@@ -23,20 +25,20 @@ fn read_date(evaluator: &Evaluator<'_>, value: &Value, order: Option<Order>) -> 
     let text = evaluator.text(value)?;
     let moment = match order {
         Some(order) => Moment::read(text, order),
-        None => text.moment().or_else(|| Moment::read_in(text, &moment::settle(&[text]))),
+        None if text.is_exact() => Moment::read_in(text, &moment::settle(&[text])),
+        None if is_unsettled(text) => {
+            let message = format!("the date {value} can be read two ways");
+            return Err(unreadable(evaluator, value, message, &advice_on_order(text)));
+        }
+        None => text.readings().first().map(|(_, moment)| *moment),
     };
     match moment.and_then(|moment| moment.date) {
         Some(date) => Ok(date),
-        None if order.is_none() && moment.is_none() && Moment::is_spelled_by(text) => {
-            let help = "give the order: `date(t, 'dmy')`, `'mdy'` or `'ymd'`";
-            Err(unreadable(evaluator, value, format!("the date {value} can be read two ways"), help))
-        }
         None => Err(unreadable(evaluator, value, format!("{value} is not a date"), "write it like `'2026-03-20'`")),
     }
 }
 
 pub fn date(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    const NAMES: [&str; 3] = ["dmy", "mdy", "ymd"];
     let mut order = None;
     if let Some(name) = given.get(1) {
         let name = evaluator.text(name)?;
@@ -45,7 +47,7 @@ pub fn date(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
                 .fault(Code::WrongKind, format!("'{name}' is no order of a date"), "here")
                 .help("write `'dmy'`, `'mdy'` or `'ymd'`")
         };
-        order = Some(ORDERS[NAMES.iter().position(|known| name.eq_ignore_ascii_case(known)).ok_or_else(unknown)?]);
+        order = Some(Order::named(name).ok_or_else(unknown)?);
     }
     Ok(text_value(&read_date(evaluator, &given[0], order)?.to_string()))
 }
@@ -102,7 +104,9 @@ pub fn text(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     for value in given {
         match value {
             Value::Term(_) | Value::Restricted(_) => return Err(evaluator.not_constant("an argument of `text`")),
-            Value::Collection(_) | Value::Undefined => return Err(evaluator.wrong_kind("a single value", value)),
+            Value::Collection(_) | Value::Undefined | Value::InDoubt(_) => {
+                return Err(evaluator.wrong_kind("a single value", value));
+            }
             _ => text += &value.plain(),
         }
         evaluator.check_length(text.len())?;
@@ -126,11 +130,16 @@ pub fn split(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
     let text = evaluator.text(&given[0])?;
     evaluator.spend(text.len())?;
     let parts = text.split(&**separator).map(str::trim).filter(|part| !part.is_empty());
-    evaluator.list(
-        parts
-            .map(|part| sheet_integer(part).map_or_else(|| Value::Text(Text::new(part, text.origin())), Value::number))
-            .collect(),
-    )
+    // The parts are cells too, but what their column says of its whole cells does not hold for them.
+    let column = text.column().map(|whole| {
+        let (name, entry) = (whole.name.clone(), whole.entry.clone());
+        Arc::new(Column { name, entry, is_exact: whole.is_exact, ..Column::default() })
+    });
+    let part = |part| match sheet_integer(part) {
+        Some(number) => Value::number(number),
+        None => Value::Text(Text::cell(part, text.origin(), column.as_ref())),
+    };
+    evaluator.list(parts.map(part).collect())
 }
 
 pub fn lower(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {

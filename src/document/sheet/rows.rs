@@ -1,40 +1,106 @@
-//! Splits a sheet into rows of cells.
+//! The rows and cells of a sheet, before anything is known of what they mean.
 
-use super::{SAMPLE_ROWS, bad, odd};
-use crate::diagnostic::{Diagnostic, Result};
+use super::bad;
+use crate::diagnostic::Result;
 use crate::document::figures::number;
-use crate::source::{SourceId, Span};
+use crate::moment::Moment;
+use crate::source::{Span, folded};
 use rustc_hash::FxHashMap;
-
-/// Stands for the separator of a file with one column. No decoded file holds it.
-const NO_SEPARATOR: u8 = 0;
-const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 pub struct Row {
     pub span: Span,
+    /// As a spreadsheet counts, from 1.
+    pub number: usize,
     /// An empty row stands above it.
     pub follows_gap: bool,
-    /// A quote opens after a space, and so does not shield the separator that follows.
-    has_late_quote: bool,
-    /// Trimmed, each with its place.
-    cells: Vec<(String, Span)>,
+    /// It spans several lines, each of which would pass for a row.
+    pub(super) may_hold_rows: bool,
+    /// Its only cell is merged across several columns, as a heading's is.
+    pub(super) is_banner: bool,
+    pub(super) cells: Vec<Cell>,
+}
+
+#[derive(Clone)]
+pub struct Cell {
+    /// Trimmed.
+    pub text: String,
+    pub span: Span,
+    pub stored: Stored,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stored {
+    Text,
+    /// A workbook says that it is a number. Its text has a decimal point.
+    Number,
+    Flawed(Flaw),
+}
+
+/// Why a cell has no sure value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flaw {
+    Error,
+    NoResult,
+    Uncalculated,
+    MergedNumber,
+}
+
+impl Flaw {
+    /// The message and the help.
+    pub fn explain(self, cell: &str) -> (String, &'static str) {
+        const RECALCULATE: &str = "open the workbook in a spreadsheet, recalculate it, and save it";
+        match self {
+            Flaw::Error => (format!("this cell holds the error `{cell}`"), "mend the formula, or empty the cell"),
+            Flaw::NoResult => ("this cell holds a formula with no saved result".into(), RECALCULATE),
+            Flaw::Uncalculated => ("this cell holds a formula that has not been calculated".into(), RECALCULATE),
+            Flaw::MergedNumber => (
+                format!("the number {cell} stands in merged cells, so it may be meant once or for each of them"),
+                "unmerge the cells, and fill in each",
+            ),
+        }
+    }
+}
+
+impl Cell {
+    pub fn empty(span: Span) -> Cell {
+        Cell { text: String::new(), span, stored: Stored::Text }
+    }
+
+    pub fn is_filled(&self) -> bool {
+        !self.text.is_empty() || self.stored != Stored::Text
+    }
+}
+
+/// A *value* is a number, a date or a time. Any other cell is a *word*.
+pub fn is_value(cell: &str) -> bool {
+    number(cell).is_some() || Moment::is_spelled_by(cell)
 }
 
 impl Row {
-    pub fn new(span: Span, follows_gap: bool, cells: Vec<(String, Span)>) -> Row {
-        Row { span, follows_gap, has_late_quote: false, cells }
+    pub fn new(span: Span, number: usize, follows_gap: bool, cells: Vec<Cell>) -> Row {
+        Row { span, number, follows_gap, may_hold_rows: false, is_banner: false, cells }
     }
+
     /// A row that stops short has empty cells at its end.
     pub fn cell(&self, column: usize) -> (&str, Span) {
-        self.cells.get(column).map_or(("", self.span), |(text, span)| (text, *span))
+        self.cells.get(column).map_or(("", self.span), |cell| (&cell.text, cell.span))
     }
 
     pub fn text(&self, column: usize) -> &str {
         self.cell(column).0
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|(text, _)| text.as_str()).filter(|text| !text.is_empty())
+    pub fn is_filled(&self, column: usize) -> bool {
+        self.cells.get(column).is_some_and(Cell::is_filled)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> + Clone {
+        self.cells.iter().filter(|cell| cell.is_filled()).map(|cell| cell.text.as_str())
+    }
+
+    /// The first cell that is filled.
+    pub fn label(&self) -> &str {
+        self.filled().next().unwrap_or_default()
     }
 
     /// The number of cells, empty ones included.
@@ -44,7 +110,24 @@ impl Row {
 
     /// The number of cells up to the last one that is filled.
     pub fn reach(&self) -> usize {
-        self.cells.iter().rposition(|(text, _)| !text.is_empty()).map_or(0, |last| last + 1)
+        self.cells.iter().rposition(Cell::is_filled).map_or(0, |last| last + 1)
+    }
+
+    /// Whether it has the same cells as another, in any letter case. A pasted file brings its byte-order mark along.
+    pub fn repeats(&self, other: &Row) -> bool {
+        let is_same = |column| folded(self.text(column)) == folded(other.text(column));
+        self.reach() == other.reach() && (0..self.reach()).all(is_same)
+    }
+
+    /// For a row all of whose cells will be read.
+    pub fn check_flaws(&self) -> Result<()> {
+        for cell in &self.cells {
+            if let Stored::Flawed(flaw) = cell.stored {
+                let (message, help) = flaw.explain(&cell.text);
+                return Err(bad(message).at(cell.span, "this cell").help(help));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -55,175 +138,4 @@ pub fn commonest(sizes: impl Iterator<Item = usize>) -> (usize, usize) {
         *tally.entry(size).or_insert(0) += 1;
     }
     tally.into_iter().max_by_key(|&(size, times)| (times, size)).unwrap_or_default()
-}
-
-#[derive(Clone, Copy)]
-pub struct Dialect<'t> {
-    text: &'t str,
-    source: SourceId,
-    /// Past a line that names the separator.
-    start: usize,
-    pub separator: u8,
-}
-
-impl<'t> Dialect<'t> {
-    /// The separator is the one that splits the most rows, and the most rows alike.
-    pub fn of(text: &'t str, source: SourceId, is_tsv: bool) -> Result<Self> {
-        let with = |separator| Dialect { text, source, start: 0, separator };
-        if let [b's', b'e', b'p', b'=', separator @ 1..128, b'\r' | b'\n', ..] = text.as_bytes() {
-            return Ok(Dialect { start: "sep=;\n".len(), ..with(*separator) });
-        }
-        let sample = |separator| with(separator).split().take(SAMPLE_ROWS);
-        let mut lines = sample(NO_SEPARATOR);
-        let has_plain_header = lines.next().is_none_or(|header| !header.text(0).contains([',', ';', '\t']));
-        if has_plain_header && lines.all(|line| number(line.text(0)).is_some()) {
-            return Ok(with(NO_SEPARATOR));
-        }
-        let mut ranked = [b',', b';', b'\t'].map(|separator| {
-            let widths: Vec<usize> = sample(separator).map(|row| row.width()).filter(|width| *width > 1).collect();
-            Fit {
-                rows_split: widths.len(),
-                rows_alike: commonest(widths.into_iter()).1,
-                is_named: is_tsv && separator == b'\t',
-                separator,
-            }
-        });
-        ranked.sort_unstable();
-        let [_, second, best] = ranked;
-        if best.rows_split == 0 {
-            return Ok(with(NO_SEPARATOR));
-        }
-        if second == (Fit { separator: second.separator, ..best }) {
-            let [best, other] = [best.separator, second.separator].map(char::from);
-            return Err(bad(format!(
-                "this file can be read two ways: with {best:?} or with {other:?} as the separator"
-            ))
-            .at(sample(NO_SEPARATOR).next().map(|row| row.span), "both split every row")
-            .help("add a first line that names the separator: `sep=;`"));
-        }
-        Ok(with(best.separator))
-    }
-
-    /// A rough count, which takes no memory.
-    pub fn cell_count(self) -> usize {
-        let line_end = if self.text.contains('\n') { b'\n' } else { b'\r' };
-        self.text.bytes().filter(|byte| [self.separator, line_end].contains(byte)).count()
-    }
-
-    /// The rows that are not empty. There is at least one.
-    pub fn rows(self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Row>> {
-        let rows: Vec<Row> = self.split().collect();
-        let mut doubt = None;
-        for row in &rows {
-            if row.has_late_quote {
-                let error = bad("a space stands before this quote, so the cell ends at the next separator");
-                return Err(error.at(row.span, "in this row").help("delete the space before the quote"));
-            }
-            doubt = doubt.or(self.check_lines(row)?);
-        }
-        notes.extend(doubt);
-        if rows.is_empty() {
-            return Err(bad("this file is empty").at(self.source.span(0..0), "expected a header row"));
-        }
-        Ok(rows)
-    }
-
-    /// A cell in quotes may hold line breaks, but so does one whose stray quote has swallowed the rows below it.
-    fn check_lines(self, row: &Row) -> Result<Option<Diagnostic>> {
-        let written = &self.text[row.span.bytes()];
-        let Some(first_break) = written.find(LINE_ENDS) else { return Ok(None) };
-        let first_line = self.source.span(row.span.start as usize..row.span.start as usize + first_break);
-        let help = "delete the quote, or close it; inside quotes, a quote is written twice";
-        if !self.are_quotes_closed(written) {
-            return Err(bad("a quote in this row is never closed")
-                .at(first_line, "the rows below it would be lost")
-                .help(help));
-        }
-        let mut lines = written.split(LINE_ENDS).filter(|line| !line.is_empty());
-        let are_rows =
-            row.width() > 1 && lines.all(|line| line.split(char::from(self.separator)).count() >= row.width());
-        Ok(are_rows.then(|| {
-            odd("a cell in quotes holds what look like the next rows")
-                .at(first_line, "it starts in this row")
-                .help(help)
-        }))
-    }
-
-    /// Whether each cell that opens with a quote also ends with its closing one.
-    fn are_quotes_closed(self, mut row: &str) -> bool {
-        let separator = char::from(self.separator);
-        loop {
-            if let Some(inside) = row.strip_prefix('"') {
-                let mut rest = inside;
-                row = loop {
-                    let Some((_, after)) = rest.split_once('"') else { return false };
-                    match after.strip_prefix('"') {
-                        Some(after_doubled) => rest = after_doubled,
-                        None => break after.trim_start_matches(' '),
-                    }
-                };
-                if !row.is_empty() && !row.starts_with(separator) {
-                    return false;
-                }
-            }
-            let Some((_, next_cell)) = row.split_once(separator) else { return true };
-            row = next_cell;
-        }
-    }
-
-    fn split(self) -> impl Iterator<Item = Row> {
-        let text = &self.text[self.start..];
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let mut record = csv::StringRecord::new();
-        let rows = std::iter::from_fn(move || {
-            let first = reader.position().byte() as usize;
-            reader.read_record(&mut record).ok().filter(|has_record| *has_record)?;
-            Some(self.row(&record, text[first..reader.position().byte() as usize].trim_matches(LINE_ENDS)))
-        });
-        let mut last_end = None;
-        rows.filter(|row| row.reach() > 0).map(move |row| {
-            let between =
-                last_end.replace(row.span.end).map_or("", |end| &self.text[end as usize..row.span.start as usize]);
-            let line_breaks = if between.contains('\n') { between.matches('\n') } else { between.matches('\r') };
-            Row { follows_gap: line_breaks.count() > 1, ..row }
-        })
-    }
-
-    /// `line` is the part of the file that holds the record.
-    fn row(self, record: &csv::StringRecord, line: &str) -> Row {
-        let start = line.as_ptr() as usize - self.text.as_ptr() as usize;
-        let span = self.source.span(start..start + line.len());
-        let mut row = Row::new(span, false, Vec::with_capacity(record.len()));
-        let mut done = 0;
-        for raw in record {
-            let after_late_quote = raw.trim().strip_prefix('"').filter(|_| raw.starts_with(' '));
-            row.has_late_quote |= after_late_quote.is_some_and(|rest| !rest.contains('"'));
-            let cell = after_late_quote.and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw).trim();
-            // A cell with a doubled quote is not in the file as it reads, so it gets the place of its row.
-            let mut place = span;
-            if !cell.is_empty()
-                && !cell.contains('"')
-                && let Some(skipped) = line[done..].find(cell)
-            {
-                done += skipped + cell.len();
-                place = self.source.span(start + done - cell.len()..start + done);
-            }
-            row.cells.push((cell.to_owned(), place));
-        }
-        row
-    }
-}
-
-/// How well a separator suits a file. The fields are in order of weight.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
-    rows_split: usize,
-    rows_alike: usize,
-    /// By the file's ending.
-    is_named: bool,
-    separator: u8,
 }

@@ -1,7 +1,6 @@
 //! The cells of one sheet, spelled as a CSV file would have them.
 
-use crate::diagnostic::{Code, Diagnostic, counted};
-use crate::document::sheet::Row;
+use crate::document::sheet::{self, Flaw, Row, Stored};
 use crate::moment::{Moment, Order};
 use crate::source::{CELL_BORDER, Source, Sources};
 use calamine::{Data, Error, ExcelDateTime, Reader, Sheets};
@@ -9,6 +8,8 @@ use jiff::SignedDuration;
 use std::path::Path;
 
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
+/// A spreadsheet counts days from 1900. Nobody means a day of that year, but a shift may end at 1.25, or 30:00.
+const LONGEST_TIME: f64 = 366.0;
 /// The last row that a spreadsheet has.
 const LAST_ROW: u32 = 1 << 20;
 
@@ -16,45 +17,45 @@ pub struct Cell {
     row: u32,
     column: u32,
     text: String,
-    flaw: Option<Flaw>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Flaw {
-    Error,
-    NoResult,
+    stored: Stored,
 }
 
 impl Cell {
-    pub fn is_filled(&self) -> bool {
-        !self.text.is_empty()
-    }
-
-    /// `None` if there is nothing to say of it.
-    fn new((row, column): (u32, u32), value: &Data, has_formula: bool) -> Option<Cell> {
-        let flaw = match value {
-            Data::Error(_) => Some(Flaw::Error),
-            Data::Empty if has_formula => Some(Flaw::NoResult),
-            _ => None,
+    /// `None` if it is empty.
+    fn new((row, column): (u32, u32), value: &Data, has_formula: bool, needs_recalculation: bool) -> Option<Cell> {
+        let text = spelled(value);
+        let stored = match value {
+            Data::Error(_) => Stored::Flawed(Flaw::Error),
+            Data::Empty if has_formula => Stored::Flawed(Flaw::NoResult),
+            _ if has_formula && needs_recalculation && ["0", "00:00"].contains(&&*text) => {
+                Stored::Flawed(Flaw::Uncalculated)
+            }
+            Data::Int(_) | Data::Float(_) => Stored::Number,
+            _ => Stored::Text,
         };
-        Some(Cell { row, column, text: spelled(value), flaw }).filter(|cell| cell.is_filled() || flaw.is_some())
+        (!text.is_empty() || stored != Stored::Text).then_some(Cell { row, column, text, stored })
     }
 }
 
 /// In reading order. It stops once there are more than `most`.
-pub fn read(workbook: &mut super::Workbook, sheet: &str, most: usize) -> Result<Vec<Cell>, Error> {
+pub fn read(
+    workbook: &mut super::Workbook<'_>,
+    sheet: &str,
+    needs_recalculation: bool,
+    most: usize,
+) -> Result<Vec<Cell>, Error> {
     let mut cells = Vec::new();
     // A range has room for every cell up to the farthest, so the one format that can be streamed is.
     if let Sheets::Xlsx(workbook) = workbook {
         let mut reader = workbook.worksheet_cells_reader(sheet)?;
         while let Some(cell) = reader.next_cell_with_formula()?.filter(|_| cells.len() <= most) {
-            cells.extend(Cell::new(cell.pos, &cell.value.into(), cell.formula.is_some()));
+            cells.extend(Cell::new(cell.pos, &cell.value.into(), cell.formula.is_some(), needs_recalculation));
         }
     } else {
         let range = workbook.worksheet_range(sheet)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells().take(most + 1) {
-            cells.extend(Cell::new((top + row as u32, left + column as u32), value, false));
+            cells.extend(Cell::new((top + row as u32, left + column as u32), value, false, false));
         }
     }
     cells.sort_by_key(|cell| (cell.row, cell.column));
@@ -76,7 +77,8 @@ fn spelled(value: &Data) -> String {
         Data::DateTime(moment) => serial_moment(moment).unwrap_or_else(|| moment.as_f64().to_string()),
         Data::DateTimeIso(text) => iso(text).unwrap_or_else(|| text.clone()),
         Data::DurationIso(text) => text.parse().ok().and_then(clock).unwrap_or_else(|| text.clone()),
-        // A double is displayed as the shortest decimal that gives it.
+        // A spreadsheet shows 15 digits, which hides that three times 1.1 is 3.3000000000000003 as a double.
+        Data::Float(number) => (format!("{number:.14e}").parse().unwrap_or(*number) + 0.0).to_string(),
         _ => value.to_string(),
     }
 }
@@ -85,9 +87,8 @@ fn iso(text: &str) -> Option<String> {
     Moment::read(text, Order::Ymd).map(|moment| moment.to_string())
 }
 
-/// A spreadsheet counts days, so a time without a date is less than 1.
 fn serial_moment(moment: &ExcelDateTime) -> Option<String> {
-    if moment.is_duration() || moment.as_f64() <= 1.0 {
+    if moment.is_duration() || moment.as_f64() < LONGEST_TIME {
         return clock(SignedDuration::try_from_secs_f64((moment.as_f64() * SECONDS_IN_A_DAY).round()).ok()?);
     }
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
@@ -101,13 +102,7 @@ fn clock(time: SignedDuration) -> Option<String> {
 
 /// Adds the sheet to the sources, for diagnostics to point into. Checkpoints hold a digest of that text, so its layout
 /// must never change.
-pub fn rows(
-    path: &Path,
-    sheet: String,
-    cells: Vec<Cell>,
-    sources: &mut Sources,
-    notes: &mut Vec<Diagnostic>,
-) -> Vec<Row> {
+pub fn rows(path: &Path, sheet: String, cells: Vec<Cell>, sources: &mut Sources) -> Vec<Row> {
     let mut text = String::new();
     let mut places = Vec::with_capacity(cells.len());
     let mut at = (0, 0);
@@ -124,27 +119,17 @@ pub fn rows(
     }
     let source = sources.push(Source { name: path.display().to_string(), text, sheet: Some(sheet) });
     let cells: Vec<_> = cells.into_iter().zip(places).map(|(cell, bytes)| (cell, source.span(bytes))).collect();
-    for (flaw, message, help) in [
-        (Flaw::Error, "an error in place of a value", "mend the formula, or empty the cell"),
-        (Flaw::NoResult, "a formula with no saved result", "open the workbook in a spreadsheet, and save it"),
-    ] {
-        let mut flawed = cells.iter().filter(|(cell, _)| cell.flaw == Some(flaw));
-        if let Some((_, first)) = flawed.next() {
-            let message = format!("this sheet has {message}, in {}", counted(1 + flawed.count(), "cell"));
-            notes.push(Diagnostic::new(Code::OddData, message).at(*first, "here").help(help));
-        }
-    }
 
-    let mut rows = Vec::new();
-    let mut last_row = None;
-    for line in cells.chunk_by(|a, b| a.0.row == b.0.row).filter(|line| line.iter().any(|(cell, _)| cell.is_filled())) {
-        let span = line[0].1.to(line[line.len() - 1].1);
-        let mut row = vec![(String::new(), span); line[line.len() - 1].0.column as usize + 1];
+    let mut rows: Vec<Row> = Vec::new();
+    for line in cells.chunk_by(|a, b| a.0.row == b.0.row) {
+        let ((first, start), (last, end)) = (&line[0], &line[line.len() - 1]);
+        let span = start.to(*end);
+        let mut row = vec![sheet::Cell::empty(span); last.column as usize + 1];
         for (cell, span) in line {
-            row[cell.column as usize] = (cell.text.clone(), *span);
+            row[cell.column as usize] = sheet::Cell { text: cell.text.clone(), span: *span, stored: cell.stored };
         }
-        let follows_gap = last_row.replace(line[0].0.row).is_none_or(|last| last + 1 < line[0].0.row);
-        rows.push(Row::new(span, follows_gap, row));
+        let number = first.row as usize + 1;
+        rows.push(Row::new(span, number, rows.last().is_none_or(|above| above.number + 1 < number), row));
     }
     rows
 }

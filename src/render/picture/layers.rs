@@ -125,13 +125,13 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
             }
         }
     }
-    for layer in overlays {
+    for (place, layer) in overlays.iter().enumerate() {
         let Some(first_row) = grid.cells.first() else { return Err(layer.fault("`grid` or `shade` beside it")) };
         let size = (grid.cells.len(), first_row.len());
         match layer.name {
             "lines" => grid.lines = layer.segments(1, size)?,
             "fences" => grid.fences = layer.segments(0, (size.0 + 1, size.1 + 1))?,
-            _ => grid.marks.extend(marks::read(layer, size)?),
+            _ => grid.marks.extend(marks::read(layer, &overlays[..place], size)?),
         }
     }
     Ok(grid)

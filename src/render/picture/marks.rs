@@ -59,8 +59,8 @@ impl Stroke {
     }
 }
 
-/// `size` is that of the grid, in rows and columns.
-pub fn read(layer: &Layer<'_>, size: (usize, usize)) -> Result<Vec<Mark>> {
+/// `size` is that of the grid, in rows and columns. Clues outside it stand beyond those of the `earlier` layers.
+pub fn read(layer: &Layer<'_>, earlier: &[&Layer<'_>], size: (usize, usize)) -> Result<Vec<Mark>> {
     let parts = |value: &Value| Some(value.as_collection()?.values().collect::<Vec<_>>());
     let along = |value: &Value, length: usize| {
         Some(decimal::approximate(&value.as_number()?) - 1.0)
@@ -91,22 +91,27 @@ pub fn read(layer: &Layer<'_>, size: (usize, usize)) -> Result<Vec<Mark>> {
         "labels" => ("(place, text), each place a (row, column)", &|value| {
             pair(value).and_then(|[place, text]| Some(Mark::Label(spot(&place)?, cell_text(&text))))
         }),
-        _ => return clues_outside(layer, size),
+        _ => return clues_outside(layer, earlier, size),
     };
     parts(layer.value).and_then(|items| items.iter().map(mark).collect()).ok_or_else(|| layer.fault(wanted))
 }
 
-fn clues_outside(layer: &Layer<'_>, (rows, columns): (usize, usize)) -> Result<Vec<Mark>> {
+fn clues_outside(layer: &Layer<'_>, earlier: &[&Layer<'_>], (rows, columns): (usize, usize)) -> Result<Vec<Mark>> {
     let (count, line) = if ["above", "below"].contains(&layer.name) { (columns, "column") } else { (rows, "row") };
     let lines = layer.value.as_collection().filter(|lines| lines.len() == count);
     let lines = lines.ok_or_else(|| layer.fault(&format!("a clue, or a list of them, for each {line}")))?;
+    let depth = |layer: &&Layer<'_>| {
+        let lengths = layer.value.as_collection()?.values().map(|clues| clues.as_collection().map_or(1, |it| it.len()));
+        lengths.max()
+    };
+    let taken: usize = earlier.iter().filter(|other| other.name == layer.name).filter_map(depth).sum();
     let mut marks = Vec::new();
     for (place, clues) in lines.values().enumerate() {
         let clues: Vec<Value> =
             clues.as_collection().map_or_else(|| vec![clues.clone()], |clues| clues.values().collect());
         for (rank, clue) in clues.iter().enumerate() {
-            let before = -0.9 - (clues.len() - 1 - rank) as f64 * CLUE_SPACING;
-            let after = |length: usize| length as f64 - 0.1 + rank as f64 * CLUE_SPACING;
+            let before = -0.9 - (taken + clues.len() - 1 - rank) as f64 * CLUE_SPACING;
+            let after = |length: usize| length as f64 - 0.1 + (taken + rank) as f64 * CLUE_SPACING;
             let spot = match layer.name {
                 "above" => (before, place as f64),
                 "below" => (after(rows), place as f64),
