@@ -1,6 +1,7 @@
 //! Tests that run the binary as a user would.
 
 mod answers;
+mod checks;
 mod data_files;
 mod flatzinc;
 mod gallery;
