@@ -19,7 +19,7 @@ use crate::syntax::{self, Clause, Expr, Form, Name};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Wherever an `Option` of an expression or value is `None`, an error has been reported.
 #[derive(Default)]
@@ -31,6 +31,8 @@ pub struct Program {
     pub occurrences: Vec<(Span, Target)>,
     /// Each entry under `[constraints]` and `[wishes]`.
     pub rule_entries: Vec<NamedEntry>,
+    /// Every path under `[files]`, whether or not another has taken its place.
+    pub named_files: Vec<PathBuf>,
     pub title: Option<String>,
     pub description: Option<String>,
     pub goal: Goal,
@@ -265,6 +267,8 @@ impl Program {
             for (key, data) in kept(file.params, &replaced.values) {
                 self.add_data(&key, Definition::Param(data.map(to_value)));
             }
+            let named = file.files.iter().flat_map(|entries| &entries.values).filter_map(|(_, entry)| entry.as_ref());
+            self.named_files.extend(named.map(|entry| folder.join(&entry.path().text)));
             for (key, entry) in kept(file.files, &replaced.values) {
                 named_entries.extend(self.add_file(&key, entry, &folder, files, overrides));
             }

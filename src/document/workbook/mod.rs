@@ -31,7 +31,7 @@ struct FilledSheet {
 
 /// `ward.xlsx`, or `ward.xlsx#Leave`.
 pub struct Address {
-    path: PathBuf,
+    pub path: PathBuf,
     ending: &'static str,
     sheet: Option<String>,
     named_at: Option<Span>,
