@@ -222,7 +222,7 @@ impl<'w> Console<'w> {
         self.flush();
         let error = match &self.broken {
             None => return exit,
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Exit::Yes,
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return exit,
             Some(error) => cannot_write(Path::new("<stdout>"), error),
         };
         self.report(&[error], &Sources::default());

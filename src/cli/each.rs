@@ -29,6 +29,11 @@ fn worst(a: Exit, b: Exit) -> Exit {
     std::cmp::max_by_key(a, b, |exit| (*exit == Exit::Bug, *exit == Exit::BadInput, *exit))
 }
 
+/// Standard output is closed, and the answer to a line that is left may be no.
+fn with_lines_left(exit: Exit) -> Exit {
+    if exit == Exit::Yes { Exit::Stopped } else { exit }
+}
+
 pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, console: &mut Console<'_>) -> Handled {
     console.report(&program.diagnostics, &program.sources);
     if program.diagnostics.iter().any(Diagnostic::is_error) {
@@ -43,6 +48,9 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
     let mut exit = Exit::Yes;
     let mut is_empty = true;
     while let Some(line) = lines.next() {
+        if !is_empty && !console.is_open() {
+            return Ok(with_lines_left(exit));
+        }
         is_empty = false;
         let is_last = request.settings.stop.is_due();
         exit = worst(exit, batch.answer(line, console));
@@ -50,11 +58,11 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
         if !is_file {
             console.flush();
         }
-        if is_last || exit == Exit::Bug || !console.is_open() {
+        if is_last || exit == Exit::Bug {
             return Ok(if is_last { worst(exit, Exit::Stopped) } else { exit });
         }
         if is_short && request.settings.threads > 1 && start.elapsed() > BEFORE_THREADS {
-            exit = worst(exit, batch.in_parallel(lines, console));
+            exit = batch.in_parallel(lines, exit, console);
             break;
         }
     }
@@ -103,12 +111,13 @@ impl Batch<'_> {
         self.request.answer(Subject { program: self.program, grounded: &grounded?, sources }, start, console)
     }
 
-    fn in_parallel(&self, lines: impl Iterator<Item = Line> + Send, console: &mut Console<'_>) -> Exit {
+    /// `exit` is that of the lines so far.
+    fn in_parallel(&self, lines: impl Iterator<Item = Line> + Send, exit: Exit, console: &mut Console<'_>) -> Exit {
         let request = Request { settings: Settings { threads: 1, ..self.request.settings.clone() }, ..*self.request };
         let batch = Batch { request: &request, ..*self };
         let manner = Manner { shows_progress: false, ..console.manner };
         let lines = Mutex::new(lines.enumerate());
-        let queue = Mutex::new(Queue { console, ready: BTreeMap::new(), next: 0, exit: Exit::Yes });
+        let queue = Mutex::new(Queue { console, ready: BTreeMap::new(), next: 0, exit });
         let has_room = Condvar::new();
         let take = || lines.lock().ok()?.next();
         let work = || -> Option<()> {
@@ -141,6 +150,7 @@ impl Batch<'_> {
             }
             work();
         });
-        queue.into_inner().map_or(Exit::Bug, |queue| queue.exit)
+        let Ok(Queue { console, exit, .. }) = queue.into_inner() else { return Exit::Bug };
+        if !console.is_open() && take().is_some() { with_lines_left(exit) } else { exit }
     }
 }

@@ -47,7 +47,7 @@ pub fn run(flags: &Make, console: &mut Console<'_>) -> Handled {
     let mut count = 0;
     let mut why_not = String::new();
     let outcome = Maker::new(&program, wanted, &settings).and_then(|mut maker| {
-        while count < flags.n && console.is_open() {
+        while count < flags.n && (console.is_open() || flags.output.is_some()) {
             let made = maker.make().inspect_err(|_| why_not = maker.why_not())?;
             count += 1;
             output.write(&maker, &made, count, flags, console)?;

@@ -136,6 +136,11 @@ impl<'p, 'w> Printer<'p, 'w> {
         self.write_text(assignment, earlier.as_deref())
     }
 
+    /// Standard output was closed when the answer was sure to be yes, and no file waits for the rest.
+    pub fn has_served_its_reader(&self) -> bool {
+        !self.is_listening() && self.checkpoint.is_none()
+    }
+
     /// Writes what had to wait for the end of the search.
     pub fn finish(mut self) -> Result<()> {
         self.bar.clear();
@@ -171,15 +176,18 @@ impl Listener for Printer<'_, '_> {
         let Some(checkpoint) = self.checkpoint.as_mut().filter(|checkpoint| is_last || checkpoint.is_due()) else {
             return Ok(());
         };
-        // The frontier counts the solutions as delivered, so they must have left the buffer.
+        // The frontier of a listing counts the solutions as delivered, so they must have left the buffer.
         self.console.flush();
-        let frontier = search.frontier().filter(|_| self.console.is_open());
+        let frontier = search.frontier().filter(|_| self.mode != Mode::All || self.console.is_open());
         self.is_saved = frontier.is_some();
         frontier.map_or(Ok(()), |frontier| checkpoint.save(&frontier))
     }
 
+    /// With no reader left, the search goes on while the answer may be no, or a file would get a better solution.
     fn is_listening(&self) -> bool {
-        self.console.is_open()
+        let may_be_no = self.printed == 0 || self.mode == Mode::Unique;
+        let has_file = self.svg.is_some() || self.xlsx.is_some() || self.checkpoint.is_some();
+        self.console.is_open() || may_be_no || has_file && self.mode == Mode::Best
     }
 
     fn solution(&mut self, assignment: &[i64], costs: &[i128]) -> Result<()> {

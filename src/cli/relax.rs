@@ -1,6 +1,6 @@
 //! `solve relax`.
 
-use super::console::{Console, Handled};
+use super::console::{Console, Exit, Handled};
 use super::flags::Question;
 use super::printer::Printer;
 use super::stepping;
@@ -20,9 +20,12 @@ pub fn run(question: &Question, names: &[String], console: &mut Console<'_>) -> 
 
     let subject = Subject { program: &program, grounded: &grounded, sources: &program.sources };
     let mut printer = Printer::new(subject, Mode::Best, &settings.stop, console);
-    let report = stepping::run(&grounded.model, Mode::Best, &settings, &mut printer)
-        .and_then(|report| Ok(printer.finish().map(|()| report)?));
-    let outcome = report.and_then(|report| {
+    let outcome = stepping::run(&grounded.model, Mode::Best, &settings, &mut printer).and_then(|report| {
+        let has_served_its_reader = printer.has_served_its_reader();
+        printer.finish()?;
+        Ok((report, has_served_its_reader))
+    });
+    let outcome = outcome.and_then(|(report, has_served_its_reader)| {
         let verdict = Verdict::of(&grounded.model, Mode::Best, &report);
         let sentence = match (verdict.status, report.costs.first()) {
             (Status::Optimal, Some(0)) => "There is a solution as it stands, so nothing need go.".into(),
@@ -32,7 +35,8 @@ pub fn run(question: &Question, names: &[String], console: &mut Console<'_>) -> 
             (Status::Unsatisfiable, _) => "There is no solution even without all of those.".into(),
             _ => verdict.sentence(None),
         };
-        console.finish(verdict.status, verdict.fields(), &sentence)
+        let exit = console.finish(verdict.status, verdict.fields(), &sentence)?;
+        Ok(if has_served_its_reader { Exit::Yes } else { exit })
     });
     Ok(console.conclude(outcome, &program.sources))
 }

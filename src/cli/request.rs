@@ -2,7 +2,7 @@
 
 use super::best::{self, Optimum};
 use super::checkpoint::Checkpoint;
-use super::console::{Console, Failure, Handled};
+use super::console::{Console, Exit, Failure, Handled};
 use super::flags::Search;
 use super::printer::Printer;
 use super::{stepping, stopping};
@@ -59,6 +59,7 @@ impl Request<'_> {
         printer.checkpoint = checkpoint;
         let report = stepping::run(model, mode, &settings, &mut printer)?;
         let is_saved = printer.is_saved;
+        let has_served_its_reader = printer.has_served_its_reader();
         printer.finish()?;
         if flags.checkpoint.is_some() && !is_saved {
             console.aside("The search was at a point that cannot be saved, so the next run repeats the work since the last save.\n");
@@ -73,7 +74,8 @@ impl Request<'_> {
         if flags.csv {
             console.aside(format!("{sentence}\n"));
         }
-        console.finish(verdict.status, verdict.fields(), if flags.csv { "" } else { &sentence })
+        let exit = console.finish(verdict.status, verdict.fields(), if flags.csv { "" } else { &sentence })?;
+        Ok(if has_served_its_reader { Exit::Yes } else { exit })
     }
 
     /// The settings that take up a checkpoint, or keep to a part.

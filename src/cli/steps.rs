@@ -71,7 +71,7 @@ pub fn all(flags: &Solving, console: &mut Console<'_>) -> Handled {
     with_steps(flags, false, console, |subject, mut steps, mut walkthrough, console| {
         let mut clues = Vec::new();
         let mut count = 0;
-        while let Some(step) = steps.next().filter(|_| console.is_open()) {
+        for step in steps.by_ref() {
             count += 1;
             walkthrough.follow(&step);
             if console.manner.is_json {

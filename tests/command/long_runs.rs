@@ -90,6 +90,48 @@ fn a_closed_pipe_ends_the_run_quietly() {
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
 
+/// The pipe has lost its reader before the run starts.
+fn exit_without_reader(folder: &Folder, words: &str) -> Option<i32> {
+    let (_, writer) = std::io::pipe().unwrap();
+    folder.command(words).stdout(writer).stderr(Stdio::null()).status().unwrap().code()
+}
+
+#[test]
+fn a_closed_pipe_turns_nothing_into_yes() {
+    let folder = Folder::new();
+    folder.write("a.json", r#"{"queen": [1, 1, 1, 1]}"#).write("sizes", "4\n5\n3\n");
+    for (words, exit) in [
+        ("puzzles/queens8.toml --set n=3", 1),
+        ("puzzles/queens8.toml --unique", 1),
+        ("puzzles/queens8.toml --set n=3 --all --json", 1),
+        ("steps puzzles/queens8.toml --set n=4", 1),
+        ("verify puzzles/queens8.toml a.json --set n=4", 1),
+        ("puzzles/queens8.toml --set m=3 --json", 2),
+        ("puzzles/queens8.toml --set n=40 --count --time-limit 50ms", 3),
+        ("puzzles/queens8.toml --each n=sizes --threads 1", 3),
+        ("puzzles/queens8.toml --set n=30 --all --checkpoint saved", 3),
+        ("puzzles/queens8.toml --set n=30 --all --svg first.svg", 0),
+        ("make puzzles/sudoku.toml -n 1000000", 0),
+    ] {
+        assert_eq!(exit_without_reader(&folder, words), Some(exit), "{words}");
+    }
+    assert!(folder.read("first.svg").ends_with("</svg>\n"));
+}
+
+#[test]
+fn a_closed_pipe_cuts_short_no_run_that_has_a_file_to_write() {
+    let folder = with_fixtures(&["ruler.toml"]);
+    folder.solve("ruler.toml --threads 1 --svg whole.svg");
+    assert_eq!(exit_without_reader(&folder, "ruler.toml --threads 1 --svg piped.svg"), Some(0));
+    assert_eq!(folder.read("piped.svg"), folder.read("whole.svg"));
+    assert_eq!(exit_without_reader(&folder, "ruler.toml --xlsx best.xlsx"), Some(0));
+    assert_eq!(folder.last("ruler.toml --near best.xlsx")["objectives"], serde_json::json!([0, 44]));
+    assert_eq!(exit_without_reader(&folder, "ruler.toml --checkpoint saved"), Some(0));
+    assert_eq!(folder.json("ruler.toml --checkpoint saved")[0]["objective"], 44);
+    assert_eq!(exit_without_reader(&folder, "make puzzles/sudoku.toml -n 3 -o made --json"), Some(0));
+    assert_eq!(folder.path("made").read_dir().unwrap().count(), 3);
+}
+
 fn write_parts(folder: &Folder, words: &str) {
     for part in 1..=3 {
         folder
