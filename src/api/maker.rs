@@ -155,6 +155,11 @@ impl<'p> Maker<'p> {
     fn attempt(&mut self) -> Result<Option<Made>, Unmade> {
         let drawn = self.drawer.draw(&mut self.random);
         let clues = self.program.clues_of(&self.drawing, &drawn, &self.settings.stop).ok_or(Unmade::Stopped)??;
+        if let Some(param) = clues.against(self.wanted.symmetry) {
+            let message = format!("the clues of `{}` cannot be made symmetric", self.program.param_name(param));
+            let help = "they have `keep = true`, so the solution alone decides where they lie; ask for no symmetry";
+            return Err(Diagnostic::new(Code::BadFlag, message).help(help).into());
+        }
         let answer = render::variables(&self.drawing.model, &drawn);
         let (all, mut groups) = clues.arranged(self.wanted.symmetry);
         let full = match self.check(clues.params(&all), &answer)? {

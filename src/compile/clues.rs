@@ -200,10 +200,12 @@ impl Sheet {
         Value::Text(text.as_str().into())
     }
 
+    /// Clues that come as one list take their rows from the text that they fill.
     fn row_lengths(&self) -> Vec<usize> {
-        match self.shown.as_collection().filter(|rows| rows.depth() > 1) {
-            Some(rows) => rows.values().map(|row| leaves(&row).len()).collect(),
-            None => vec![self.leaves.len()],
+        match (self.shown.as_collection().filter(|rows| rows.depth() > 1), &self.layout) {
+            (Some(rows), _) => rows.values().map(|row| leaves(&row).len()).collect(),
+            (None, Some(text)) if !text.trim().is_empty() => GridText::of(text).rows().iter().map(Vec::len).collect(),
+            (None, _) => vec![self.leaves.len()],
         }
     }
 
@@ -225,6 +227,17 @@ impl Sheet {
 }
 
 impl Clues {
+    /// A param whose clues are all kept, if that stands in the way of the symmetry: one of them has a blank for its
+    /// partner, or no param has clues to choose among.
+    pub fn against(&self, symmetry: Symmetry) -> Option<usize> {
+        let is_lopsided = |sheet: &Sheet| {
+            let mut pairs = sheet.leaves.iter().zip(sheet.partners(symmetry));
+            pairs.any(|(own, partner)| is_blank(own) != is_blank(&sheet.leaves[partner]))
+        };
+        let has_no_choice = symmetry != Symmetry::None && self.sheets.iter().all(|sheet| sheet.is_kept);
+        self.sheets.iter().find(|sheet| sheet.is_kept && (has_no_choice || is_lopsided(sheet))).map(|sheet| sheet.param)
+    }
+
     /// Which to show at first: all but those whose partner is blank. And those that may go, in groups that go together.
     pub fn arranged(&self, symmetry: Symmetry) -> (Vec<bool>, Vec<Vec<usize>>) {
         let (mut is_shown, mut groups) = (Vec::new(), Vec::new());

@@ -106,3 +106,19 @@ fn a_made_file_says_exactly_what_was_checked() {
         constraints.c = \"x[k] == 3 * v for (k, v) in items(g) if v != '.'\"";
     folder.write("p.toml", thirds).assert_refuses("make p.toml", "no decimal is exactly");
 }
+
+#[test]
+fn a_symmetry_is_kept_to_or_refused() {
+    let folder = Folder::new();
+    for words in ["nurikabe.toml --symmetry turn", "nonogram.toml --symmetry mirror"] {
+        folder.assert_refuses(&format!("make puzzles/{words}"), "cannot be made symmetric");
+    }
+    let lopsided = "params.marks = [0, 0]\nclues.marks = { shows = \"[cell[1, 1], '.']\", keep = true }";
+    folder.write("p.toml", format!("{LATIN}{lopsided}")).assert_refuses("make p.toml --symmetry turn", "`marks`");
+
+    let flat = LATIN.replace("clues.given = \"cell\"", "clues.given = '[v for row in cell, v in row]'");
+    let made = folder.write("p.toml", flat).json("make p.toml --symmetry mirror");
+    for row in made[0]["params"]["given"].as_str().unwrap().lines() {
+        assert!(row.chars().zip(row.chars().rev()).all(|(left, right)| (left == '.') == (right == '.')), "{row}");
+    }
+}
