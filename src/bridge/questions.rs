@@ -19,6 +19,7 @@ use crate::render::verdict::{FLAGS_THAT_TELL, Verdict, status_name};
 use crate::render::{self, diagnostics, explain, steps};
 use serde::Deserialize;
 use serde_json::Value as Json;
+use std::path::Path;
 use std::sync::Arc;
 
 /// A tree larger than its page shows is only counted, and not for long.
@@ -233,7 +234,8 @@ impl Asking<'_> {
             let mut fields = ending(Status::Solved, &sentence);
             fields.extend(made.fields(program));
             fields.extend(slide(Some(maker.subject(&made).handout()?), &[], ""));
-            fields.insert("puzzle".into(), program.rewritten(&made.params, self.puzzle.overrides(), None).into());
+            let text = program.rewritten(&made.params, self.puzzle.overrides(), &Path::to_owned);
+            fields.insert("puzzle".into(), text.into());
             Ok(fields)
         });
         match made {

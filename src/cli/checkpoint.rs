@@ -1,13 +1,11 @@
 //! The checkpoint as a file.
 
-use super::console::cannot_write;
+use super::disk::{self, cannot_write};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::model::Model;
 use crate::query::Frontier;
 use crate::stored::{Identity, checkpoint};
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -31,9 +29,9 @@ impl<'c> Checkpoint<'c> {
     }
 
     pub fn save(&mut self, frontier: &Frontier) -> Result<()> {
-        replace(self.path, &checkpoint::write(frontier, &self.identity, self.model)).map_err(|error| {
-            cannot_write(self.path, &error).help("the last checkpoint, if there is one, is as it was")
-        })?;
+        disk::replace(self.path, checkpoint::write(frontier, &self.identity, self.model).as_bytes()).map_err(
+            |error| cannot_write(self.path, &error).help("the last checkpoint, if there is one, is as it was"),
+        )?;
         self.due = Instant::now() + BETWEEN_SAVES;
         Ok(())
     }
@@ -54,29 +52,4 @@ impl<'c> Checkpoint<'c> {
             .map(Some)
             .map_err(|cause| refuse(&cause))
     }
-}
-
-/// Either the old file or the new one is there at every moment, even after a power cut.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = through_links(std::path::absolute(path)?);
-    let folder = path.parent().unwrap_or(&path);
-    // Made as any other file is, and not for its owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = path.metadata() {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    // Not every system can open or sync a folder, and the file is in place either way.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
-/// The file that a path leads to, which need not exist yet.
-fn through_links(path: PathBuf) -> PathBuf {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
-    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path), target).take(MOST_LINKS).last().expect("the path itself comes first")
 }

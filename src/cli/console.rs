@@ -1,5 +1,6 @@
 //! Standard output and standard error, and how a run ends.
 
+use super::disk::cannot_write;
 use crate::diagnostic::{Code, Diagnostic, counted, most_pressing};
 use crate::query::Status;
 use crate::render::json::{Fields, fields};
@@ -63,34 +64,6 @@ pub struct Console<'w> {
     diagnostics: Vec<Json>,
     /// Once a write has failed, nothing more is written.
     broken: Option<io::Error>,
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
-    let cause = if error.kind() == io::ErrorKind::NotFound {
-        "there is no such folder".into()
-    } else {
-        error.kind().to_string()
-    };
-    Diagnostic::new(Code::CannotWrite, format!("cannot write `{}`: {cause}", path.display()))
-}
-
-pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Diagnostic> {
-    std::fs::write(path, bytes).map_err(|error| cannot_write(path, &error))
-}
-
-/// Refuses, before a search that may be long, to write over a file that was read or into a folder that is missing.
-pub fn check_output(path: &Path, sources: &Sources) -> Result<(), Diagnostic> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    folder.map(Path::metadata).transpose().map_err(|error| cannot_write(path, &error))?;
-    let is_input =
-        |real| sources.iter().any(|source| Path::new(&source.name).canonicalize().is_ok_and(|input| input == real));
-    if path.canonicalize().is_ok_and(is_input) {
-        return Err(Diagnostic::new(
-            Code::CannotWrite,
-            format!("`{}` is an input, so it will not be written over", path.display()),
-        ));
-    }
-    Ok(())
 }
 
 impl<'w> Console<'w> {

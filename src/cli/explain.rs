@@ -1,8 +1,9 @@
 //! `solve why`, `solve forced` and `solve spare`.
 
 use super::best::optimum;
-use super::console::{Console, Failure, Handled, check_output, save};
+use super::console::{Console, Failure, Handled};
 use super::flags::Question;
+use super::output::{self, Format, Output};
 use super::printer::Printer;
 use super::stepping::Listener;
 use super::stopping::ask;
@@ -10,7 +11,6 @@ use crate::api::subject::Subject;
 use crate::budget::{Budget, Stop};
 use crate::compile::{Grounded, Overrides, Program};
 use crate::diagnostic::{Result, counted, grouped};
-
 use crate::query::{self, Forced, Mode, Settings, Status};
 use crate::render::json::{self, Fields, fields};
 use crate::render::verdict::Verdict;
@@ -72,7 +72,7 @@ pub fn why(question: &Question, console: &mut Console<'_>) -> Handled {
 pub fn forced(question: &Question, best: bool, svg: Option<&Path>, console: &mut Console<'_>) -> Handled {
     let (program, grounded, settings) =
         question.load_with(Overrides { best, ..question.changes.overrides() }, console)?;
-    svg.map(|path| check_output(path, &program.sources)).transpose()?;
+    let svg = Output::of(svg, Format::Svg, &output::inputs(&program))?;
     let model = &if best { optimum(&grounded.model, &settings, console)?.model } else { grounded.model.clone() };
     let values = match ask(model, &settings, query::forced).unwrap_or(Ok(Forced::Stopped))? {
         Forced::Values(values) => values,
@@ -81,10 +81,10 @@ pub fn forced(question: &Question, best: bool, svg: Option<&Path>, console: &mut
             return console.finish(Status::Stopped, Fields::new(), explain::FORCED_IS_STOPPED);
         }
     };
-    if let Some(path) = svg {
+    if let Some(svg) = svg {
         let picture =
             Subject { program: &program, grounded: &grounded, sources: &program.sources }.forced_picture(&values);
-        save(path, console.reported(picture, &program.sources)?)?;
+        svg.save(console.reported(picture, &program.sources)?, console)?;
     }
     if console.manner.is_json {
         return console.finish(Status::Complete, fields! { "values": json::possible(model, &values) }, "");

@@ -1,6 +1,7 @@
 //! `solve flatzinc` and `solve minizinc`.
 
-use super::console::{Console, Exit, Failure, Handled, cannot_write};
+use super::console::{Console, Exit, Failure, Handled};
+use super::disk::{self, cannot_write};
 use super::flags::{Effort, FlatZinc};
 use super::stepping::{self, Listener};
 use super::stopping::unless_stopped;
@@ -169,7 +170,7 @@ pub fn install(executable: &Path, folder: Option<PathBuf>, console: &mut Console
         let path = folder.join(path);
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(&path, contents))
+            .and_then(|()| disk::replace(&path, contents.as_ref()))
             .map_err(|error| cannot_write(&path, &error))?;
     }
     let setting = if is_default { String::new() } else { format!("MZN_SOLVER_PATH={} ", folder.display()) };

@@ -3,6 +3,7 @@
 mod best;
 mod checkpoint;
 mod console;
+mod disk;
 mod each;
 mod explain;
 mod flags;
@@ -13,6 +14,7 @@ mod lines;
 mod load;
 mod make;
 mod merge;
+mod output;
 mod printer;
 mod progress;
 mod relax;

@@ -1,7 +1,8 @@
 //! Prints solutions as they come.
 
 use super::checkpoint::Checkpoint;
-use super::console::{Console, save};
+use super::console::Console;
+use super::output::Output;
 use super::progress::Bar;
 use super::stepping::Listener;
 use crate::api::subject::{Subject, Viewer};
@@ -15,15 +16,14 @@ use crate::render::standing::Standing;
 use crate::render::terminal::{Paint, printable};
 use crate::render::verdict::in_a_row;
 use std::io::IsTerminal;
-use std::path::Path;
 
 pub struct Printer<'p, 'w> {
     pub console: &'p mut Console<'w>,
     subject: Subject<'p>,
     mode: Mode,
     pub is_csv: bool,
-    pub svg: Option<&'p Path>,
-    pub xlsx: Option<&'p Path>,
+    pub svg: Option<&'p Output<'p>>,
+    pub xlsx: Option<&'p Output<'p>>,
     pub checkpoint: Option<Checkpoint<'p>>,
     /// The checkpoint holds all that was found.
     pub is_saved: bool,
@@ -151,18 +151,18 @@ impl<'p, 'w> Printer<'p, 'w> {
             self.console.say("");
             self.write_text(&kept, None)?;
         }
-        if let Some(path) = self.xlsx {
+        if let Some(output) = self.xlsx {
             let workbook = self.viewer.workbook(&kept)?;
-            self.save(path, &workbook)?;
+            self.save(output, &workbook)?;
         }
-        let Some(path) = self.svg else { return Ok(()) };
+        let Some(output) = self.svg else { return Ok(()) };
         let svg = self.viewer.svg(&kept)?;
-        self.save(path, svg.as_bytes())
+        self.save(output, svg.as_bytes())
     }
 
-    fn save(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+    fn save(&mut self, output: &Output<'_>, bytes: &[u8]) -> Result<()> {
         self.write("");
-        save(path, bytes)
+        output.save(bytes, self.console)
     }
 }
 

@@ -4,6 +4,7 @@ use super::best::{self, Optimum};
 use super::checkpoint::Checkpoint;
 use super::console::{Console, Exit, Failure, Handled};
 use super::flags::Search;
+use super::output::Output;
 use super::printer::Printer;
 use super::{stepping, stopping};
 use crate::api::afterthought;
@@ -22,6 +23,8 @@ pub struct Request<'f> {
     pub flags: &'f Search,
     pub mode: Mode,
     pub settings: Settings,
+    pub svg: Option<&'f Output<'f>>,
+    pub xlsx: Option<&'f Output<'f>>,
 }
 
 impl Request<'_> {
@@ -54,8 +57,8 @@ impl Request<'_> {
         let mut printer = Printer::new(subject, mode, &settings.stop, console);
         printer.costs = costs.clone();
         printer.is_csv = flags.csv;
-        printer.svg = flags.svg.as_deref();
-        printer.xlsx = flags.xlsx.as_deref();
+        printer.svg = self.svg;
+        printer.xlsx = self.xlsx;
         printer.checkpoint = checkpoint;
         let report = stepping::run(model, mode, &settings, &mut printer)?;
         let is_saved = printer.is_saved;

@@ -1,16 +1,15 @@
 //! `solve FILE`.
 
-use super::console::{Console, Exit, Handled, check_output, save};
+use super::console::{Console, Exit, Handled};
 use super::flags::{Method, Search};
+use super::output::{self, Format, Output};
 use super::request::Request;
 use super::{each, load};
 use crate::api::subject::{Subject, mode_of};
-
 use crate::query::Settings;
 use crate::render::json::fields;
 use crate::stored::Identity;
 use serde_json::json;
-use std::path::Path;
 use std::time::Instant;
 
 pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
@@ -19,12 +18,14 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     let file = flags.file.as_deref().expect("clap requires it");
     let settings = Settings { plain: flags.method == Method::Plain, ..flags.effort.settings() };
     let program = load::program(file, flags.overrides(), &settings.stop)?;
-    let request = Request { flags, mode: mode.unwrap_or_else(|| mode_of(&program)), settings };
+    let inputs = output::inputs(&program);
+    let svg = Output::of(flags.svg.as_deref(), Format::Svg, &inputs)?;
+    let xlsx = Output::of(flags.xlsx.as_deref(), Format::Workbook, &inputs)?;
+    output::check_distinct([&flags.svg, &flags.xlsx, &flags.checkpoint])?;
+    let mode = mode.unwrap_or_else(|| mode_of(&program));
+    let request = Request { flags, mode, settings, svg: svg.as_ref(), xlsx: xlsx.as_ref() };
     if !flags.blank {
         request.check()?;
-    }
-    for path in flags.svg.iter().chain(&flags.xlsx) {
-        check_output(path, &program.sources)?;
     }
     if let Some((name, path)) = &flags.each {
         return each::run(&request, &program, name, path, console);
@@ -37,8 +38,8 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     }
     let grounded = load::ground(&program, &request.settings.stop, console)?;
     let subject = Subject { program: &program, grounded: &grounded, sources: &program.sources };
-    let outcome = match &flags.svg {
-        Some(path) if flags.blank => draw_blank(subject, path, console),
+    let outcome = match &svg {
+        Some(svg) if flags.blank => draw_blank(subject, svg, console),
         _ => request.answer(subject, start, console),
     };
     let exit = console.conclude(outcome, &program.sources);
@@ -47,8 +48,9 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     Ok(exit)
 }
 
-fn draw_blank(subject: Subject<'_>, path: &Path, console: &mut Console<'_>) -> Handled {
-    save(path, subject.handout()?)?;
-    console.last_line(fields! { "status": "valid" }, &format!("Wrote {}", path.display()));
+fn draw_blank(subject: Subject<'_>, svg: &Output<'_>, console: &mut Console<'_>) -> Handled {
+    svg.save(subject.handout()?, console)?;
+    let sentence = if svg.is_file() { format!("Wrote {}", svg.path.display()) } else { String::new() };
+    console.last_line(fields! { "status": "valid" }, &sentence);
     Ok(Exit::Yes)
 }

@@ -1,9 +1,9 @@
 //! `solve new`.
 
-use super::console::{Console, Exit, Handled, cannot_write};
+use super::console::{Console, Exit, Handled};
+use super::disk::{self, cannot_write};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::gallery::{self, puzzles};
-use std::io::Write;
 use std::path::Path;
 
 /// Lists the gallery if there is no name.
@@ -40,9 +40,7 @@ pub fn run(name: Option<&Path>, from: Option<&str>, console: &mut Console<'_>) -
         return Err(error.help("choose another name or another folder").into());
     }
     for (path, bytes) in &files {
-        std::fs::File::create_new(path)
-            .and_then(|mut file| file.write_all(bytes))
-            .map_err(|error| cannot_write(path, &error))?;
+        disk::create(path, bytes).map_err(|error| cannot_write(path, &error))?;
         console.say(&format!("Wrote {}", path.display()));
     }
     console.say(&format!("Run it with: solve {}", path.display()));

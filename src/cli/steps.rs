@@ -1,14 +1,14 @@
 //! `solve steps` and `solve hint`.
 
-use super::console::{Console, Handled, check_output, save};
+use super::console::{Console, Handled};
 use super::explain::NO_SOLUTION;
 use super::flags::Solving;
+use super::output::{self, Format, Output};
 use super::verify;
 use crate::answer::Answer;
 use crate::api::subject::Subject;
 use crate::api::walkthrough::{Conclusion, Walkthrough};
 use crate::compile::{Grounded, Program};
-
 use crate::query::{self, Ending, Mode, Settings, Status, Step, Steps};
 use crate::render::json::{Fields, fields};
 use crate::render::steps;
@@ -18,11 +18,11 @@ use std::sync::Arc;
 /// Runs `show` on the steps, unless there is no solution to step towards.
 fn with_steps(
     flags: &Solving,
+    (program, grounded, settings): (Program, Grounded, Settings),
     is_hint: bool,
     console: &mut Console<'_>,
     show: impl FnOnce(Subject<'_>, Steps, Walkthrough<'_>, &mut Console<'_>) -> Handled,
 ) -> Handled {
-    let (program, grounded, settings) = load(flags, console)?;
     let model = &grounded.model;
     let (answer, solution) = match &flags.answer {
         Some(path) => {
@@ -68,7 +68,7 @@ fn write_json(subject: Subject<'_>, step: &Step, console: &mut Console<'_>) {
 }
 
 pub fn all(flags: &Solving, console: &mut Console<'_>) -> Handled {
-    with_steps(flags, false, console, |subject, mut steps, mut walkthrough, console| {
+    with_steps(flags, load(flags, console)?, false, console, |subject, mut steps, mut walkthrough, console| {
         let mut clues = Vec::new();
         let mut count = 0;
         for step in steps.by_ref() {
@@ -103,8 +103,11 @@ fn write_clues(subject: Subject<'_>, clues: &mut Vec<Step>, console: &mut Consol
 }
 
 pub fn hint(flags: &Solving, svg: Option<&Path>, console: &mut Console<'_>) -> Handled {
-    with_steps(flags, true, console, |subject, mut steps, mut walkthrough, console| {
-        svg.map(|path| check_output(path, subject.sources)).transpose()?;
+    let (program, grounded, settings) = load(flags, console)?;
+    let mut inputs = output::inputs(&program);
+    inputs.extend(flags.answer.as_deref().map(output::file_of));
+    let svg = Output::of(svg, Format::Svg, &inputs)?;
+    with_steps(flags, (program, grounded, settings), true, console, |subject, mut steps, mut walkthrough, console| {
         let mut count = 0;
         for step in steps.by_ref() {
             count += 1;
@@ -115,7 +118,7 @@ pub fn hint(flags: &Solving, svg: Option<&Path>, console: &mut Console<'_>) -> H
                 console.write(walkthrough.text("", &step, console.manner.paint));
             }
             if step.gives.iter().any(|claim| claim.holds && subject.grounded.model.is_visible(claim.variable)) {
-                svg.map(|path| save(path, walkthrough.svg(&step)?)).transpose()?;
+                svg.map(|svg| svg.save(walkthrough.svg(&step)?, console)).transpose()?;
                 return console.finish(Status::Solved, fields! { "steps": count }, "");
             }
         }

@@ -1,7 +1,8 @@
 //! `solve tree` and `solve estimate`.
 
-use super::console::{Console, Exit, Handled, check_output, save};
+use super::console::{Console, Exit, Handled};
 use super::flags::{self, Question};
+use super::output::{self, Format, Output};
 use super::progress::Bar;
 use super::stopping;
 use crate::api::subject::Subject;
@@ -21,18 +22,18 @@ const LEAST_WORK: u64 = 10_000_000;
 pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Handled {
     let ending =
         flags.output.as_ref().map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
-    let usual_nodes = match ending.as_deref() {
-        None => 200,
-        Some("dot" | "svg") => 1000,
-        Some("html") => 20_000,
+    let (format, usual_nodes) = match ending.as_deref() {
+        None => (None, 200),
+        Some("dot") => (Some(Format::Dot), 1000),
+        Some("svg") => (Some(Format::Svg), 1000),
+        Some("html") => (Some(Format::Html), 20_000),
         Some(_) => {
             return Err(Diagnostic::new(Code::BadFlag, "`-o` needs a name that ends in .dot, .svg or .html").into());
         }
     };
     let (program, grounded, settings) = flags.question.load(console)?;
-    if let Some(path) = &flags.output {
-        check_output(path, &program.sources)?;
-    }
+    let output = flags.output.as_deref().zip(format);
+    let output = output.map(|(path, format)| Output::new(path, format, &output::inputs(&program))).transpose()?;
     let model = &grounded.model;
     let options = TreeOptions {
         depth: flags.depth.unwrap_or(usize::MAX),
@@ -49,14 +50,14 @@ pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Handled {
     let changes = flags.question.changes.set.iter().map(|(name, value)| format!(", {name} = {}", shortened(value, 20)));
     let title = program.title.as_deref().unwrap_or("The state-space tree").to_owned() + &changes.collect::<String>();
     let view = TreeView { tree: &tree, model, title: &title };
-    match (&flags.output, ending.as_deref()) {
-        (Some(path), ending) => {
-            let text = match ending {
-                Some("dot") => view.dot(),
-                Some("svg") => view.svg(),
+    match output {
+        Some(output) => {
+            let text = match output.format {
+                Format::Dot => view.dot(),
+                Format::Svg => view.svg(),
                 _ => Subject { program: &program, grounded: &grounded, sources: &program.sources }.tree_page(&view),
             };
-            save(path, text)?;
+            output.save(text, console)?;
         }
         _ if console.manner.is_json => {}
         _ => {

@@ -4,9 +4,9 @@ use super::overrides::Overrides;
 use super::program::Program;
 use crate::decimal;
 use crate::model::Value;
-use crate::source::SourceId;
-use std::path::Path;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike};
+use crate::source::{SourceId, Text};
+use std::path::{Path, PathBuf};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
 fn as_toml(value: &Value) -> toml_edit::Value {
     match value {
@@ -33,34 +33,62 @@ fn set(table: &mut dyn TableLike, name: &str, value: impl Into<toml_edit::Value>
     *table.entry(name).or_insert(Item::None) = toml_edit::value(value);
 }
 
-fn reroot(paths: &mut toml_edit::Value, folder: &Path, is_path: &dyn Fn(&str) -> bool) {
-    if let Some(paths) = paths.as_array_mut() {
-        for path in paths.iter_mut() {
-            reroot(path, folder, is_path);
+/// An entry of `[files]` is a path, or a table that has one.
+fn path_of(entry: &mut Item) -> Option<&mut toml_edit::Value> {
+    if entry.is_table_like() { entry.get_mut("path")?.as_value_mut() } else { entry.as_value_mut() }
+}
+
+/// The comments around the path stay.
+fn respell(written: &mut toml_edit::Value, path: &Path) {
+    let decor = written.decor().clone();
+    *written = path.display().to_string().into();
+    *written.decor_mut() = decor;
+}
+
+/// The paths of the files that are used, and of the data files.
+fn paths(document: &mut DocumentMut) -> Vec<&mut toml_edit::Value> {
+    let is_path =
+        |used: &&mut toml_edit::Value| used.as_str().is_some_and(|name| name.to_lowercase().ends_with(".toml"));
+    let mut paths = Vec::new();
+    for (key, item) in document.iter_mut() {
+        match (key.get(), item) {
+            ("use", Item::Value(toml_edit::Value::Array(used))) => paths.extend(used.iter_mut().filter(is_path)),
+            ("use", used) => paths.extend(used.as_value_mut().filter(is_path)),
+            ("files", files) => {
+                let entries = files.as_table_like_mut().into_iter().flat_map(|files| files.iter_mut());
+                paths.extend(entries.filter_map(|(_, entry)| path_of(entry)));
+            }
+            _ => {}
         }
-    } else if let Some(path) = paths.as_str().filter(|path| is_path(path)) {
-        *paths = folder.join(path).display().to_string().into();
     }
+    paths
 }
 
 impl Program {
-    /// What the flags have changed is written in too, since the clues rest on it. `folder` is the puzzle's own, where the
-    /// new file will lie in another. The paths of the `overrides` are written as they are.
-    pub fn rewritten(&self, params: &[(usize, Value)], overrides: &Overrides, folder: Option<&Path>) -> String {
-        let mut document: DocumentMut =
-            self.sources.get(SourceId::default()).text.parse().expect("the puzzle has been read");
-        if let Some(folder) = folder {
-            if let Some(used) = document.get_mut("use").and_then(Item::as_value_mut) {
-                reroot(used, folder, &|name| name.to_ascii_lowercase().ends_with(".toml"));
-            }
-            let files = document
-                .get_mut("files")
-                .and_then(Item::as_table_like_mut)
-                .into_iter()
-                .flat_map(|files| files.iter_mut());
-            for path in files.filter_map(|(_, path)| path.as_value_mut()) {
-                reroot(path, folder, &|_| true);
-            }
+    fn document(&self, source: SourceId) -> DocumentMut {
+        self.sources.get(source).text.parse().expect("the puzzle has been read")
+    }
+
+    /// An entry of `[files]`, if it is a table that says how to read the data. It may be in a file that is used.
+    fn file_table(&self, name: &str) -> Option<InlineTable> {
+        let name = Text::from(name);
+        let global = self.globals.iter().find(|global| global.name.text == name)?;
+        let document = self.document(global.name.span.source);
+        let (_, entry) = document.get("files")?.as_table_like()?.iter().find(|(key, _)| Text::from(*key) == name)?;
+        entry.clone().into_table().ok().map(Table::into_inline_table)
+    }
+
+    /// What the flags have changed is written in too, since the clues rest on it. `moved` gives each path of the puzzle's
+    /// own as the new file must spell it. The paths of the `overrides` are written as they are.
+    pub fn rewritten(
+        &self,
+        params: &[(usize, Value)],
+        overrides: &Overrides,
+        moved: &dyn Fn(&Path) -> PathBuf,
+    ) -> String {
+        let mut document = self.document(SourceId::default());
+        for written in paths(&mut document) {
+            respell(written, &moved(Path::new(written.as_str().unwrap_or_default())));
         }
         let flagged = overrides
             .params
@@ -71,7 +99,14 @@ impl Program {
             set(part(&mut document, "params"), self.param_name(param), as_toml(value));
         }
         for (name, path) in &overrides.files {
-            set(part(&mut document, "files"), name, path.display().to_string());
+            let (files, path) = (part(&mut document, "files"), path.display().to_string());
+            match self.file_table(name) {
+                Some(mut table) => {
+                    set(&mut table, "path", path);
+                    set(files, name, table);
+                }
+                None => set(files, name, path),
+            }
         }
         for name in &overrides.without {
             let section = if self.hard_constraint_named(name).is_ok() { "constraints" } else { "wishes" };

@@ -10,6 +10,7 @@ pub mod explain;
 pub mod inventory;
 pub mod json;
 pub mod picture;
+pub mod seal;
 pub mod standing;
 pub mod steps;
 pub mod tables;

@@ -1,5 +1,6 @@
 //! Tables as an Excel workbook, a table to a sheet.
 
+use super::seal;
 use super::tables::{Form, Table, inline};
 use super::terminal::width;
 use crate::decimal::{self, Rational};
@@ -23,7 +24,7 @@ pub fn write(tables: &[Table]) -> Result<Vec<u8>, XlsxError> {
         sheet.set_name(sheet_name(table, &mut names))?;
         fill(sheet, table)?;
     }
-    workbook.save_to_buffer()
+    workbook.save_to_buffer().map(seal::workbook)
 }
 
 fn sheet_name(table: &Table, taken: &mut FxHashSet<String>) -> String {

@@ -11,6 +11,8 @@ mod limits;
 #[cfg(unix)]
 mod long_runs;
 mod misreads;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod setting;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use crate::{Folder, files_in};
 use serde_json::json;
 use std::fs;
 
-const LATIN: &str = r#"
+pub const LATIN: &str = r#"
 description = "<b>No digit repeats."
 params.given = "....\n....\n....\n...."
 variables.cell = { index = "1..4, 1..4", domain = "1..4" }
@@ -105,6 +105,35 @@ fn a_made_file_says_exactly_what_was_checked() {
     let thirds = "params.g = [0]\nvariables.x = { index = '1..1', domain = '1..2' }\nclues.g = '[v / 3 for v in x]'
         constraints.c = \"x[k] == 3 * v for (k, v) in items(g) if v != '.'\"";
     folder.write("p.toml", thirds).assert_refuses("make p.toml", "no decimal is exactly");
+}
+
+#[test]
+fn a_made_file_moves_along_with_the_files_that_it_names() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path("home/sets/week")).unwrap();
+    folder.write("home/rules.toml", LATIN).write("home/sets/a.csv", "N\n1").write("home/b.csv", "N\n2");
+    let puzzle = "use = ['../rules.toml'] # Latin\nfiles = { a = 'a.csv', b = 'a.csv' }\n\
+        constraints.corner = 'cell[1, 1] == a[1].N and cell[1, 2] == b[1].N'";
+    folder.write("home/sets/p.toml", puzzle);
+    for output in ["home/made.toml", "home/sets/made.toml", "home/sets/week/made.toml", "home/new/"] {
+        folder.solve(&format!("make home/sets/p.toml --file b=home/b.csv -o {output}"));
+    }
+    assert!(folder.read("home/made.toml").starts_with("use = [\"rules.toml\"] # Latin\n"));
+    fs::rename(folder.path("home"), folder.path("moved")).unwrap();
+    for made in ["made.toml", "sets/made.toml", "sets/week/made.toml", "new/p-1.toml"] {
+        assert_eq!(folder.last(&format!("moved/{made} --unique"))["status"], "unique", "{made}");
+    }
+}
+
+#[test]
+fn a_made_file_that_is_printed_keeps_its_tabs_and_works_in_any_folder() {
+    let folder = Folder::new();
+    let printed = folder.write("p.toml", LATIN.replace("\nclues", "\n\tclues")).solve("make p.toml").out;
+    assert_eq!(folder.write("q.toml", printed).last("q.toml --unique")["status"], "unique");
+    let printed = folder.write("puzzles/uses.toml", "use = '../p.toml'").solve("make puzzles/uses.toml").out;
+    for name in ["q.toml", "puzzles/q.toml"] {
+        assert_eq!(folder.write(name, &printed).last(&format!("{name} --unique"))["status"], "unique");
+    }
 }
 
 #[test]

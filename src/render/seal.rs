@@ -1,0 +1,34 @@
+//! A last line that tells whether a file is still as `solve` wrote it.
+
+use sha2::{Digest, Sha256};
+
+/// It is a comment both in TOML and at the end of a zip archive.
+const LEAD: &str = "# solve writes over this file only while the rest has the digest ";
+const DIGEST_BYTES: usize = 8;
+const LENGTH: usize = LEAD.len() + 2 * DIGEST_BYTES + "\n".len();
+
+fn seal_of(body: &[u8]) -> String {
+    let digest: String = Sha256::digest(body)[..DIGEST_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("{LEAD}{digest}\n")
+}
+
+pub fn is_intact(file: &[u8]) -> bool {
+    let (body, seal) = file.split_at(file.len().saturating_sub(LENGTH));
+    seal == seal_of(body).as_bytes()
+}
+
+/// A puzzle that is made from a sealed one drops the old seal.
+pub fn puzzle(text: &str) -> String {
+    let kept: String = text.split_inclusive('\n').filter(|line| !line.starts_with(LEAD)).collect();
+    let body = format!("{}\n\n", kept.trim_end());
+    let seal = seal_of(body.as_bytes());
+    body + &seal
+}
+
+/// The archive has no comment yet, so its last two bytes are the length of one.
+pub fn workbook(mut archive: Vec<u8>) -> Vec<u8> {
+    archive.truncate(archive.len() - 2);
+    archive.extend((LENGTH as u16).to_le_bytes());
+    archive.extend(seal_of(&archive).bytes());
+    archive
+}
