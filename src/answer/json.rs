@@ -1,14 +1,34 @@
 //! An answer as JSON that is shaped like a solution.
 
-use super::{Answer, misfit};
+use super::unknown_keys::UnknownKeys;
+use super::vocabulary::loosely;
+use super::{Answer, add_misfit, misfit};
 use crate::decimal;
 use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::document::from_json;
 use crate::model::{Array, Key, Model, Value};
 use crate::source::Text;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
+use std::cell::LazyCell;
 
 pub type Fields = serde_json::Map<String, Json>;
+
+/// What `--json` writes on the line of a solution.
+const LINE_FIELDS: [&str; 10] = [
+    "solution",
+    "display",
+    "objective",
+    "objective_exact",
+    "objectives",
+    "objectives_exact",
+    "missed",
+    "changes",
+    "params",
+    "difficulty",
+];
 
 fn refuse(file: &str, cause: String) -> Diagnostic {
     misfit(format!("`{file}` {cause}")).help(r#"an answer looks like {"queen": [2, 4, 1, 3]}"#)
@@ -16,7 +36,13 @@ fn refuse(file: &str, cause: String) -> Diagnostic {
 
 pub fn lines(file: &str, text: &str) -> Result<Vec<Fields>> {
     let lines: serde_json::Result<_> = serde_json::Deserializer::from_str(text).into_iter().collect();
-    lines.map_err(|error| refuse(file, format!("is not a JSON object: {error}")))
+    let lines = lines.map_err(|error| refuse(file, format!("is not a JSON object: {error}")))?;
+    // `Fields` keeps only the last of a repeated key, which the reader of data refuses.
+    for line in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().flatten() {
+        from_json(line.get())
+            .map_err(|error| misfit(format!("in `{file}`, {}", error.message)).help("keep one value"))?;
+    }
+    Ok(lines)
 }
 
 /// An assignment, or the one solution in the output of `--json`. Of ever better solutions, the last counts.
@@ -28,10 +54,14 @@ pub fn solution<'j>(file: &str, lines: &'j [Fields], model: &Model) -> Result<&'
     let line = answers.last().filter(|_| are_improvements);
     let line = line.ok_or_else(|| refuse(file, format!("holds {}, not one", counted(answers.len(), "answer"))))?;
     let is_variable = model.arrays.iter().any(|array| &*array.name == "solution");
-    Ok(match line.get("solution") {
-        Some(Json::Object(inner)) if !is_variable || inner.contains_key("solution") => inner,
-        _ => line,
-    })
+    let inner = line.get("solution").and_then(Json::as_object);
+    let Some(inner) = inner.filter(|inner| !is_variable || inner.contains_key("solution")) else { return Ok(line) };
+    match line.keys().find(|field| !LINE_FIELDS.contains(&field.as_str())) {
+        Some(field) => {
+            Err(misfit(format!("`{file}` has `{field}` beside its `solution`")).help("move it inside, or delete it"))
+        }
+        None => Ok(inner),
+    }
 }
 
 fn single_value(json: &Json) -> Value {
@@ -49,8 +79,13 @@ impl Answer {
         let arrays: IndexMap<&str, &Array> = model.arrays.iter().map(|array| (&*array.name, array)).collect();
         for (name, value) in fields {
             match arrays.get(&*Text::from(name.as_str())) {
-                Some(array) => answer.take(model, array, &mut Vec::new(), value)?,
-                None => answer.add_stray(|| {
+                Some(array) => {
+                    let unknown_keys = UnknownKeys::default();
+                    let mut reader = Reader { model, array, answer: &mut answer, unknown_keys, has_known_cell: false };
+                    reader.take(&mut Vec::new(), value)?;
+                    reader.unknown_keys.hand_to(reader.answer, reader.has_known_cell);
+                }
+                None => add_misfit(&mut answer.strays, || {
                     let stray = misfit(format!("the answer has `{name}`, which is not a variable"));
                     stray.suggest(name, &Vec::from_iter(arrays.keys()), "variables")
                 }),
@@ -58,16 +93,21 @@ impl Answer {
         }
         Ok(answer)
     }
+}
 
-    /// Each looks for a near name, so only the first few are kept.
-    pub(super) fn add_stray(&mut self, stray: impl FnOnce() -> Diagnostic) {
-        const MOST: usize = 20;
-        if self.strays.len() < MOST {
-            self.strays.push(stray());
-        }
-    }
+/// Takes the values of one array.
+struct Reader<'r> {
+    model: &'r Model,
+    array: &'r Array,
+    answer: &'r mut Answer,
+    unknown_keys: UnknownKeys,
+    has_known_cell: bool,
+}
 
-    fn take(&mut self, model: &Model, array: &Array, keys: &mut Vec<Key>, value: &Json) -> Result<()> {
+impl Reader<'_> {
+    fn take(&mut self, keys: &mut Vec<Key>, value: &Json) -> Result<()> {
+        let array = self.array;
+        self.has_known_cell |= keys.len() == array.axes.len() || value.is_null();
         let name = || format!("`{}{}`", array.name, keys.iter().map(|key| format!("[{key}]")).collect::<String>());
         let mut entries: Vec<(Key, &Json)> = Vec::new();
         match (array.axes.get(keys.len()), value) {
@@ -75,19 +115,25 @@ impl Answer {
             (None, Json::Array(_) | Json::Object(_)) => {
                 return Err(misfit(format!("{} is one variable, but the answer has a collection there", name())));
             }
-            (None, _) => {
-                self.set(model, array.variable_at(keys).expect("each key is on its axis"), single_value(value))
-            }
+            (None, _) => self.answer.set(
+                self.model,
+                array.variable_at(keys).expect("each key is on its axis"),
+                single_value(value),
+            ),
             (Some((axis, length)), Json::Object(items)) => {
+                let known = || (0..*length).map(|place| axis.key(place).to_string());
+                let loosely_known = LazyCell::new(|| FxHashSet::from_iter(known().map(|key| loosely(&key))));
                 for (key, item) in items {
                     let text = Text::from(key.as_str());
-                    match [Key::read(&text), Key::Text(text)].into_iter().find(|key| axis.place(key, *length).is_some())
-                    {
+                    let mut readings = [Key::read(&text), Key::Text(text)].into_iter();
+                    let lacking = || {
+                        misfit(format!("{} has no key `{key}`", name())).suggest(key, &Vec::from_iter(known()), "keys")
+                    };
+                    match readings.find(|key| axis.place(key, *length).is_some()) {
                         Some(key) => entries.push((key, item)),
-                        None => self.add_stray(|| {
-                            let known = Vec::from_iter((0..*length).map(|place| axis.key(place).to_string()));
-                            misfit(format!("{} has no key `{key}`", name())).suggest(key, &known, "keys")
-                        }),
+                        // A key that is only spelled otherwise is one that the puzzle still has.
+                        None if loosely_known.contains(&loosely(key)) => add_misfit(&mut self.answer.strays, lacking),
+                        None => self.unknown_keys.add(array, keys.len(), key, lacking),
                     }
                 }
             }
@@ -101,14 +147,14 @@ impl Answer {
                     if items.is_none() || !axis.is_list() {
                         return Err(error);
                     }
-                    self.add_stray(|| error);
+                    add_misfit(&mut self.answer.unknown_keys, || error);
                 }
                 entries.extend((0..*length).map(|place| axis.key(place)).zip(items.into_iter().flatten()));
             }
         }
         for (key, item) in entries {
             keys.push(key);
-            self.take(model, array, keys, item)?;
+            self.take(keys, item)?;
             keys.pop();
         }
         Ok(())

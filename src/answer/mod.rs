@@ -1,7 +1,9 @@
 //! An answer that someone has kept or edited, as JSON or as the tables of a spreadsheet, matched to a model's variables.
 
+mod cells;
 mod json;
 mod tables;
+mod unknown_keys;
 mod vocabulary;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -33,14 +35,22 @@ pub struct Answer {
     /// By variable. Nothing where the answer leaves it open, or has a value outside the domain.
     pub given: Vec<Option<i64>>,
     pub outside: Vec<(VarId, Value)>,
-    /// What the answer has that is no variable of this puzzle.
+    /// The parts that name no variable. Each may be a misspelt one, whose values would be lost.
     pub strays: Vec<Diagnostic>,
-    /// Tables and columns that may be someone's own remarks, or a misspelt variable.
-    pub unread: Vec<Diagnostic>,
+    /// The keys that a variable lacks, perhaps since the puzzle has changed.
+    pub unknown_keys: Vec<Diagnostic>,
 }
 
 fn misfit(message: String) -> Diagnostic {
     Diagnostic::new(Code::BadAnswer, message)
+}
+
+/// Each looks for a near name, so only the first few are kept.
+fn add_misfit(misfits: &mut Vec<Diagnostic>, misfit: impl FnOnce() -> Diagnostic) {
+    const MOST: usize = 20;
+    if misfits.len() < MOST {
+        misfits.push(misfit());
+    }
 }
 
 impl AnswerFile {
@@ -75,7 +85,7 @@ impl Answer {
             given: vec![None; model.variable_count()],
             outside: Vec::new(),
             strays: Vec::new(),
-            unread: Vec::new(),
+            unknown_keys: Vec::new(),
         }
     }
 

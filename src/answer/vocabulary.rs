@@ -16,6 +16,34 @@ pub struct Vocabulary {
     moments: FxHashMap<String, Option<usize>>,
 }
 
+/// One spelling for texts that differ only by letter case, by spaces, or by the escapes of `--csv`.
+pub fn loosely(text: &str) -> String {
+    Vec::from_iter(Text::from(unescaped(text).as_str()).split_whitespace()).join(" ").to_lowercase()
+}
+
+/// `--csv` spells out a character that could upset a terminal, as `\t` or `\u{1b}`.
+fn unescaped(text: &str) -> String {
+    fn escape(after_backslash: &str) -> Option<(char, &str)> {
+        match after_backslash.split_at_checked(1)? {
+            ("t", rest) => Some(('\t', rest)),
+            ("r", rest) => Some(('\r', rest)),
+            ("u", rest) => {
+                let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
+                Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, rest))
+            }
+            _ => None,
+        }
+    }
+    let mut pieces = text.split('\\');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (character, rest) = escape(piece).unwrap_or(('\\', piece));
+        plain.push(character);
+        plain += rest;
+    }
+    plain
+}
+
 impl Vocabulary {
     pub fn of(words: &[Text]) -> Vocabulary {
         let spelled: Vec<&str> = words.iter().map(|word| &**word).filter(|word| Moment::is_spelled_by(word)).collect();
@@ -26,7 +54,7 @@ impl Vocabulary {
                 places.entry(spelling).and_modify(|only| *only = None).or_insert(Some(place));
             };
             vocabulary.exact.insert(word.to_string(), place);
-            add(&mut vocabulary.in_any_case, word.trim().to_lowercase());
+            add(&mut vocabulary.in_any_case, loosely(word));
             if let Some(moment) = word.moment().or_else(|| Moment::read_in(word, &orders)) {
                 add(&mut vocabulary.moments, moment.to_string());
             }
@@ -34,15 +62,16 @@ impl Vocabulary {
         vocabulary
     }
 
-    /// A CSV file has an apostrophe before whatever would be taken for a formula.
+    /// A CSV file has escapes, and an apostrophe before whatever would be taken for a formula.
     fn spelled_by(&self, cell: &str) -> Option<usize> {
         if let Some(place) = self.exact.get(cell) {
             return Some(*place);
         }
         let bare: String =
             cell.split_inclusive([';', '\n']).map(|piece| piece.strip_prefix('\'').unwrap_or(piece)).collect();
-        let in_any_case = |text: &str| *self.in_any_case.get(&Text::from(text.trim()).to_lowercase())?;
-        self.exact.get(&bare).copied().or_else(|| in_any_case(cell)).or_else(|| in_any_case(&bare))
+        let in_any_case = |text: &str| *self.in_any_case.get(&loosely(text))?;
+        let exact = self.exact.get(&bare).or_else(|| self.exact.get(&unescaped(&bare)));
+        exact.copied().or_else(|| in_any_case(cell)).or_else(|| in_any_case(&bare))
     }
 
     /// The place of each cell. Dates among them share one order: that in which the most are known.

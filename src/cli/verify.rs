@@ -22,7 +22,7 @@ pub fn read(path: &Path, program: &Program, model: &Model, console: &mut Console
     let mut found = Vec::new();
     let answer = AnswerFile::open(&Disk, path, &mut sources).and_then(|file| file.fit(model, &program.shown_names()));
     match &answer {
-        Ok(answer) => found.extend(answer.unread.iter().chain(&answer.strays).cloned()),
+        Ok(answer) => found.extend(program.strays_in(answer).into_iter().chain(answer.unknown_keys.iter().cloned())),
         Err(error) => found.push(error.clone()),
     }
     found.retain(|diagnostic| !program.allows(diagnostic));

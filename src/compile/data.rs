@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// `None` if a number in it is too long.
 pub fn value_of_json(json: &serde_json::Value) -> Option<Value> {
-    crate::document::from_json(json).ok().map(to_value)
+    crate::document::from_json(&json.to_string()).ok().map(to_value)
 }
 
 pub fn to_value(data: Data) -> Value {

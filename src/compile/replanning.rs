@@ -2,11 +2,10 @@
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-
 use super::program::Program;
 use super::ranks::Phase;
 use crate::answer::{Answer, AnswerFile};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::files::Files;
 use crate::model::{Node, Relation, TermId, Value};
 use std::path::PathBuf;
@@ -16,6 +15,17 @@ impl Program {
         let file = AnswerFile::open(files, path.as_ref()?, &mut self.sources);
         self.reported(file)
     }
+
+    /// The errors for the parts of an answer that name no variable, unless `[allow]` says that such parts are meant.
+    pub fn strays_in(&self, answer: &Answer) -> Vec<Diagnostic> {
+        answer.strays.iter().filter(|stray| !self.allows(&as_warning(stray))).cloned().collect()
+    }
+}
+
+fn as_warning(misfit: &Diagnostic) -> Diagnostic {
+    let mut warning = misfit.clone();
+    warning.code = Code::StrayAnswer;
+    warning
 }
 
 impl Evaluator<'_> {
@@ -34,14 +44,14 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// The puzzle may have changed since the answer was made, so what it no longer has is no error.
+    /// The puzzle may have changed since the answer was made, so a key that it no longer has is no error.
     fn fitted(&mut self, file: &AnswerFile) -> Evaluated<Answer> {
-        let mut answer = file.fit(&self.model, &self.program.shown_names())?;
-        for mut stray in answer.strays.drain(..).chain(answer.unread.drain(..)) {
-            stray.code = Code::StrayAnswer;
-            let is_new = self.diagnostics.iter().all(|known| known.message != stray.message);
-            if is_new && !self.program.allows(&stray) {
-                self.diagnostics.push(stray);
+        let program = self.program;
+        let answer = file.fit(&self.model, &program.shown_names())?;
+        let warnings = answer.unknown_keys.iter().map(as_warning).filter(|warning| !program.allows(warning));
+        for misfit in program.strays_in(&answer).into_iter().chain(warnings) {
+            if self.diagnostics.iter().all(|known| known.message != misfit.message) {
+                self.diagnostics.push(misfit);
             }
         }
         Ok(answer)

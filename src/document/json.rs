@@ -28,9 +28,8 @@ pub fn read(text: &str, source: SourceId, settings: &Settings, notes: &mut Vec<D
     Ok(data)
 }
 
-/// A value that `solve` has stored, so its strings are no cells.
-pub fn from_json(json: &serde_json::Value) -> Result<Data> {
-    let text = &json.to_string();
+/// JSON that is no data file, such as an answer, so its strings are no cells.
+pub fn from_json(text: &str) -> Result<Data> {
     let reader = Reader { text, source: None, settings: &Settings::default() };
     reader.value(reader.parsed(text)?, 0)
 }
