@@ -1,7 +1,19 @@
 """Describe a puzzle in TOML, and get its solutions."""
 
 from ._answers import Fact, Instance, Made, Solution, Step, Steps
-from ._faults import Diagnostic, PuzzleError, Stopped
+from ._faults import Diagnostic, PuzzleError, PuzzleWarning, Stopped
 from ._puzzle import Puzzle
 
-__all__ = ["Diagnostic", "Fact", "Instance", "Made", "Puzzle", "PuzzleError", "Solution", "Step", "Steps", "Stopped"]
+__all__ = [
+    "Diagnostic",
+    "Fact",
+    "Instance",
+    "Made",
+    "Puzzle",
+    "PuzzleError",
+    "PuzzleWarning",
+    "Solution",
+    "Step",
+    "Steps",
+    "Stopped",
+]

@@ -42,6 +42,14 @@ class PuzzleError(Exception):
         return "\n".join(found.text for found in self.diagnostics if found.severity == "error")
 
 
+class PuzzleWarning(UserWarning):
+    """The puzzle is valid, but has what is nearly always a slip. It prints as the command's diagnostic."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
 class Stopped(Exception):
     """A limit came before the answer. It prints what is known."""
 

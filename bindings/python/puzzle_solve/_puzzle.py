@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -10,7 +11,7 @@ from typing import Any, Literal
 
 from . import _native
 from ._answers import Instance, Made, Solution, Step, Steps, instances
-from ._faults import Stopped, faults_raised, read_diagnostics
+from ._faults import PuzzleWarning, Stopped, faults_raised, read_diagnostics
 from ._values import as_toml, from_json, rows_as_json, whole_number
 
 Event = dict[str, Any]
@@ -29,6 +30,10 @@ class Puzzle:
         self.title: str | None = json.loads(native.facts())["title"]
         self.diagnostics = read_diagnostics(native.diagnostics())
         """The warnings and notes from reading it."""
+        for found in self.diagnostics:
+            if found.severity == "warning":
+                # The line to blame is the one that calls `load` or `parse`.
+                warnings.warn(PuzzleWarning(found), stacklevel=3)
 
     @classmethod
     def load(

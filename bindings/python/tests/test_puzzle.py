@@ -19,7 +19,7 @@ from pathlib import Path
 import pandas
 import polars
 import pytest
-from puzzle_solve import Instance, Puzzle, PuzzleError, Stopped
+from puzzle_solve import Instance, Puzzle, PuzzleError, PuzzleWarning, Stopped
 
 PROJECT = Path(__file__).parents[3]
 QUEENS = PROJECT / "puzzles/queens8.toml"
@@ -48,7 +48,7 @@ def test_solutions_are_listed_only_as_they_are_asked_for() -> None:
 
 
 def test_a_count_is_an_int_of_any_size() -> None:
-    assert Puzzle.parse("variables.x = { index = '1..5000', domain = '0..9' }").count() == 10**5000
+    assert Puzzle.parse("variables.x = { index = '1..5000', domain = '0..9' }\nallow.unused = true").count() == 10**5000
 
 
 def test_no_solution_is_none_and_has_a_reason() -> None:
@@ -71,7 +71,7 @@ def test_a_frame_keeps_its_named_index_its_timestamps_and_its_empty_cells() -> N
     frame = pandas.DataFrame(
         {"Name": ["Zoë", 'a "b"'], "Day": pandas.to_datetime(["2027-01-02", None]), "N": [1, None]}
     )
-    text = "files.rows = 'x.csv'\nvariables.x = [1]\ndisplay.rows = 'rows'"
+    text = "files.rows = 'x.csv'\nvariables.x = [1]\ndisplay.rows = 'rows'\nallow.unused = true"
     solution = Puzzle.parse(text, files={"rows": frame.set_index("Name")}).solve()
     assert solution and solution.display()["rows"] == [
         {"Name": "Zoë", "Day": "2027-01-02", "N": 1},
@@ -81,7 +81,9 @@ def test_a_frame_keeps_its_named_index_its_timestamps_and_its_empty_cells() -> N
 
 @pytest.mark.parametrize("text", ["12", "true", "'a'", 'a\n"b"\\\x7f😀', ""])
 def test_a_text_param_arrives_as_it_is(text: str) -> None:
-    solution = Puzzle.parse("params.t = 'x'\nvariables.x = [1]\ndisplay.t = 't'", {"t": text}).solve()
+    solution = Puzzle.parse(
+        "params.t = 'x'\nvariables.x = [1]\ndisplay.t = 't'\nallow.unused = true", {"t": text}
+    ).solve()
     assert solution and solution.display() == {"t": text}
 
 
@@ -98,6 +100,13 @@ def test_a_fault_prints_as_the_diagnostic_and_holds_it() -> None:
     assert (found.code, found.line, found.column) == ("unknown-name", 1, 19)
     with pytest.raises(PuzzleError, match="no `\\[clues\\]`"):
         Puzzle.load(QUEENS).make()
+
+
+def test_a_warning_is_raised_at_the_line_that_reads_the_puzzle() -> None:
+    with pytest.warns(PuzzleWarning, match=r"^warning\[unused\]") as caught:
+        puzzle = Puzzle.parse("variables.x = '1..9'")
+    assert [warning.filename for warning in caught] == [__file__]
+    assert pickle.loads(pickle.dumps(caught[0].message)).diagnostic == puzzle.diagnostics[0]
 
 
 def test_a_limit_is_never_taken_for_an_answer() -> None:
