@@ -7,6 +7,10 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
+from ._frames import distinct, is_frame, rows_of, unpacked
+
+Plain = bool | int | Decimal | str | list["Plain"] | dict[str, "Plain"]
+
 
 def from_json(text: str | bytes) -> Any:
     return json.loads(text, parse_float=Decimal)
@@ -18,22 +22,40 @@ def whole_number(digits: str) -> int:
 
 
 def as_toml(value: object) -> str:
-    return _spelled(value, " = ")
+    return _spelled(_plain(value), " = ")
 
 
-def rows_as_json(rows: Any) -> str:
+def rows_as_json(given: object) -> str:
     """A row to a line, so that a diagnostic shows just that row."""
-    if hasattr(rows, "to_dicts"):
-        rows = rows.to_dicts()
-    elif hasattr(rows, "to_dict") and hasattr(rows, "columns"):
-        rows = (rows.reset_index() if any(rows.index.names) else rows).to_dict("records")
-    if isinstance(rows, Mapping):
-        return _spelled(rows, ": ")
-    return "[\n" + ",\n".join(_spelled(row, ": ") for row in rows) + "\n]"
+    data = _plain(rows_of(given) if is_frame(given) else given)
+    if not isinstance(data, list):
+        return _spelled(data, ": ")
+    return "[\n" + ",\n".join(_spelled(row, ": ") for row in data) + "\n]"
 
 
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+def _plain(given: object) -> Plain:
+    value = unpacked(given)
+    if _is_missing(value):
+        return ""
+    match value:
+        case bool() | int() | str():
+            return value
+        case float() | Decimal() if Decimal(value).is_finite():
+            return Decimal(str(value))
+        # As in a workbook: pandas has no plain date, and holds a day as its midnight, in whatever time zone.
+        case datetime.datetime() if value.time() == datetime.time():
+            return value.date().isoformat()
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+        case datetime.timedelta():
+            return _clock(value)
+        case Mapping():
+            return _table(value)
+        case set() | frozenset():
+            return _plain(sorted(value))
+        case Iterable() if not isinstance(value, bytes):
+            return [_plain(item) for item in value]
+    raise TypeError(f"{value!r} is not a finite number, a truth, a text, a date, or a list or dict of those")
 
 
 def _is_missing(value: object) -> bool:
@@ -43,34 +65,44 @@ def _is_missing(value: object) -> bool:
     )
 
 
-def _spelled(value: Any, separator: str) -> str:
+def _clock(length: datetime.timedelta) -> str:
+    """As a workbook has a length of time: `01:30`, or `160:00`."""
+    if length < datetime.timedelta():
+        raise ValueError(f"{length!r} is negative, so it is no time; give it as a number of minutes")
+    hours, rest = divmod(length, datetime.timedelta(hours=1))
+    minutes, seconds = divmod(rest.seconds, 60)
+    ending = f":{seconds:02}.{rest.microseconds:06}".rstrip("0").rstrip(".").removesuffix(":00")
+    return f"{hours:02}:{minutes:02}{ending}"
+
+
+def _table(mapping: Mapping[Any, object]) -> dict[str, Plain]:
+    """Tuples as keys make a table of tables, so that `cost[a, b]` finds the same value in the puzzle as in Python."""
+    if all(isinstance(key, tuple) and key for key in mapping):
+        groups: dict[object, dict[object, object]] = {}
+        for (first, *rest), value in mapping.items():
+            groups.setdefault(first, {})[tuple(rest)] = value
+        mapping = {first: group[()] if list(group) == [()] else group for first, group in groups.items()}
+    return dict(zip(distinct(map(_key, mapping)), map(_plain, mapping.values()), strict=True))
+
+
+def _key(given: object) -> str:
+    """A key is spelled as the same value is in a cell, or a lookup by that cell would miss it."""
+    key = unpacked(given)
+    is_a_value = isinstance(key, str | int | float | Decimal | datetime.date | datetime.time | datetime.timedelta)
+    plain = _plain(key) if is_a_value or _is_missing(key) else str(key)
+    if isinstance(plain, Decimal) and plain == plain.to_integral_value():
+        return str(int(plain))
+    return plain if isinstance(plain, str) else _spelled(plain, "")
+
+
+def _spelled(value: Plain, separator: str) -> str:
     """Inline TOML and JSON differ only in what stands between a key and its value."""
-    # NumPy would turn a time in nanoseconds into a bare integer.
-    if unit := {"M": "datetime64[us]", "m": "timedelta64[us]"}.get(getattr(getattr(value, "dtype", None), "kind", "")):
-        value = value.astype(unit)
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if _is_missing(value):
-        return '""'
     match value:
-        case bool():
-            return str(value).lower()
-        case int():
-            return int.__repr__(value)
-        case float() | Decimal() if Decimal(value).is_finite():
-            return format(Decimal(str(value)), "f")
-        case str():
-            return _quoted(value)
-        # As in a workbook: pandas has no plain date, and holds a day as its midnight.
-        case datetime.datetime() if value.timetz() == datetime.time():
-            return _quoted(value.date().isoformat())
-        case datetime.date() | datetime.time():
-            return _quoted(value.isoformat())
-        case Mapping():
-            pairs = (_quoted(str(key)) + separator + _spelled(item, separator) for key, item in value.items())
-            return "{" + ", ".join(pairs) + "}"
-        case set() | frozenset():
-            return _spelled(sorted(value), separator)
-        case Iterable() if not isinstance(value, bytes):
+        case Decimal():
+            return format(value, "f")
+        case list():
             return "[" + ", ".join(_spelled(item, separator) for item in value) + "]"
-    raise TypeError(f"{value!r} is not a finite number, a truth, a text, a date, or a list or dict of those")
+        case dict():
+            pairs = (_spelled(key, separator) + separator + _spelled(item, separator) for key, item in value.items())
+            return "{" + ", ".join(pairs) + "}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
