@@ -112,7 +112,7 @@ fn a_made_file_moves_along_with_the_files_that_it_names() {
     let folder = Folder::new();
     fs::create_dir_all(folder.path("home/sets/week")).unwrap();
     folder.write("home/rules.toml", LATIN).write("home/sets/a.csv", "N\n1").write("home/b.csv", "N\n2");
-    let puzzle = "use = ['../rules.toml'] # Latin\nfiles = { a = 'a.csv', b = 'a.csv' }\n\
+    let puzzle = "use = ['../rules.toml'] # Latin\nfiles = { a = { path = 'a.csv', skip = [] }, b = { path = 'a.csv', header = 1 } }\n\
         constraints.corner = 'cell[1, 1] == a[1].N and cell[1, 2] == b[1].N'";
     folder.write("home/sets/p.toml", puzzle);
     for output in ["home/made.toml", "home/sets/made.toml", "home/sets/week/made.toml", "home/new/"] {
