@@ -1,6 +1,7 @@
 //! Numbers as spreadsheets save them.
 
 use crate::decimal::{self, Rational};
+use crate::source::folded;
 
 const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₩', '₹', '￦'];
 const GROUP_SPACES: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
@@ -15,6 +16,10 @@ pub enum Mark {
 pub fn read(cell: &str, mark: Mark) -> Option<Rational> {
     if cell.starts_with(char::is_alphabetic) {
         return None;
+    }
+    // An East Asian keyboard types full-width digits.
+    if cell.contains(|c| ('０'..='９').contains(&c)) {
+        return read(&folded(cell), mark);
     }
     if let Some(percentage) = cell.strip_suffix('%').filter(|rest| !rest.ends_with('%')) {
         return decimal::multiply(&read(percentage, mark)?, &Rational::new(1, 100));
@@ -91,6 +96,7 @@ mod tests {
         for (cell, number) in [
             ("-12.5", "-12.5"),
             (".5", "0.5"),
+            ("３０", "30"),
             ("7.5 %", "0.075"),
             ("$1,021.70", "1021.7"),
             ("($45.50)", "-45.5"),

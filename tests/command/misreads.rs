@@ -107,6 +107,7 @@ fn rows_that_are_plainly_data_are_kept() {
         &[
             three("Name,Grade,Hours\nAl,1,30\nSoma,5,20\nCy,1,12\n"),
             three("Name,Hours\nAl,30\nBo,20\nSuma,37\n"),
+            three("```csv\nItem,Weight\na,1\nb,5\nc,3\n```\n"),
             three("Item,Weight\na,10\nb,20\nc,30\n"),
             three("Film,Year\nTotal Recall,1990\nAlien,1979\nDim sum,1985\n"),
             three("Name,Avoid\nAl,Bo\nBo,\nMaria de la Cruz,\n"),
@@ -127,6 +128,7 @@ fn a_row_that_may_be_a_header_a_total_or_a_footer_is_an_error() {
             counted("Ann,day\nBo,night\nCy,day\n", "looks like data"),
             counted("Report,March 2026\nName,Amount\nAnn,5\nBo,6\n", "`header = 2`"),
             counted("Customer:,Acme\nDate:,2026-01-01\n,\nName,Amount\nAnn,5\n", "`header = 4`"),
+            counted("Name,Hours\n,-\nAl,1\n", "two rows that may be its header"),
             counted("Days\nMon; Tue\n", "put it in quotes"),
             counted("Name,Team\n\nAl,Red\nBo,Blue\n", "two rows that may be its header"),
             counted("Name,Weight,Price\n,kg,EUR\nAl,1,2\nBo,3,4\n", "two rows that may be its header"),
