@@ -19,7 +19,8 @@ impl Subject<'_> {
 
     pub fn tree_page(&self, view: &TreeView<'_>) -> String {
         let mut viewer = Viewer::new(*self, Stop::default());
-        view.page(self.sources, &mut |solution| {
+        let comparisons = self.program.comparisons(view.truths_that_prune());
+        view.page(self.sources, &comparisons, &mut |solution| {
             Some(text::tables(&tables(&viewer.display(solution).ok()??), &[], Paint::default()))
         })
     }

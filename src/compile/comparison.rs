@@ -20,6 +20,7 @@ impl Evaluator<'_> {
             let high = self.eval(high)?;
             self.here = first.span.to(right.span);
             let inside = self.between(&a, &low, &high)?;
+            self.note_range(inside, (first, &a), right, [&low, &high]);
             return if *comparator == Comparator::In {
                 Ok(inside)
             } else {
@@ -42,6 +43,7 @@ impl Evaluator<'_> {
                 Comparator::In => self.membership(&a, &b, true)?,
                 Comparator::NotIn => self.membership(&a, &b, false)?,
             });
+            self.note_comparison(truths[truths.len() - 1], *comparator, [(left, &a), (right, &b)]);
             left = right;
             a = b;
         }
@@ -94,9 +96,7 @@ impl Evaluator<'_> {
                 self.fault(Code::WrongKind, "texts that depend on variables have no order", "compared by order");
             return Err(error.help("compare their places in a list: `key_of(days, a) < key_of(days, b)`").into());
         }
-        let comparison = self.node(Node::Compare(relation, alike.terms[0], alike.terms[1]))?;
-        self.model.note_scale(comparison, alike.like.scale);
-        Ok(comparison)
+        self.node(Node::Compare(relation, alike.terms[0], alike.terms[1]))
     }
 
     fn relate_collections(

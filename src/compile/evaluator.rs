@@ -10,7 +10,9 @@ use super::ranks::Scores;
 use super::slips::{Opposite, falling_range};
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Builder, Collection, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, Value};
+use crate::model::{
+    Builder, Collection, Comparisons, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, Value,
+};
 use crate::source::{Sources, Span, Text};
 use crate::stack::with_stack;
 use crate::syntax::{Expr, Form, Meaning, Name, Operator};
@@ -46,7 +48,7 @@ pub struct Evaluator<'p> {
     pub known: Vec<Slot>,
     /// Loop values and arguments. The innermost function's start at `frame`.
     pub locals: Vec<Value>,
-    frame: usize,
+    pub frame: usize,
     calls: usize,
     /// The operation being applied, which is where an error in it points.
     pub here: Span,
@@ -64,6 +66,8 @@ pub struct Evaluator<'p> {
     /// Each text that was compared with a variable, with an array whose domain lacks it, unless one had it.
     pub opposites: IndexMap<Opposite, Option<usize>, FxBuildHasher>,
     pub scores: Scores,
+    /// Has a key for each truth whose wording is asked for.
+    pub comparisons: Comparisons,
     /// For the first cell of a grid, the terms of all its cells.
     pub region_totals: FxHashMap<RegionSum, Vec<TermId>>,
     pub patterns: FxHashMap<Text, Rc<Pattern>>,
@@ -91,6 +95,7 @@ impl<'p> Evaluator<'p> {
             matched: FxHashMap::default(),
             opposites: IndexMap::default(),
             scores: Scores::default(),
+            comparisons: Comparisons::default(),
             region_totals: FxHashMap::default(),
             patterns: FxHashMap::default(),
             diagnostics: Vec::new(),

@@ -37,6 +37,7 @@ mod sum;
 mod texts;
 mod unused;
 mod uses;
+mod written;
 
 pub use clues::{Clues, Symmetry};
 pub use data::value_of_json;

@@ -156,10 +156,6 @@ impl Builder {
         self.model.instances.extend(instance);
     }
 
-    pub fn note_scale(&mut self, comparison: TermId, scale: i64) {
-        self.model.scales.extend((scale > 1).then_some((comparison, scale)));
-    }
-
     pub fn note_wishes(&mut self) {
         self.model.has_wishes = true;
     }

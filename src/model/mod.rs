@@ -20,6 +20,7 @@ mod terms;
 mod texts;
 mod value;
 mod variants;
+mod written;
 
 pub use automaton::Automaton;
 pub use builder::{Builder, Declared};
@@ -37,11 +38,12 @@ pub use term::{Arithmetic, Gather, Member, Node, Relation, TermId, VarId};
 pub use terms::Terms;
 pub use texts::Texts;
 pub use value::{Fraction, Kind, Quotient, Restricted, Symbolic, Value};
+pub use written::{Comparison, Comparisons, Demand, Side};
 
 use crate::decimal::{self, Rational};
 use crate::source::{Span, Text};
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 pub type FastSet<T> = IndexSet<T, FxBuildHasher>;
 
@@ -73,8 +75,6 @@ pub struct Model {
     /// Even if none of them has an instance left.
     pub has_wishes: bool,
     pub bindings: Vec<Value>,
-    /// For a comparison of decimals, what its sides have been multiplied by.
-    pub scales: FxHashMap<TermId, i64>,
     /// By rank: a later one only breaks ties. A search for the best minimises the first.
     pub objectives: Vec<Objective>,
     /// To be followed one after another.

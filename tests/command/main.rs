@@ -20,6 +20,7 @@ mod stopping;
 mod sums;
 #[cfg(unix)]
 mod transcripts;
+mod trees;
 mod uses;
 mod wishes;
 mod work;

@@ -1,6 +1,6 @@
 // Drives the page that `solve tree -o` writes, in headless Chromium. SOLVE names the binary.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,7 +19,9 @@ after(async () => {
 /** @type {(flags: string[], input?: string, screen?: object) => Promise<import("playwright-core").Page>} */
 async function open(flags, input, screen = {}) {
   const file = join(folder, "tree.html");
-  execFileSync(process.env.SOLVE ?? "target/debug/solve", ["tree", ...flags, "-o", file], { input });
+  const { status, stderr } = spawnSync(process.env.SOLVE ?? "target/debug/solve", ["tree", ...flags, "-o", file], { input });
+  // A tree with no solution exits with 1.
+  assert.ok(status === 0 || status === 1, `${stderr}`);
   const page = await browser.newPage({ offline: true, ...screen });
   page.on("pageerror", assert.fail);
   page.on("request", (request) => assert.match(request.url(), /^file:/));
@@ -86,8 +88,17 @@ test("a pruned sum says whether it is too much or too little, and a solution has
   const page = await open(["puzzles/subset_sum.toml"]);
   const details = [];
   for (let step = 0; step < 40; step++) details.push(await press(page, "ArrowRight").then(() => page.textContent("#detail")));
-  assert.ok(details.includes("Too little. The sum is 0 so far, and can end from 0 to 16, but must be 21."), details.join("\n"));
-  assert.ok(details.some((detail) => detail.startsWith("Too much.")) && details.includes("weights = [10, 11]\n"));
+  const sum = "`sum(w for (i, w) in items(weights) if take[i])`";
+  const tooLittle = `${sum} is too little: it is 0 so far, and can only end from 0 to 16, but must equal \`target\`, which is 21.`;
+  assert.ok(details.includes(tooLittle), details.join("\n"));
+  assert.ok(details.some((detail) => detail.startsWith(`${sum} is too much`)) && details.includes("weights = [10, 11]\n"));
+});
+
+test("every case of a reason is in view", async () => {
+  const page = await open(["-"], `variables."x, y, z" = "1..4"\nconstraints.rule = "x + y == 3 or x - y == -3 or x + y > z + 3"`);
+  await press(page, "ArrowRight", "ArrowRight");
+  assert.match(await page.textContent("#detail"), /^One of 3 cases/);
+  assert.ok(await page.locator("#report").evaluate((report) => report.scrollHeight <= report.clientHeight));
 });
 
 test("what is cut off is counted, and a search for a solution in vain says why", async () => {
@@ -98,6 +109,20 @@ test("what is cut off is counted, and a search for a solution in vain says why",
   const whole = await open(["puzzles/queens8.toml", "--set", "n=4"]);
   await press(whole, "s", "s", "s");
   assert.match(await whole.textContent("#notice"), /no solution after/);
+});
+
+test("a walk that was stopped claims nothing about the rest of the tree", async () => {
+  /** @type {(page: import("playwright-core").Page) => Promise<string>} */
+  const noticeAtTheEnd = (page) => press(page, "End", "s").then(() => page.textContent("#notice"));
+  const first = await open(["puzzles/queens8.toml", "--set", "n=4", "--first"]);
+  assert.match(await noticeAtTheEnd(first), /^None before the walk stopped/);
+  const cut = await open(["puzzles/queens8.toml", "--set", "n=4", "--first", "--depth", "2"]);
+  assert.match(await noticeAtTheEnd(cut), /^The solutions that the walk found are in the part that is cut off/);
+  const none = await open(["puzzles/queens8.toml", "--set", "n=3", "--first"]);
+  assert.equal(await noticeAtTheEnd(none), "This tree has no solution.");
+  // Two nodes that differ only in a hidden variable are one solution, so they do not make up for the one that is cut off.
+  const twice = await open(["-", "--max-nodes", "4"], 'variables = { x = "1..2", h = { domain = "1..2", hidden = true } }');
+  assert.match(await noticeAtTheEnd(twice), /^The other solutions .* cut off/);
 });
 
 test("Space plays whatever has the focus, and moving by hand pauses", async () => {

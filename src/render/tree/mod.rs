@@ -1,6 +1,7 @@
 //! The state-space tree, for a terminal, Graphviz, a slide or a browser.
 
 mod dot;
+mod figures;
 mod layout;
 mod page;
 mod reason;

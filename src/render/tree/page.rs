@@ -1,8 +1,9 @@
 //! The tree as one web page that needs nothing else.
 
 use super::TreeView;
-use super::reason::Reasoner;
-use crate::model::{Cone, FastSet};
+use super::figures::Figures;
+use super::reason::{Reasoner, truths_in};
+use crate::model::{Comparisons, Cone, FastSet, TermId};
 use crate::query::Verdict;
 use crate::render::explain::instance_name;
 use crate::source::Sources;
@@ -18,9 +19,18 @@ const MOST_DISPLAYED: usize = 500;
 type Display<'d> = &'d mut dyn FnMut(&[i64]) -> Option<String>;
 
 impl TreeView<'_> {
-    pub fn page(&self, sources: &Sources, display: Display<'_>) -> String {
+    /// The page needs to know how these were written.
+    pub fn truths_that_prune(&self) -> FastSet<TermId> {
+        let pruning = self.tree.kept.iter().filter_map(|node| match node.verdict {
+            Verdict::Pruned(instance) => Some(self.model.instances[instance]),
+            _ => None,
+        });
+        truths_in(self.model, pruning)
+    }
+
+    pub fn page(&self, sources: &Sources, comparisons: &Comparisons, display: Display<'_>) -> String {
         // With every `<` escaped, no text can end the script element or open a comment in it.
-        let data = self.data(sources, display).to_string().replace('<', "\\u003c");
+        let data = self.data(sources, comparisons, display).to_string().replace('<', "\\u003c");
         let page = include_str!("page/page.html").replace("/* style */", include_str!("page/page.css")).replace(
             "/* script */",
             concat!(
@@ -34,7 +44,7 @@ impl TreeView<'_> {
     }
 
     /// Its shape is `Data` in page/layout.js.
-    fn data(&self, sources: &Sources, display: Display<'_>) -> Json {
+    fn data(&self, sources: &Sources, comparisons: &Comparisons, display: Display<'_>) -> Json {
         let model = self.model;
         let kept = &self.tree.kept;
         let deepest = kept.iter().map(|node| node.depth).max().unwrap_or(0);
@@ -75,7 +85,8 @@ impl TreeView<'_> {
                     .and_then(|values| display(&values));
             }
             if let Verdict::Pruned(instance) = node.verdict {
-                detail = Reasoner { model, assigned: &assigned }.reason(model.instances[instance].term);
+                let figures = Figures { model, assigned: &assigned };
+                detail = Reasoner { figures, sources, comparisons }.reason(model.instances[instance]);
                 let culprits = Cone::of(&model.terms, model.instances[instance].term).culprits(model, assigned);
                 pruned_by = Some(instances.insert_full(instance).0);
                 clash = culprits.iter().map(|(variable, _)| order.get_index_of(variable)).collect();
@@ -92,10 +103,12 @@ impl TreeView<'_> {
             }));
         }
         let instance = |&instance: &usize| json!({ "name": instance_name(model, model.instances[instance]), "constraint": model.instances[instance].constraint });
+        let drawn = kept.iter().filter(|node| node.verdict == Verdict::Solution { is_new: true }).count();
         json!({
             "title": self.title,
             "totals": self.totals(),
-            "solutions": self.tree.solutions,
+            "solutionsCutOff": self.tree.solutions - drawn as u64,
+            "isExhaustive": self.tree.is_exhaustive,
             "variables": variables,
             "domains": domains.iter().collect::<Vec<_>>(),
             "nodes": nodes,

@@ -1,76 +1,167 @@
-//! Why a node is pruned, in numbers: what a sum has so far, where it can still end, and what it must be.
+//! Why a node is pruned: which comparisons of the instance fail, and by what figures.
 
-use crate::decimal::{self, Rational};
-use crate::model::{Cone, Interval, Model, Node, Relation, TermId, VarId};
+use super::figures::Figures;
+use crate::decimal::exact;
+use crate::diagnostic::counted;
+use crate::model::{Comparison, Comparisons, Demand, FastSet, Instance, Model, Node, Side, TermId, Value};
+use crate::source::{Sources, shortened};
 
-pub struct Reasoner<'r> {
-    pub model: &'r Model,
-    pub assigned: &'r dyn Fn(VarId) -> Option<i64>,
+/// More would not fit beside the tree.
+const MOST_CASES: usize = 4;
+const LONGEST_SIDE: usize = 80;
+
+/// The truths that a reason for these instances may speak of.
+pub fn truths_in(model: &Model, instances: impl Iterator<Item = Instance>) -> FastSet<TermId> {
+    let mut truths: FastSet<TermId> = instances.map(|instance| instance.term).collect();
+    let mut next = 0;
+    while let Some(&truth) = truths.get_index(next) {
+        if let node @ (Node::Not(_) | Node::All(_) | Node::Any(_) | Node::If(..)) = &model.terms[truth] {
+            node.each_operand(|part| truths.extend([part]));
+        }
+        next += 1;
+    }
+    truths.retain(|truth| truth.as_truth().is_none());
+    truths
 }
 
+pub struct Reasoner<'r> {
+    pub figures: Figures<'r>,
+    pub sources: &'r Sources,
+    pub comparisons: &'r Comparisons,
+}
+
+/// One way for an instance to hold: that this truth has this value. At a pruned node it has the other.
+type Case = (TermId, bool);
+
 impl Reasoner<'_> {
-    fn bounds(&self, term: TermId) -> Interval {
-        Cone::of(&self.model.terms, term).bounds(self.model, &mut Vec::new(), self.assigned)
+    /// `None` unless the false instance comes down to some comparison of numbers.
+    pub fn reason(&self, instance: Instance) -> Option<String> {
+        let cases = self.cases(instance.term);
+        let modal = if cases.len() == 1 { "must" } else { "would have to" };
+        let told = cases.iter().filter_map(|case| self.failure(instance, *case, modal));
+        let mut lines: Vec<String> = told.take(MOST_CASES).collect();
+        if cases.len() == 1 || lines.is_empty() {
+            return lines.pop();
+        }
+        if cases.len() > lines.len() {
+            lines.push(format!("And {}.", counted(cases.len() - lines.len(), "other case")));
+        }
+        Some(format!("One of {} must hold, and each fails.\n• {}", counted(cases.len(), "case"), lines.join("\n• ")))
     }
 
-    /// `None` unless the false truth comes down to a comparison of something that has been worked out.
-    pub fn reason(&self, mut truth: TermId) -> Option<String> {
-        let terms = &self.model.terms;
-        let is_worked_out =
-            |term: TermId| matches!(terms[term], Node::Sum(_) | Node::Abs(_) | Node::Arithmetic(..) | Node::Gather(..));
-        loop {
-            let scale = self.model.scales.get(&truth).copied().unwrap_or(1);
-            return match terms[truth] {
-                Node::All(ref parts) | Node::Any(ref parts) => {
-                    truth = *parts.iter().rfind(|part| self.bounds(**part).high == 0)?;
-                    continue;
+    /// An `or` has a case for each part. An `and` fails by any one part, so only the first such is followed.
+    fn cases(&self, root: TermId) -> Vec<Case> {
+        let is = |truth: TermId, value: bool| self.figures.is_certainly(truth, value);
+        let mut cases = Vec::new();
+        let mut seen = FastSet::default();
+        let mut open = vec![(root, true)];
+        while let Some(case @ (truth, wanted)) = open.pop() {
+            if !seen.insert(case) {
+                continue;
+            }
+            match (&self.figures.model.terms[truth], wanted) {
+                _ if self.comparisons.get(&truth).is_some_and(|ways| !ways.is_empty()) => cases.push(case),
+                (Node::Not(inner), _) => open.push((*inner, !wanted)),
+                (Node::All(parts), true) | (Node::Any(parts), false) => {
+                    open.extend(parts.iter().find(|part| is(**part, !wanted)).map(|part| (*part, wanted)));
                 }
-                Node::Compare(relation, a, b) if is_worked_out(a) => {
-                    self.comparison(a, relation, false, self.bounds(b), scale)
+                (Node::Any(parts), true) | (Node::All(parts), false) => {
+                    open.extend(parts.iter().rev().map(|part| (*part, wanted)));
                 }
-                Node::Compare(relation, a, b) if is_worked_out(b) => {
-                    self.comparison(b, relation, true, self.bounds(a), scale)
-                }
-                Node::Within(term, ref set) if is_worked_out(term) && set.runs().len() == 1 => {
-                    self.comparison(term, Relation::Equal, false, Interval::unassigned(set.min(), set.max()), 1)
-                }
-                _ => None,
-            };
+                (Node::If(condition, then, _), _) if is(*condition, true) => open.push((*then, wanted)),
+                (Node::If(condition, _, otherwise), _) if is(*condition, false) => open.push((*otherwise, wanted)),
+                _ => cases.push(case),
+            }
+        }
+        cases
+    }
+
+    fn failure(&self, instance: Instance, (truth, wanted): Case, modal: &str) -> Option<String> {
+        let ways = self.comparisons.get(&truth)?;
+        let own = ways.iter().find(|way| way.constraint == instance.constraint as usize);
+        let Comparison { left, demand, right, .. } = own.or(ways.first())?;
+        let demand = if wanted { *demand } else { demand.negated() };
+        // A constant is not what is too much or too little.
+        let sentence = if left.value.is_constant() {
+            self.sentence(right, demand.mirrored()?, left, modal)?
+        } else {
+            self.sentence(left, demand, right, modal)?
+        };
+        // Such a name may also be that of a variable, which has other figures.
+        let unspelt = left.locals.iter().chain(&right.locals);
+        let unspelt = unspelt.filter(|(_, value)| !value.is_constant() && self.spelling(value).is_none());
+        let names: FastSet<&str> = unspelt.map(|(span, _)| self.sources.text(*span)).collect();
+        let remark = |name| format!(" Here `{name}` is a loop's name or a function's argument.");
+        Some(sentence + &String::from_iter(names.into_iter().map(remark)))
+    }
+
+    fn sentence(&self, subject: &Side, demand: Demand, target: &Side, modal: &str) -> Option<String> {
+        if let Some(side) = [subject, target].into_iter().find(|side| self.figures.is_undefined(&side.value)) {
+            return Some(format!("`{}` has no value.", self.wording(side)));
+        }
+        let own = self.figures.reach(&subject.value)?;
+        let other = match demand {
+            Demand::In | Demand::NotIn => self.figures.hull(target.value.as_collection()?)?,
+            _ => self.figures.reach(&target.value)?,
+        };
+        let (is_too_much, is_too_little) = match demand {
+            Demand::Less | Demand::AtMost => (true, false),
+            Demand::Greater | Demand::AtLeast => (false, true),
+            Demand::Equal | Demand::In => (own.low > other.high, own.high < other.low),
+            Demand::NotEqual | Demand::NotIn => (false, false),
+        };
+        let standing = match self.figures.so_far(&subject.value).filter(|_| own.low < own.high) {
+            Some(so_far) => format!("is {} so far, and {}", exact(&so_far), own.predicate()),
+            None => own.predicate(),
+        };
+        let fault = match (is_too_much, is_too_little) {
+            (true, _) => format!("is too much: it {standing}"),
+            (_, true) => format!("is too little: it {standing}"),
+            _ => standing,
+        };
+        let name = self.wording(target);
+        let goal = match demand {
+            Demand::In if is_too_much => format!("`{name}`, and so at most {}", exact(&other.high)),
+            Demand::In if is_too_little => format!("`{name}`, and so at least {}", exact(&other.low)),
+            Demand::In | Demand::NotIn => format!("`{name}`"),
+            _ if name == exact(&other.low) => name,
+            _ => format!("`{name}`, which {}", other.predicate()),
+        };
+        Some(format!("`{}` {fault}, but {modal} {} {goal}.", self.wording(subject), verb(demand)))
+    }
+
+    /// A side as it is written, but `x[2]` for `x[i]`, since one text stands for each pass of a loop.
+    fn wording(&self, side: &Side) -> String {
+        let mut text = self.sources.text(side.span).to_owned();
+        for (span, value) in side.locals.iter().rev() {
+            let Some(instead) = self.spelling(value) else { continue };
+            let start = (span.start - side.span.start) as usize;
+            text.replace_range(start..start + span.bytes().len(), &instead);
+        }
+        shortened(&Vec::from_iter(text.split_whitespace()).join(" "), LONGEST_SIDE)
+    }
+
+    /// Only a single constant or a single variable can be written in place of a name.
+    fn spelling(&self, value: &Value) -> Option<String> {
+        let model = self.figures.model;
+        match value {
+            Value::Term(symbolic) => Some(model.variable_name(model.terms.as_variable(symbolic.term)?)),
+            Value::Collection(_) | Value::Restricted(_) | Value::Undefined | Value::InDoubt(_) => None,
+            _ if value.as_number().is_some() && value.to_string().contains(['-', '/']) => Some(format!("({value})")),
+            _ => Some(value.to_string()),
         }
     }
+}
 
-    /// With `is_reversed`, the target stands on the left of the relation.
-    fn comparison(
-        &self,
-        term: TermId,
-        relation: Relation,
-        is_reversed: bool,
-        target: Interval,
-        scale: i64,
-    ) -> Option<String> {
-        let own = Some(self.bounds(term)).filter(|own| !own.is_empty() && !target.is_empty())?;
-        let number = |value: i128| decimal::exact(&Rational::new(value, scale.into()));
-        let span = |Interval { low, high, .. }| {
-            if low == high { number(low) } else { format!("from {} to {}", number(low), number(high)) }
-        };
-        let standing = match &self.model.terms[term] {
-            Node::Sum(parts) if own.low < own.high => {
-                let parts = parts.iter().map(|(factor, part)| (i128::from(*factor), self.bounds(*part)));
-                let so_far: i128 =
-                    parts.filter(|(_, part)| part.low == part.high).map(|(factor, part)| factor * part.low).sum();
-                format!("The sum is {} so far, and can end {}", number(so_far), span(own))
-            }
-            Node::Sum(_) => format!("The sum is {}", span(own)),
-            _ => format!("It comes to {}", span(own)),
-        };
-        let (wanted, is_too_much) = match (relation, is_reversed) {
-            (Relation::NotEqual, _) => return Some(format!("{standing}, which is just what it must not be.")),
-            (Relation::Equal, _) => (span(target), own.low > target.high),
-            (Relation::Less, false) => (format!("less than {}", number(target.high)), true),
-            (Relation::AtMost, false) => (format!("at most {}", number(target.high)), true),
-            (Relation::Less, true) => (format!("more than {}", number(target.low)), false),
-            (Relation::AtMost, true) => (format!("at least {}", number(target.low)), false),
-        };
-        Some(format!("Too {}. {standing}, but must be {wanted}.", if is_too_much { "much" } else { "little" }))
+fn verb(demand: Demand) -> &'static str {
+    match demand {
+        Demand::Equal => "equal",
+        Demand::NotEqual => "differ from",
+        Demand::Less => "be less than",
+        Demand::AtMost => "be at most",
+        Demand::Greater => "be more than",
+        Demand::AtLeast => "be at least",
+        Demand::In => "be in",
+        Demand::NotIn => "be outside",
     }
 }

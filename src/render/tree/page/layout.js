@@ -15,7 +15,8 @@
  * @typedef {object} Data
  * @property {string} title
  * @property {string} totals
- * @property {number} solutions
+ * @property {number} solutionsCutOff
+ * @property {boolean} isExhaustive The walk came to the end of the tree.
  * @property {{name: string, domain: number}[]} variables
  * @property {string[][]} domains
  * @property {TreeNode[]} nodes

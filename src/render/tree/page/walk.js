@@ -45,9 +45,10 @@ function play(playing) {
 function nextSolution() {
   const found = nodes.findIndex((node, index) => index > tree.current && node.kind === "solution");
   if (found >= 0) return go(found);
-  const drawn = nodes.filter((node) => node.kind === "solution").length;
-  if (drawn < data.solutions) return say("notice", "The other solutions are in the part that is cut off.");
-  say("notice", drawn > 0 ? "There is no solution after this node." : "This tree has no solution.");
+  const isAnyDrawn = nodes.some((node) => node.kind === "solution");
+  if (data.solutionsCutOff > 0) say("notice", `The ${isAnyDrawn ? "other " : ""}solutions that the walk found are in the part that is cut off.`);
+  else if (!data.isExhaustive) say("notice", "None before the walk stopped. The rest of the tree may have some.");
+  else say("notice", isAnyDrawn ? "There is no solution after this node." : "This tree has no solution.");
 }
 
 /** Each of these pauses the play. */
