@@ -28,15 +28,6 @@ impl Files for Disk {
     }
 }
 
-/// No files at all.
-pub struct Nowhere;
-
-impl Files for Nowhere {
-    fn open(&self, _path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        Err(io::ErrorKind::NotFound.into())
-    }
-}
-
 /// Files in memory, which hide those of the same path in `rest`.
 pub struct Overlay<'o> {
     pub files: &'o [(PathBuf, Vec<u8>)],

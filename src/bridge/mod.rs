@@ -1,32 +1,25 @@
 //! What the bindings for Python and the browser call, with JSON both ways. It changes along with them, and is no part
 //! of the public API.
 
+mod dropped;
 mod questions;
 mod views;
 
+pub use dropped::{load_in_memory, paths_read};
 pub use questions::ask;
 pub use views::{facts, show};
 
 use crate::api::{Cancel, Diagnostic, Error, Loader, Puzzle};
 use crate::budget::Stop;
-use crate::compile::{Overrides, Program};
 use crate::editor;
-use crate::files::{Nowhere, Overlay};
 use crate::gallery;
 use serde_json::{Value as Json, json};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The error may have no diagnostics if it was cancelled.
 pub fn load_until(loader: &Loader, cancel: &Cancel) -> Result<Puzzle, Error> {
     let cancel = cancel.clone();
     loader.load_until(&Stop::when(move || cancel.is_cancelled()))
-}
-
-/// Where there is no disk. The diagnostics call the text `name`.
-pub fn load_in_memory(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> Result<Puzzle, Error> {
-    let overrides = Overrides::default();
-    let program = Program::unsaved(&Overlay { files, rest: &Nowhere }, Path::new(name), text, &overrides);
-    Puzzle::of(program, overrides, &Stop::default())
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) -> String {

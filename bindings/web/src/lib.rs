@@ -2,10 +2,15 @@
 
 use js_sys::{Function, Uint8Array};
 use puzzle_solve::{Error, Options, bridge};
+use std::path::PathBuf;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 fn thrown(error: Error) -> String {
     bridge::diagnostics(error.diagnostics())
+}
+
+fn files(names: Vec<String>, contents: &[Uint8Array]) -> Vec<(PathBuf, Vec<u8>)> {
+    names.into_iter().map(Into::into).zip(contents.iter().map(Uint8Array::to_vec)).collect()
 }
 
 /// A panic becomes an `Error` with its message, so a bare trap can only mean that memory has run out.
@@ -22,8 +27,7 @@ impl Puzzle {
     /// `names` and `contents` are those of the data files.
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Puzzle, String> {
-        let files: Vec<_> = names.into_iter().map(Into::into).zip(contents.iter().map(Uint8Array::to_vec)).collect();
-        bridge::load_in_memory(name, text, &files).map(Puzzle).map_err(thrown)
+        bridge::load_in_memory(name, text, &files(names, &contents)).map(Puzzle).map_err(thrown)
     }
 
     pub fn diagnostics(&self) -> String {
@@ -44,6 +48,11 @@ impl Puzzle {
         let mut tell = |event: String| drop(listener.call1(&JsValue::NULL, &event.into()));
         bridge::ask(&self.0, question, &options, &mut tell).map_err(thrown)
     }
+}
+
+#[wasm_bindgen(js_name = pathsRead)]
+pub fn paths_read(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> String {
+    bridge::paths_read(name, text, &files(names, &contents))
 }
 
 #[wasm_bindgen]

@@ -1,0 +1,58 @@
+//! A puzzle where there is no disk, with the files that were dropped on a page.
+
+use crate::api::{Error, Puzzle};
+use crate::budget::Stop;
+use crate::compile::{Overrides, Program};
+use crate::files::{Files, simplified};
+use indexmap::IndexMap;
+use serde_json::{Value as Json, json};
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// A dropped file has no folder, so it may stand for a path that ends in its name. It stands for only one, since
+/// `old/staff.csv` and `new/staff.csv` are two files.
+struct Dropped<'d> {
+    files: &'d [(PathBuf, Vec<u8>)],
+    /// Each path that was asked for, with the place of the file that stood for it.
+    read: RefCell<IndexMap<PathBuf, Option<usize>>>,
+}
+
+impl Dropped<'_> {
+    fn is_unread(&self, place: usize) -> bool {
+        !self.read.borrow().values().any(|read| *read == Some(place))
+    }
+
+    fn place_of(&self, path: PathBuf) -> Option<usize> {
+        let named = |name: &Path| self.files.iter().rposition(|(own, _)| simplified(own) == name);
+        let place = named(&path).or_else(|| named(path.file_name()?.as_ref())).filter(|place| self.is_unread(*place));
+        *self.read.borrow_mut().entry(path).or_insert(place)
+    }
+}
+
+impl Files for Dropped<'_> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let place = self.place_of(simplified(path)).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Box::new(self.files[place].1.as_slice()))
+    }
+
+    fn names_in(&self, _folder: &Path) -> Vec<String> {
+        let unread = (0..self.files.len()).filter(|place| self.is_unread(*place));
+        unread.map(|place| self.files[place].0.display().to_string()).collect()
+    }
+}
+
+/// The diagnostics call the text `name`.
+pub fn load_in_memory(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> Result<Puzzle, Error> {
+    let overrides = Overrides::default();
+    let program = Program::unsaved(&Dropped { files, read: RefCell::default() }, Path::new(name), text, &overrides);
+    Puzzle::of(program, overrides, &Stop::default())
+}
+
+/// Each `path` that the puzzle reads, even if it has errors, with the place in `files` of the `file` that stands for it.
+pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> String {
+    let dropped = Dropped { files, read: RefCell::default() };
+    Program::unsaved(&dropped, Path::new(name), text, &Overrides::default());
+    let read = dropped.read.into_inner().into_iter();
+    Json::from_iter(read.map(|(path, file)| json!({ "path": path.to_string_lossy(), "file": file }))).to_string()
+}
