@@ -1,66 +1,15 @@
-// Drives bindings/web/dist in headless Chromium, from a bare static server.
+// The playground's questions, editor and limits.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
-import { createServer } from "node:http";
-import { after, test } from "node:test";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
-
-const DIST = "bindings/web/dist";
-const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
-const files = readdirSync(DIST, { recursive: true }).filter((name) => name.includes("."));
-const server = createServer((request, response) => {
-  const name = request.url.replace("/some/folder/", "") || "index.html";
-  if (request.method !== "GET" || !files.includes(name)) return response.writeHead(404).end();
-  response.writeHead(200, { "content-type": TYPES[name.split(".").pop()] ?? "application/octet-stream" });
-  response.end(readFileSync(`${DIST}/${name}`));
-});
-await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-const home = `http://127.0.0.1:${server.address().port}/some/folder/`;
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-after(() => browser.close().then(() => server.close()));
-
-/** @typedef {import("playwright-core").Page} Page */
-
-/** @type {(address?: string, context?: import("playwright-core").BrowserContext) => Promise<Page>} */
-async function visit(address = home, context = undefined) {
-  const page = await (context ?? (await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] }))).newPage();
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", assert.fail);
-  page.on("request", (request) => assert.ok(request.url().startsWith(home) || /^(data|blob):/.test(request.url()), request.url()));
-  await page.goto(address);
-  await page.getByText(/\d instance/).waitFor();
-  return page;
-}
-
-/** @type {(page: Page, text: string) => Promise<void>} */
-const write = (page, text) => page.fill(".cm-content", text);
-
-/** @type {(page: Page, title: string) => Promise<void>} */
-async function openExample(page, title) {
-  await page.click("#browse");
-  await page.locator(".cards").getByRole("button", { name: title, exact: true }).click();
-}
-
-/** @type {(page: Page) => Promise<string>} */
-const verdict = (page) => page.waitForSelector("#stop", { state: "hidden" }).then(() => page.textContent("#sentence"));
-
-/** @type {(page: Page, question: string) => Promise<string>} */
-const ask = (page, question) => page.click(`[data-ask=${question}]`).then(() => verdict(page));
-
-/** @type {(page: Page, button: string) => Promise<Buffer>} */
-async function save(page, button) {
-  await page.getByRole("button", { name: "Save", exact: true }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path());
-}
-
-const queens = (/** @type {number} */ n) => readFileSync("puzzles/queens8.toml", "utf8").replace("n = 8", `n = ${n}`);
+import { DIST, ask, drop, executablePath, files, home, openExample, queens, save, verdict, visit, write } from "./playground.js";
 
 test("all of it is under 2 MB compressed", () => {
-  assert.ok(files.reduce((sum, name) => sum + gzipSync(readFileSync(`${DIST}/${name}`)).length, 0) < 2_000_000);
+  const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(`${DIST}/${name}`)).length, 0);
+  assert.ok(size < 2_000_000, `${size} bytes`);
 });
 
 test("each question is answered, and the keyboard is enough to solve", async () => {
@@ -94,7 +43,7 @@ test("a puzzle is made, opened beside its rules, and walked through", async () =
   await page.click("#make");
   await page.fill("[name=hardest]", "3");
   await page.keyboard.press("Enter");
-  await page.click("#openMade");
+  await page.getByText("It is open as").waitFor();
   assert.match(await ask(page, "steps"), /^Solved in \d+ deductions, so the solution is unique/);
   const first = await page.getAttribute("#slide img", "src");
   await page.click("#next");
@@ -113,26 +62,21 @@ test("Stop keeps the best so far, which can be saved", async () => {
   await page.keyboard.press("Escape");
   const [, best] = (await page.textContent("#sentence")).match(/^Stopped\. The best objective so far is (\d+)/);
   assert.equal(await page.locator("#slide td").last().textContent(), best);
-  assert.equal((await save(page, "#saveSheet")).toString("latin1", 0, 2), "PK");
-  assert.match((await save(page, "#savePicture")).toString(), /^<svg/);
+  assert.equal((await save(page, "#saveSheet")).bytes.toString("latin1", 0, 2), "PK");
+  assert.match((await save(page, "#savePicture")).bytes.toString(), /^<svg/);
 });
 
 test("a dropped file is read and survives a reload, but is in no link", async () => {
   const page = await visit();
   const text = `files.rows = "data/rows.csv"\nvariables.x = "[r.Name for r in rows]"\nconstraints.some = "x != 'Bo'"`;
   await write(page, text);
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["\ufeffName;Age\r\n<img src=x>;3\r\nBo;4\r\n"], "rows.csv"));
-    return transfer;
-  });
-  await page.dispatchEvent(".cm-content", "drop", { dataTransfer });
+  await drop(page, { "rows.csv": "\ufeffName;Age\r\n<img src=x>;3\r\nBo;4\r\n" });
   await page.getByText("1 variable,").waitFor();
   await page.reload();
   await page.getByText("1 variable,").waitFor();
   await ask(page, "as_written");
   assert.equal(await page.textContent("#slide td"), "<img src=x>");
-  assert.equal((await save(page, "#savePuzzle")).toString(), text);
+  assert.equal((await save(page, "#savePuzzle")).bytes.toString(), text);
   await page.click("#share");
   await page.getByText("It does not hold your data files.").waitFor();
 });
@@ -167,6 +111,14 @@ test("two tabs on one puzzle both keep their work", async () => {
     await page.reload();
     await page.getByText(`${n} variables`).waitFor();
   }
+});
+
+test("the Sudoku's tree, which is walked only in part, does not deny its solution", async () => {
+  const page = await visit();
+  assert.match(await ask(page, "tree"), /nodes so far: .* 0 solutions/);
+  const tree = page.frameLocator("iframe");
+  await tree.locator("#solution").click();
+  assert.match(await tree.locator("#notice").textContent(), /^None before the walk stopped/);
 });
 
 test("running out of memory gives a message, and the page goes on", async (context) => {

@@ -5,20 +5,24 @@ import { Lane } from "./solver.js";
 
 const lane = new Lane();
 
-/** @type {{source: Source, noun: string, start: number, ifStopped: string, isRunning: boolean} | undefined} */
+/** @type {{source: Source, noun: string, start: number, ifStopped: string, isRunning: boolean, onMade: (text: string) => void} | undefined} */
 let asked;
 /** @type {Slide[]} */
 let slides = [];
 let place = 0;
+let said = { status: "", sentence: "", aside: "" };
+/** The puzzle's text or files are no longer those that were asked about. */
+let isOutdated = false;
 
 /** What is on show, and the puzzle that it came from. */
-export const onShow = () => ({ slide: /** @type {Slide | undefined} */ (slides[place]), source: asked?.source });
+export const onShow = () => ({ slide: /** @type {Slide | undefined} */ (slides[place]), source: asked?.source, isOutdated });
 
 /** @type {(status: string, sentence: string, aside?: string) => void} */
 function say(status, sentence, aside = "") {
-  byId("verdict").dataset.status = status;
-  byId("sentence").textContent = sentence;
-  byId("aside").textContent = aside;
+  said = { status, sentence, aside };
+  byId("verdict").dataset.status = isOutdated ? "outdated" : status;
+  byId("sentence").textContent = isOutdated ? `Outdated. ${sentence}` : sentence;
+  byId("aside").textContent = isOutdated ? "The puzzle or its data has changed since this was asked." : aside;
 }
 
 function updatePager() {
@@ -31,7 +35,6 @@ function updatePager() {
 function turnTo(wanted) {
   place = Math.max(0, Math.min(wanted, slides.length - 1));
   byId("slide").replaceChildren(...drawn(slides[place] ?? {}));
-  byId("openMade").hidden = !slides[place]?.puzzle;
   updatePager();
 }
 
@@ -72,16 +75,18 @@ function hear(news) {
     if (Object.values(slide).some(Boolean)) add(slide, true);
     say(news.kind === "end" ? news.status : "failed", news.sentence, elapsed());
     setRunning(false);
+    if (news.kind === "end" && news.puzzle) asked?.onMade(news.puzzle);
   }
 }
 
-/** @type {(source: Source, question: Question, seed?: number) => void} */
-export function ask(source, question, seed) {
+/** `onMade` is given the text of a new puzzle. @type {(source: Source, question: Question, onMade: (text: string) => void) => void} */
+export function ask(source, question, onMade) {
   clear();
   const noun = question.ask === "steps" ? "Step" : "Solution";
-  asked = { source, noun, start: performance.now(), ifStopped: "Stopped.", isRunning: true };
+  asked = { source, noun, start: performance.now(), ifStopped: "Stopped.", isRunning: true, onMade };
   say("running", "Working…");
   setRunning(true);
+  const seed = question.ask === "make" ? crypto.getRandomValues(new Uint32Array(1))[0] : undefined;
   lane.run({ kind: "ask", source, question, seed }, hear);
 }
 
@@ -95,15 +100,25 @@ export function stop() {
 export function clear() {
   stop();
   asked = undefined;
+  isOutdated = false;
   slides = [];
   say("", "");
   turnTo(0);
 }
 
-/** The text has changed. An answer may have taken long to find, so it stays; a fault has most likely been mended. */
-export function outdate() {
-  if (byId("verdict").dataset.status === "failed") clear();
-  if (asked && !asked.isRunning) say("outdated", byId("sentence").textContent, "The puzzle has changed since.");
+/** An answer may have taken long to find, so it stays and a search goes on; a fault has most likely been mended. @param {Source} now */
+export function compareWith(now) {
+  if (!asked) return;
+  const { text, files } = asked.source;
+  isOutdated = now.text !== text || now.files.length !== files.length || now.files.some((file) => !files.includes(file));
+  if (isOutdated && said.status === "failed") clear();
+  else say(said.status, said.sentence, said.aside);
+}
+
+/** The puzzle on show, which has just been made, is now the open one. @param {Source} made */
+export function adopt(made) {
+  if (asked) asked.source = made;
+  say(said.status, said.sentence, `It is open as “${made.name}”.`);
 }
 
 /** @type {(title: string, description: string, svg?: string) => void} */

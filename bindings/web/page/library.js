@@ -13,8 +13,8 @@ export function withExampleFiles({ name, text, files }) {
 /** @type {(heading: string, className: string, items: HTMLElement[]) => HTMLElement[]} */
 const group = (heading, className, items) => (items.length ? [element("h3", {}, [heading]), element("ul", { className }, items)] : []);
 
-/** @param {{current: string, openOwn: (entry: shelf.Entry) => void, openExample: (source: Source) => void}} actions */
-export async function browse({ current, openOwn, openExample }) {
+/** @param {{current?: string, openOwn: (id: string) => void, openExample: (source: Source) => void}} actions */
+export function browse({ current, openOwn, openExample }) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("library"));
   /** @type {(open: () => void, children: (Node | string)[]) => HTMLElement} */
   const opener = (open, children) => element("button", { onclick: () => (dialog.close(), open()) }, children);
@@ -22,7 +22,7 @@ export async function browse({ current, openOwn, openExample }) {
   /** @param {shelf.Entry} entry */
   function own(entry) {
     const changed = new Date(entry.changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    const item = element("li", {}, [opener(() => openOwn(entry), [entry.name, element("small", {}, [changed])])]);
+    const item = element("li", {}, [opener(() => openOwn(entry.id), [entry.name, element("small", {}, [changed])])]);
     const onclick = () => confirm(`Delete ${entry.name} for good?`) && shelf.remove(entry.id).then(() => item.remove());
     item.append(element("button", { onclick, disabled: entry.id === current, ariaLabel: `Delete ${entry.name}` }, ["Delete"]));
     return item;
@@ -41,7 +41,6 @@ export async function browse({ current, openOwn, openExample }) {
     const examples = names.flatMap((name) => gallery.filter((example) => example.name === name));
     return group(section.split("\n")[0], "cards", examples.map(card));
   });
-  const yours = (await shelf.entries()).filter((entry) => !entry.isFresh);
-  byId("shelves").replaceChildren(...group("Yours, kept in this browser", "own", yours.map(own)), ...groups);
+  byId("shelves").replaceChildren(...group("Yours, kept in this browser", "own", shelf.entries().map(own)), ...groups);
   dialog.showModal();
 }

@@ -1,48 +1,63 @@
 // Holds the puzzle that is open, and joins the editor, the checker, the files and the buttons to it.
 import starter from "../../../src/cli/starter.toml";
 import * as answer from "./answer.js";
-import { byId, control, counted, download, element, notify } from "./dom.js";
+import { showFiles, unreadFiles } from "./chips.js";
+import { byId, control, counted, element, notify } from "./dom.js";
+import { readDrop, withDropped } from "./drop.js";
 import { Editor } from "./editor.js";
 import { browse, withExampleFiles } from "./library.js";
 import { hasLink, linkTo, readLink } from "./link.js";
+import { unlike } from "./names.js";
+import { saveAnswer, savePuzzle } from "./saving.js";
 import * as shelf from "./shelf.js";
 import { Lane, gallery } from "./solver.js";
 
 /** Milliseconds without a key, before the text is checked. */
 const LULL = 150;
-const LARGEST_FILE = 100_000_000;
+const STARTER = { name: "puzzle", text: starter, files: [] };
 
 /** @type {Work} */
 let work;
+/** The work's files before each change that took one away, the latest last. @type {DataFile[][]} */
+let earlierFiles = [];
+/** The text had no error when it was last checked. Otherwise it is not known for sure which files it reads. */
+let isSound = false;
 let checkTimer = 0;
-const [checker, saver] = [new Lane(), new Lane()];
+/** A drop may have to ask a question, so the next one waits for it. */
+let drops = Promise.resolve();
+const checker = new Lane();
 const editor = new Editor(byId("editor"), (text) => change({ text }));
 
 /** @type {() => Source} */
 const snapshot = () => ({ name: work.name, text: work.text, files: work.files });
 
-/** @param {Work} next */
-function open(next) {
-  if (work && work.id !== next.id) shelf.leave(work);
+/** Leaves the answer as it is. @param {Work} next */
+function edit(next) {
   work = next;
+  earlierFiles = [];
+  shelf.setCurrent(work);
   control("name").value = work.name;
   editor.open(work.text);
-  answer.clear();
-  showPane("puzzle");
-  setWide(false);
-  showFiles();
+  listFiles();
   check();
 }
 
-/** @type {(source: Source, isFresh?: boolean) => void} */
-const begin = (source, isFresh = true) => open(shelf.add(source, isFresh));
+/** @param {Work} next */
+function open(next) {
+  answer.clear();
+  showPane("puzzle");
+  setWide(false);
+  edit(next);
+}
 
 /** @param {Partial<Source>} changes */
 function change(changes) {
-  Object.assign(work, changes, { isFresh: false });
+  Object.assign(work, changes);
   shelf.keep(work, "files" in changes);
-  if (changes.files) showFiles();
-  if (!changes.name) answer.outdate();
+  shelf.setCurrent(work);
+  control("name").value = work.name;
+  if (changes.files) listFiles();
+  answer.compareWith(work);
   clearTimeout(checkTimer);
   checkTimer = setTimeout(check, LULL);
 }
@@ -56,6 +71,8 @@ function check() {
     if (source.text !== work.text) return;
     if (news.kind === "checked") {
       showFaults(news.faults, news.facts);
+      isSound = news.facts !== undefined;
+      if (isSound) listFiles();
       [title, description] = [news.facts?.title ?? title, news.facts?.description ?? ""];
       if (news.facts) answer.preview(title, description || "Press Solve.", news.facts.has_picture ? undefined : "");
     } else if (news.kind === "preview") {
@@ -81,35 +98,36 @@ function showFaults(faults, facts) {
     : counted(faults.filter((fault) => fault.severity === "error").length, "error");
 }
 
-function showFiles() {
-  /** @param {DataFile} file */
-  function chip(file) {
-    const save = () => download(file.name, new Uint8Array(file.bytes));
-    const remove = () => change({ files: work.files.filter((other) => other !== file) });
-    return element("li", {}, [
-      element("button", { onclick: save, title: "Save this file" }, [file.name]),
-      element("button", { onclick: remove, ariaLabel: `Remove ${file.name}` }, ["×"]),
-    ]);
-  }
-  byId("files").replaceChildren(...work.files.map(chip));
+function listFiles() {
+  showFiles(work, (file) => changeFiles(work.files.filter((other) => other !== file)));
+  byId("undo").hidden = earlierFiles.length === 0;
 }
 
-/** A TOML file is opened as the puzzle, unless another text names it. @param {File[]} files */
-async function takeFiles(files) {
-  const huge = files.find((file) => file.size > LARGEST_FILE);
-  if (huge) return notify(`${huge.name} is too large: the limit here is 100 MB.`);
-  try {
-    const read = await Promise.all(files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), isExample: false })));
-    const texts = read.filter(({ name }) => /\.toml$/i.test(name)).map(({ name, bytes }) => ({ name, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) }));
-    /** @type {(text: string, name: string) => boolean} */
-    const names = (text, name) => ['"', "'"].some((quote) => text.includes(name + quote));
-    const puzzle = texts.find(({ name }) => ![work, ...texts].some(({ text }) => names(text, name)));
-    const data = read.filter(({ name }) => name !== puzzle?.name);
-    if (puzzle) begin({ name: puzzle.name.slice(0, -".toml".length), text: puzzle.text, files: data }, false);
-    else change({ files: [...work.files.filter((old) => !data.some(({ name }) => name === old.name)), ...data] });
-  } catch {
-    notify("That could not be read. Give files and not folders, and save a puzzle as UTF-8.");
+/** @param {DataFile[]} files */
+function changeFiles(files) {
+  if (files === work.files) return;
+  if (earlierFiles.length > 0 || work.files.some((file) => !files.includes(file))) earlierFiles.push(work.files);
+  change({ files });
+}
+
+/** @param {File[]} dropped */
+function takeFiles(dropped) {
+  async function take() {
+    const { puzzle, data } = await readDrop(dropped, work);
+    if (puzzle) open(shelf.add(puzzle));
+    const target = work;
+    const files = await withDropped(snapshot(), data);
+    // A link, or a puzzle that was being made, may have opened while the question was on show.
+    if (work !== target) return notify("Another puzzle has opened meanwhile, so no file was added.");
+    changeFiles(files);
+    if (data.length > 0) warnOfUnreadFiles();
   }
+  drops = drops.then(take).catch(reportError);
+}
+
+function warnOfUnreadFiles() {
+  const unread = unreadFiles(work).filter((file) => !file.isExample).map((file) => file.droppedAs ?? file.name);
+  if (unread.length > 0) notify(`The puzzle does not read ${unread.join(" or ")}. To have a file read, name it under [files].`);
 }
 
 /** On a phone there is room for one. @param {string} pane */
@@ -123,11 +141,22 @@ function setWide(isWide) {
   byId("widen").ariaPressed = String(isWide);
 }
 
-/** @type {(question: Question, seed?: number) => void} */
-function ask(question, seed) {
+/** @param {Question} question */
+function ask(question) {
   if (question.ask === "tree" || answer.onShow().slide?.page) setWide(question.ask === "tree");
   showPane("answer");
-  answer.ask(snapshot(), question, seed);
+  if (isSound) warnOfUnreadFiles();
+  const source = snapshot();
+  answer.ask(source, question, (text) => keepMade({ ...source, text }));
+}
+
+/** A new puzzle is opened at once, so that every button acts on it, unless that would take away a text that is being edited. @param {Source} made */
+function keepMade(made) {
+  const stem = made.name.replace(/^new (.*?)( \d+)?$/, "$1");
+  const kept = shelf.add({ ...made, name: unlike(shelf.names(), (number) => `new ${stem}${number}`) });
+  if (answer.onShow().isOutdated) return notify(`The new puzzle follows the rules as they were. It is under Puzzles, as “${kept.name}”.`);
+  edit(kept);
+  answer.adopt(snapshot());
 }
 
 /** @param {SubmitEvent} event */
@@ -138,19 +167,7 @@ function make({ target, submitter }) {
   /** @type {Question} */
   const question = { ask: "make", symmetry: String(form.get("symmetry")), keeps_all: form.has("keep") };
   if (easiest || hardest) question.difficulty = [Number(easiest), Number(hardest || Number.MAX_VALUE)];
-  ask(question, crypto.getRandomValues(new Uint32Array(1))[0]);
-}
-
-/** @param {"svg" | "xlsx"} ending */
-function saveAnswer(ending) {
-  const { slide, source = snapshot() } = answer.onShow();
-  const name = `${source.name}.${ending}`;
-  if (source === answer.onShow().source && slide?.svg && ending === "svg") return download(name, slide.svg);
-  if (!slide?.ticket && ending === "xlsx") return notify("A sheet holds a solution, so solve the puzzle first.");
-  saver.run({ kind: "show", source, form: slide?.ticket ? ending : "handout", ticket: slide?.ticket ?? "" }, (news) => {
-    if (news.kind === "shown") download(name, news.bytes);
-    if (news.kind === "failed") notify(`${news.sentence} ${news.text.split("\n")[0]}`);
-  });
+  ask(question);
 }
 
 async function share() {
@@ -168,16 +185,30 @@ async function share() {
 async function followLink() {
   if (!hasLink()) return;
   try {
-    begin(withExampleFiles(await readLink()));
+    const source = withExampleFiles(await readLink());
+    open((await shelf.twinOf(source)) ?? shelf.add(source));
   } catch {
     notify("That link is damaged or cut short, so it was not opened.");
   }
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-const resumed = await shelf.resume();
-if (resumed) open(resumed);
-else begin(withExampleFiles(gallery.find(({ name }) => name === "sudoku") ?? gallery[0]));
+/** What this tab had open; or else the newest work; or else an example. */
+async function resume() {
+  const [current, entries] = [await shelf.current(), shelf.entries()];
+  const example = (/** @type {unknown} */ name) => [...gallery, STARTER].find((example) => example.name === name);
+  const entry = example(current) ? undefined : (entries.find(({ id }) => id === current) ?? entries[0]);
+  return (entry && (await shelf.take(entry.id))) ?? withExampleFiles(example(current) ?? example("sudoku") ?? gallery[0]);
+}
+
+/** @param {string} id */
+async function openOwn(id) {
+  const kept = await shelf.take(id);
+  if (kept) open(kept);
+  else notify("That puzzle has been deleted in another tab.");
+}
+
+open(await resume());
 await followLink();
 
 for (const button of document.querySelectorAll("button")) {
@@ -185,23 +216,23 @@ for (const button of document.querySelectorAll("button")) {
   if (question) button.onclick = () => ask({ ask: question });
   if (pane) button.onclick = () => showPane(pane);
 }
-byId("browse").onclick = () => browse({ current: work.id, openOwn: (entry) => shelf.take(entry).then(open), openExample: begin });
-byId("begin").onclick = () => begin({ name: "puzzle", text: starter, files: [] });
+byId("browse").onclick = () => browse({ current: work.id, openOwn, openExample: open });
+byId("begin").onclick = () => open({ ...STARTER });
 byId("name").onchange = () => change({ name: control("name").value.replaceAll(/[/\\]/g, "-").trim() || "puzzle" });
 byId("share").onclick = share;
 byId("saving").onclick = () => byId("saving").hidePopover();
-byId("savePuzzle").onclick = () => download(`${work.name}.toml`, work.text);
-byId("savePicture").onclick = () => saveAnswer("svg");
-byId("saveSheet").onclick = () => saveAnswer("xlsx");
+byId("savePuzzle").onclick = () => savePuzzle(snapshot());
+byId("savePicture").onclick = () => saveAnswer(snapshot(), "svg");
+byId("saveSheet").onclick = () => saveAnswer(snapshot(), "xlsx");
 byId("make").onclick = () => /** @type {HTMLDialogElement} */ (byId("making")).showModal();
 byId("making").onsubmit = make;
-byId("openMade").onclick = () => {
-  const { slide, source } = answer.onShow();
-  if (slide?.puzzle && source) begin({ ...source, name: `new ${source.name.replace(/^new /, "")}`, text: slide.puzzle }, false);
-};
 byId("widen").onclick = () => setWide(byId("widen").ariaPressed !== "true");
 byId("add").onclick = () => byId("picker").click();
-byId("picker").onchange = () => takeFiles([...(control("picker").files ?? [])]).then(() => (control("picker").value = ""));
+byId("picker").onchange = () => {
+  takeFiles([...(control("picker").files ?? [])]);
+  control("picker").value = "";
+};
+byId("undo").onclick = () => change({ files: earlierFiles.pop() ?? work.files });
 
 addEventListener("hashchange", followLink);
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());

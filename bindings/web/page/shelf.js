@@ -1,14 +1,15 @@
 // The puzzles that this browser keeps. Texts go to localStorage, which has them before a page can close; files to IndexedDB.
 import { del, get, set } from "idb-keyval";
 import { notify } from "./dom.js";
+import { unlike } from "./names.js";
 
 const PREFIX = "solve:";
-/** In sessionStorage, so that each tab comes back to its own. */
+/** In sessionStorage, so that each tab comes back to its own. It holds an entry's id, or an example's name. */
 const CURRENT = "solve-current";
 
-/** @typedef {{id: string, name: string, text: string, isFresh: boolean, changed: number}} Entry */
+/** `revision` is new at each change, even of the files alone. @typedef {{id: string, name: string, text: string, changed: number, revision?: string}} Entry */
 
-/** What this tab last read or wrote, by id. @type {Map<string, string>} */
+/** Each entry as this tab last read or wrote it, by id. @type {Map<string, string>} */
 const known = new Map();
 
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -22,44 +23,69 @@ async function carefully(use) {
   }
 }
 
-/** The newest first. @returns {Promise<Entry[]>} */
-export async function entries() {
-  const read = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => JSON.parse(localStorage[key]));
-  return ((await carefully(read)) ?? []).sort((a, b) => b.changed - a.changed);
+/** The newest first. @returns {Entry[]} */
+export function entries() {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return keys.map((key) => JSON.parse(localStorage[key])).sort((a, b) => b.changed - a.changed);
+  } catch {
+    return [];
+  }
 }
 
-/** @type {(entry: Entry) => Promise<Work>} */
-export async function take({ id, name, text, isFresh }) {
-  known.set(id, text);
-  carefully(() => sessionStorage.setItem(CURRENT, id));
-  return { id, name, text, isFresh, files: (await carefully(() => get(PREFIX + id))) ?? [] };
+export const names = () => entries().map(({ name }) => name);
+
+/** What this tab had open before the page was loaded. */
+export const current = () => carefully(() => sessionStorage.getItem(CURRENT));
+
+/** @param {Work} work */
+export const setCurrent = (work) => carefully(() => sessionStorage.setItem(CURRENT, work.id ?? work.name));
+
+/** Nothing, if it has been deleted. @type {(id: string) => Promise<Work | undefined>} */
+export async function take(id) {
+  const entry = await carefully(() => localStorage.getItem(PREFIX + id));
+  if (!entry) return undefined;
+  known.set(id, entry);
+  const { name, text } = JSON.parse(entry);
+  return { id, name, text, files: (await carefully(() => get(PREFIX + id))) ?? [] };
 }
 
-/** What was open before the page was loaded. */
-export async function resume() {
-  const [all, id] = await Promise.all([entries(), carefully(() => sessionStorage.getItem(CURRENT))]);
-  const entry = all.find((entry) => entry.id === id) ?? all[0];
-  return entry && take(entry);
+/** The entry that is just this puzzle, so that a link that is opened twice is kept once. @param {Source} source */
+export async function twinOf({ name, text, files }) {
+  const listed = (/** @type {DataFile[]} */ files) => JSON.stringify(files.map((file) => file.isExample && file.name));
+  for (const entry of entries()) {
+    const twin = entry.name === name && entry.text === text && listed((await carefully(() => get(PREFIX + entry.id))) ?? []) === listed(files);
+    if (twin) return take(entry.id);
+  }
+  return undefined;
 }
 
-/** @type {(source: Source, isFresh: boolean) => Work} */
-export function add(source, isFresh) {
-  const work = { ...source, id: newId(), isFresh };
-  keep(work, true);
+/** @param {Source} source */
+export function add(source) {
+  const work = { ...source, id: newId() };
+  keep(work);
   return work;
 }
 
-/** If another tab has changed it meanwhile, this tab goes on with a copy. @type {(work: Work, withFiles?: boolean) => void} */
-export function keep(work, withFiles = false) {
+/**
+ * An example that is kept for the first time gets an id, and a name of its own. So does a work that another tab has
+ * changed meanwhile: this tab goes on with a copy.
+ * @type {(work: Work, hasNewFiles?: boolean) => void}
+ */
+export function keep(work, hasNewFiles = false) {
   carefully(() => {
-    const stored = localStorage.getItem(PREFIX + work.id);
-    const isCopied = (stored === null ? undefined : JSON.parse(stored).text) !== known.get(work.id);
-    if (isCopied) work.id = newId();
-    const { id, name, text, isFresh } = work;
-    localStorage.setItem(PREFIX + id, JSON.stringify({ id, name, text, isFresh, changed: Date.now() }));
-    sessionStorage.setItem(CURRENT, id);
-    known.set(id, text);
-    return withFiles || isCopied ? set(PREFIX + id, work.files) : undefined;
+    const before = work.id ? localStorage.getItem(PREFIX + work.id) : null;
+    const isCopy = before !== null && before !== known.get(work.id ?? "");
+    if (isCopy) {
+      work.name = unlike(names(), (number) => `${work.name} (copy${number})`);
+      notify(`Another tab has changed this puzzle, so this tab goes on with a copy: “${work.name}”. Both are under Puzzles.`);
+    }
+    if (!work.id) work.name = unlike(names(), (number) => work.name + number);
+    if (isCopy || !work.id) work.id = newId();
+    const entry = JSON.stringify({ id: work.id, name: work.name, text: work.text, changed: Date.now(), revision: newId() });
+    localStorage.setItem(PREFIX + work.id, entry);
+    known.set(work.id, entry);
+    return hasNewFiles || isCopy || before === null ? set(PREFIX + work.id, work.files) : undefined;
   });
 }
 
@@ -69,9 +95,4 @@ export function remove(id) {
     localStorage.removeItem(PREFIX + id);
     return del(PREFIX + id);
   });
-}
-
-/** An example or a link that nobody has changed can be had again, so it is not kept. @param {Work} work */
-export async function leave({ id }) {
-  if ((await entries()).some((entry) => entry.id === id && entry.isFresh)) await remove(id);
 }

@@ -1,5 +1,5 @@
 // The solver: on this thread for what takes no time, and in workers for the rest.
-import start, { examples } from "../generated/solver.js";
+import start, { examples, pathsRead as readPaths } from "../generated/solver.js";
 
 export { colours, exampleFile } from "../generated/solver.js";
 
@@ -8,6 +8,17 @@ await start({ module_or_path: module });
 
 /** @type {{name: string, text: string, files: string[]}[]} */
 export const gallery = JSON.parse(examples());
+
+/** @param {DataFile} file */
+export const isToml = (file) => /\.toml$/i.test(file.name);
+
+/** Only a TOML file can name others, so the rest are passed empty, and a large workbook costs nothing. @type {(source: Source) => Reading[]} */
+export function pathsRead({ name, text, files }) {
+  const contents = files.map((file) => (isToml(file) ? file.bytes : new Uint8Array()));
+  /** @type {{path: string, file: number | null}[]} */
+  const read = JSON.parse(readPaths(`${name}.toml`, text, files.map((file) => file.name), contents));
+  return read.map(({ path, file }) => ({ path, file: file === null ? undefined : files[file] }));
+}
 
 /** Runs one job at a time. A newer job ends an older one. */
 export class Lane {

@@ -3,12 +3,15 @@
 declare module "*.md" { const text: string; export default text; }
 declare module "*.toml" { const text: string; export default text; }
 
-/** `isExample` says that it is the gallery's file of that name. */
-interface DataFile { name: string; bytes: Uint8Array; isExample: boolean }
+/** The puzzle reads it as `name`, whatever it was `droppedAs`. `isExample` says that it is the gallery's file of that name. */
+interface DataFile { name: string; bytes: Uint8Array; isExample: boolean; droppedAs?: string }
 interface Source { name: string; text: string; files: DataFile[] }
 
-/** A puzzle on the shelf. It `isFresh` for as long as it is just what an example or a link brought. */
-interface Work extends Source { id: string; isFresh: boolean }
+/** A path that a puzzle reads, and the file that stands for it. */
+interface Reading { path: string; file?: DataFile }
+
+/** An open puzzle, with its `id` on the shelf. An example can be had again, so it has none until it is changed. */
+interface Work extends Source { id?: string }
 
 interface Fault {
   severity: "error" | "warning" | "note"; message: string; help: string | null; text: string;
@@ -17,8 +20,8 @@ interface Fault {
 interface Facts { title: string | null; description: string | null; has_picture: boolean; variables: number; instances: number }
 
 interface Table { title: string; header: string[] | null; has_row_keys: boolean; rows: [string, string[]][] }
-/** `ticket` stands for a solution, `page` is a tree's, and `puzzle` is the text of one that was made. */
-interface Slide { svg?: string | null; tables?: Table[]; text?: string; ticket?: string; page?: string; puzzle?: string }
+/** `ticket` stands for a solution, and `page` is a tree's. */
+interface Slide { svg?: string | null; tables?: Table[]; text?: string; ticket?: string; page?: string }
 
 interface Question { ask: string; symmetry?: string; difficulty?: [number, number]; keeps_all?: boolean }
 type Job = { source: Source } & (
@@ -32,7 +35,7 @@ type News =
   | { kind: "preview"; svg: string }
   | { kind: "slide"; slide: Slide; isBetter: boolean }
   | { kind: "progress"; ifStopped: string; count: string; nodes: number; done: number | null; objective?: string; bound?: string }
-  | { kind: "end"; status: string; sentence: string; slide: Slide }
+  | { kind: "end"; status: string; sentence: string; slide: Slide; puzzle?: string }
   | { kind: "shown"; bytes: Uint8Array<ArrayBuffer> }
   | { kind: "failed"; sentence: string; text: string }
   | { kind: "idle" };

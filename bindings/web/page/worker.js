@@ -12,14 +12,8 @@ const tell = (news) => postMessage(news);
 /** @type {(puzzle: Puzzle, form: string, ticket?: string) => string} */
 const shown = (puzzle, form, ticket = "") => new TextDecoder().decode(puzzle.show(form, ticket));
 
-/** A dropped file has no folder, so it also stands for each path in the text that ends in its name. @param {Source} source */
-function load({ name, text, files }) {
-  const paths = text.match(/(?<=["'])[^"'\n#]*\/[^"'\n#]*(?=["'#])/g) ?? [];
-  const placed = files.flatMap((file) =>
-    [file.name, ...paths.filter((path) => path.endsWith(`/${file.name}`))].map((path) => ({ path, bytes: file.bytes })),
-  );
-  return new Puzzle(`${name}.toml`, text, placed.map(({ path }) => path), placed.map(({ bytes }) => bytes));
-}
+/** @param {Source} source */
+const load = ({ name, text, files }) => new Puzzle(`${name}.toml`, text, files.map((file) => file.name), files.map((file) => file.bytes));
 
 /** @param {Puzzle} puzzle */
 function check(puzzle) {
@@ -72,7 +66,7 @@ function ask(puzzle, question, seed) {
     } else if (event.event === "end") {
       flush();
       const { status, sentence, svg, tables, text, page, puzzle } = event;
-      tell({ kind: "end", status, sentence, slide: { svg, tables, text, page, puzzle } });
+      tell({ kind: "end", status, sentence, puzzle, slide: { svg, tables, text, page } });
     }
   }
 
