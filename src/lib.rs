@@ -55,8 +55,9 @@ mod trials;
 mod tuning;
 
 pub use api::{
-    Answer, Cancel, Diagnostic, Error, Event, Forced, Goal, Instance, Loader, Number, Options, Place, Puzzle, Search,
-    Severity, Solution, Status, Values, Why,
+    Advice, Answer, Attempt, Cancel, Diagnostic, Error, Event, Forced, Goal, Instance, Loader, Made, Number, Options,
+    Outcome, Place, Progress, Puzzle, Question, Search, Severity, Solution, Status, Step, Symmetry, Update, Values,
+    Walk, Wanted, Why,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

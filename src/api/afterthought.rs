@@ -1,10 +1,8 @@
 //! What a person is told unasked, if it is quick to find: how many solutions there are, or why there is none.
 
 use crate::budget::Budget;
-use crate::diagnostic::Diagnostic;
 use crate::model::Model;
-use crate::query::{self, Mode, Report, Settings};
-use crate::render::explain;
+use crate::query::{self, Conflict, Mode, Report, Settings};
 use std::sync::Arc;
 
 /// A pause that nobody notices. A conflict is worth a longer one.
@@ -25,10 +23,10 @@ pub fn census(model: &Arc<Model>, settings: &Settings) -> Option<Report> {
 }
 
 /// The model has no solution.
-pub fn conflict(model: &Arc<Model>, settings: &Settings) -> Option<Diagnostic> {
+pub fn conflict(model: &Arc<Model>, settings: &Settings) -> Option<Conflict> {
     if model.terms.count() > MOST_TERMS {
         return None;
     }
     let conflict = query::conflict(model, &Vec::new(), settings, Budget::new(WORK_ON_A_CONFLICT));
-    conflict.is_minimal.then(|| explain::conflict(model, &conflict.instances, true))
+    conflict.is_minimal.then_some(conflict)
 }

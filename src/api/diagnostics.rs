@@ -30,9 +30,25 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Where the main label points.
     pub place: Option<Place>,
-    drawn: String,
-    /// As the command writes it.
-    pub(crate) json: serde_json::Value,
+    whole: Whole,
+}
+
+/// With all its labels, and the files that they point into.
+#[derive(Clone)]
+struct Whole(inner::Diagnostic, Sources);
+
+impl PartialEq for Whole {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.labels == other.0.labels
+    }
+}
+
+impl Eq for Whole {}
+
+impl fmt::Debug for Whole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(&self.0.labels).finish()
+    }
 }
 
 /// How much a [`Diagnostic`] matters.
@@ -65,6 +81,9 @@ pub struct Place {
 
 impl Diagnostic {
     pub(super) fn all(found: &[inner::Diagnostic], sources: &Sources) -> Vec<Diagnostic> {
+        if found.is_empty() {
+            return Vec::new();
+        }
         inner::most_pressing(found).into_iter().map(|found| Diagnostic::new(found, sources)).collect()
     }
 
@@ -85,15 +104,22 @@ impl Diagnostic {
             message: found.headline(),
             help: found.help.clone(),
             place,
-            drawn: diagnostics::text(found, sources, Paint::default()),
-            json: diagnostics::json(found, sources),
+            whole: Whole(found.clone(), sources.clone()),
         }
+    }
+
+    pub(crate) fn text(&self, paint: Paint) -> String {
+        diagnostics::text(&self.whole.0, &self.whole.1, paint)
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Value {
+        diagnostics::json(&self.whole.0, &self.whole.1)
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.drawn.trim_end())
+        f.write_str(self.text(Paint::default()).trim_end())
     }
 }
 
@@ -105,27 +131,49 @@ impl fmt::Display for Diagnostic {
 /// assert_eq!(error.diagnostics()[0].message, "unknown name `n`");
 /// ```
 #[derive(Clone, Debug)]
-pub struct Error(Vec<Diagnostic>);
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+    /// How many more there were.
+    pub(crate) omitted: usize,
+}
 
 impl Error {
-    pub(crate) fn new(found: &[inner::Diagnostic], sources: &Sources) -> Error {
-        Error(Diagnostic::all(found, sources))
+    pub(super) fn new(found: &[inner::Diagnostic], sources: &Sources) -> Error {
+        let diagnostics = Diagnostic::all(found, sources);
+        Error { omitted: found.len() - diagnostics.len(), diagnostics }
     }
 
-    pub(crate) fn placeless(error: inner::Diagnostic) -> Error {
-        Error::new(&[error], &Sources::default())
+    /// The stop came while the puzzle was being read. Only a shell can meet this.
+    pub(super) fn stop() -> Error {
+        Error { diagnostics: Vec::new(), omitted: 0 }
+    }
+
+    pub(crate) fn is_stop(&self) -> bool {
+        self.diagnostics.iter().all(|found| found.severity != Severity::Error)
     }
 
     /// At least one error, and then any warnings and notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.0
+        &self.diagnostics
+    }
+}
+
+/// For an error that points into no file.
+#[doc(hidden)]
+impl From<inner::Diagnostic> for Error {
+    fn from(error: inner::Diagnostic) -> Error {
+        Error::new(&[error], &Sources::default())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let errors: Vec<String> =
-            self.0.iter().filter(|found| found.severity == Severity::Error).map(Diagnostic::to_string).collect();
+        let errors: Vec<String> = self
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == Severity::Error)
+            .map(Diagnostic::to_string)
+            .collect();
         f.write_str(&errors.join("\n"))
     }
 }

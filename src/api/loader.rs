@@ -1,11 +1,12 @@
 //! A puzzle with changes, as the flags of the command make them.
 
-use super::{Error, Puzzle};
-use crate::budget::Stop;
+use super::dropped::Dropped;
+use super::prompt::{self, QuickFiles};
+use super::{Attempt, Draft, Error, Options, Puzzle, Question};
 use crate::compile::{Overrides, Program};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{Disk, Overlay};
-use std::path::PathBuf;
+use crate::files::{Disk, Files, Overlay};
+use std::path::{Path, PathBuf};
 
 /// Reads a puzzle with changes. [`Puzzle::from_file`] and [`Puzzle::from_text`] make one.
 ///
@@ -30,7 +31,7 @@ use std::path::PathBuf;
 #[must_use]
 pub struct Loader {
     origin: Origin,
-    overrides: Overrides,
+    pub(super) overrides: Overrides,
     in_memory: Vec<(PathBuf, Vec<u8>)>,
     /// The first change that could not be made.
     error: Option<Diagnostic>,
@@ -40,11 +41,18 @@ pub struct Loader {
 pub(super) enum Origin {
     File(PathBuf),
     Text(String),
+    /// A text under a name, where there is no disk. Its files are those in memory.
+    Dropped(String, String),
 }
 
 impl Loader {
     pub(super) fn new(origin: Origin) -> Loader {
         Loader { origin, overrides: Overrides::default(), in_memory: Vec::new(), error: None }
+    }
+
+    /// Where there is no disk. The diagnostics call the text `name`.
+    pub(crate) fn dropped(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Loader {
+        Loader { in_memory: files, ..Loader::new(Origin::Dropped(name.into(), text.into())) }
     }
 
     /// Replaces a param, as `--set` does: the value is TOML, or bare text where the param is text.
@@ -93,20 +101,89 @@ impl Loader {
         self
     }
 
-    /// Reads and checks the puzzle.
-    pub fn load(&self) -> Result<Puzzle, Error> {
-        self.load_until(&Stop::default())
+    /// Changes as little as can be of an earlier answer, as `--near` does.
+    pub fn near(mut self, answer: Attempt) -> Loader {
+        self.overrides.near = Some(self.path_of(answer, "<near>"));
+        self
     }
 
-    pub(crate) fn load_until(&self, stop: &Stop) -> Result<Puzzle, Error> {
-        if let Some(error) = &self.error {
-            return Err(Error::placeless(error.clone()));
+    /// Begins from an answer, as a first guess, as `--start` does.
+    pub fn start(mut self, answer: Attempt) -> Loader {
+        self.overrides.start = Some(self.path_of(answer, "<start>"));
+        self
+    }
+
+    /// `name` stands for an answer that is no file.
+    pub(super) fn path_of(&mut self, answer: Attempt, name: &str) -> PathBuf {
+        match answer {
+            Attempt::File(path) => path,
+            Attempt::Json(text) => {
+                self.in_memory.retain(|(path, _)| path != Path::new(name));
+                self.in_memory.push((name.into(), text.into()));
+                name.into()
+            }
         }
-        let files = Overlay { files: &self.in_memory, rest: &Disk };
-        let program = match &self.origin {
-            Origin::File(path) => Program::open(&files, path, &self.overrides).map_err(Error::placeless)?,
-            Origin::Text(text) => Program::parse(&files, text, &self.overrides),
-        };
-        Puzzle::of(program, self.overrides.clone(), stop)
+    }
+
+    /// Reads and checks the puzzle.
+    pub fn load(&self) -> Result<Puzzle, Error> {
+        self.load_within(&Options::default())
+    }
+
+    pub(crate) fn load_within(&self, options: &Options) -> Result<Puzzle, Error> {
+        self.read(options)?.unroll(options)
+    }
+
+    /// The goal will be replaced, so its objective need not be unrolled. A note says so, and calls the cause `flag`.
+    pub(crate) fn goal_replaced_by(mut self, flag: Option<&'static str>) -> Loader {
+        self.overrides.mode_flag = flag;
+        self
+    }
+
+    /// Some questions change how the puzzle is read.
+    pub(crate) fn for_question(mut self, question: &Question) -> Loader {
+        match question {
+            Question::Solve { best, .. } | Question::Forced { best } => self.overrides.best |= best,
+            Question::Eval(expression) => self.overrides.question = Some(expression.clone()),
+            _ => {}
+        }
+        self
+    }
+
+    pub(super) fn suits(&self, question: &Question) -> bool {
+        match question {
+            Question::Solve { best, .. } | Question::Forced { best } => self.overrides.best || !best,
+            Question::Eval(expression) => self.overrides.question.as_ref() == Some(expression),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn read(&self, options: &Options) -> Result<Draft, Error> {
+        if let Some(error) = &self.error {
+            return Err(error.clone().into());
+        }
+        // Small files are read in place, and others where the stop need not wait for their parsers.
+        let quick = QuickFiles::default();
+        let mut program = self.program(if options.is_prompt { &quick } else { &Disk });
+        if quick.has_refused.get() {
+            let loader = self.clone();
+            program = prompt::unless_stopped(&options.stop(), move || loader.program(&Disk)).ok_or_else(Error::stop)?;
+        }
+        Ok(Draft::new(self.clone(), program?))
+    }
+
+    fn program(&self, disk: &dyn Files) -> Result<Program, Diagnostic> {
+        self.with_files(disk, |files| match &self.origin {
+            Origin::File(path) => Program::open(files, path, &self.overrides),
+            Origin::Text(text) => Ok(Program::parse(files, text, &self.overrides)),
+            Origin::Dropped(name, text) => Ok(Program::unsaved(files, Path::new(name), text, &self.overrides)),
+        })
+    }
+
+    pub(super) fn with_files<T>(&self, disk: &dyn Files, read: impl FnOnce(&dyn Files) -> T) -> T {
+        match self.origin {
+            Origin::Dropped(..) => read(&Dropped::new(&self.in_memory)),
+            _ => read(&Overlay { files: &self.in_memory, rest: disk }),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Makes puzzles: draws a solution, fills the clues from it, and blanks them for as long as it stays the only one.
 
-use super::subject::Subject;
-use crate::compile::{Clues, Grounded, Program, Symmetry, Ungrounded, Variation};
+use super::Wanted;
+use crate::compile::{Clues, Grounded, Program, Ungrounded, Variation};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Model, Value};
 use crate::query::{self, Drawer, Mode, Rival, Settings, Status, Steps};
@@ -11,24 +11,15 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
-use std::ops::RangeInclusive;
 
 /// So many solutions in a row may lead to nothing before it gives up, unless there is a time limit.
 const MOST_IN_VAIN: usize = 1000;
 const MOST_RATED_IN_VAIN: usize = 200;
 
-pub const NOTHING_TO_MAKE: &str = "The rules have no solution even with no clues, so there is no puzzle to make.";
+const WHILE_DRAWING: &str = "while a solution is drawn every clue is '.': skip those with `if ... != '.'`, or list the \
+                             constraint under `without`";
 
 type Params = Vec<(usize, Value)>;
-
-#[derive(Clone, Default)]
-pub struct Wanted {
-    pub symmetry: Symmetry,
-    pub keeps_all: bool,
-    pub difficulty: Option<RangeInclusive<f64>>,
-    /// It goes on until the stop.
-    pub is_patient: bool,
-}
 
 pub struct Made {
     pub params: Params,
@@ -71,7 +62,9 @@ struct Misses {
 
 pub struct Maker<'p> {
     program: &'p Program,
-    wanted: Wanted,
+    wanted: &'p Wanted,
+    /// It goes on until the stop, however many draws are in vain.
+    is_patient: bool,
     settings: Settings,
     drawing: Grounded,
     drawer: Drawer,
@@ -90,7 +83,12 @@ fn ground(program: &Program, variation: Variation<'_>, settings: &Settings) -> R
 
 impl<'p> Maker<'p> {
     /// The program has no error.
-    pub fn new(program: &'p Program, wanted: Wanted, settings: &Settings) -> Result<Self, Unmade> {
+    pub fn new(
+        program: &'p Program,
+        wanted: &'p Wanted,
+        is_patient: bool,
+        settings: &Settings,
+    ) -> Result<Self, Unmade> {
         if !program.has_clues() {
             let error =
                 Diagnostic::new(Code::WrongShape, "this puzzle has no `[clues]`, so it is not known what to make");
@@ -98,13 +96,12 @@ impl<'p> Maker<'p> {
                 .help("under `[clues]`, say what a solution shows in each param that holds clues: `given = \"cell\"`")
                 .into());
         }
-        let drawing = ground(program, Variation { params: &program.blank_params(), is_drawing: true, alongside: None }, settings).map_err(|mut unmade| {
-            if let Unmade::Faulty(errors) = &mut unmade {
-                for error in errors {
-                    error.help = Some("while a solution is drawn every clue is '.': skip those with `if ... != '.'`, or list the constraint under `without`".into());
-                }
+        let blank = Variation { params: &program.blank_params(), is_drawing: true, alongside: None };
+        let drawing = ground(program, blank, settings).map_err(|unmade| match unmade {
+            Unmade::Faulty(errors) => {
+                Unmade::Faulty(errors.into_iter().map(|error| error.help(WHILE_DRAWING)).collect())
             }
-            unmade
+            unmade => unmade,
         })?;
         Ok(Maker {
             drawer: Drawer::new(&drawing.model, settings).ok_or(Unmade::Stopped)?.ok_or(Unmade::Unsatisfiable)?,
@@ -113,6 +110,7 @@ impl<'p> Maker<'p> {
             settings: Settings { threads: 1, seed: None, ..settings.clone() },
             program,
             wanted,
+            is_patient,
             drawing,
             made: FxHashSet::default(),
             misses: Misses::default(),
@@ -122,19 +120,12 @@ impl<'p> Maker<'p> {
     /// A puzzle that is not like any before.
     pub fn make(&mut self) -> Result<Made, Unmade> {
         self.misses = Misses::default();
-        while !self.settings.stop.is_due() && (self.wanted.is_patient || !self.misses.are_too_many()) {
+        while !self.settings.stop.is_due() && (self.is_patient || !self.misses.are_too_many()) {
             if let Some(made) = self.attempt()? {
                 return Ok(made);
             }
         }
         Err(Unmade::Stopped)
-    }
-
-    pub fn subject<'m>(&self, made: &'m Made) -> Subject<'m>
-    where
-        'p: 'm,
-    {
-        Subject { program: self.program, grounded: &made.grounded, sources: &self.program.sources }
     }
 
     /// After it has stopped.
@@ -170,7 +161,7 @@ impl<'p> Maker<'p> {
             }
         };
         groups.shuffle(&mut self.random);
-        groups.retain(|_| !self.wanted.keeps_all);
+        groups.retain(|_| !self.wanted.keep);
         let blanked = self.blank(&clues, all.clone(), groups, &full, &answer)?;
         let with_blanks = |count: usize| {
             let params = clues.params(&without(all.clone(), &blanked[..count]));
@@ -178,9 +169,9 @@ impl<'p> Maker<'p> {
                 .map_err(|_| Unmade::from(Diagnostic::bug("a puzzle that was made is not unique")))
         };
         let mut made = with_blanks(blanked.len())?;
-        if let Some(range) = &self.wanted.difficulty {
-            made = self.eased(made, *range.end(), blanked.len(), with_blanks)?;
-            if let Some(rating) = made.difficulty.filter(|rating| !range.contains(rating)) {
+        if let Some((easiest, hardest)) = self.wanted.difficulty {
+            made = self.eased(made, hardest, blanked.len(), with_blanks)?;
+            if let Some(rating) = made.difficulty.filter(|rating| !(easiest..=hardest).contains(rating)) {
                 self.misses.ratings.push(rating);
                 return Ok(None);
             }

@@ -1,22 +1,44 @@
-//! All that a shell needs: load, ask, step and show. Each public item is a promise to keep, so there are few.
+//! The one door. A [`Question`] goes in, and [`Update`]s come out until there is an [`Outcome`]. A shell only parses
+//! the first and shows the others. Each public item is a promise to keep.
 
-pub(crate) mod afterthought;
+mod afterthought;
+mod answers;
 mod diagnostics;
-mod explanations;
+mod draft;
+pub(crate) mod dropped;
+pub(crate) mod flatzinc;
 mod loader;
-pub(crate) mod maker;
+mod maker;
 mod options;
+mod outcome;
+pub(crate) mod prompt;
 mod puzzle;
+mod question;
 mod search;
 mod sketches;
 mod solution;
-pub(crate) mod subject;
-pub(crate) mod walkthrough;
+mod stepping;
+mod subject;
+mod typed_answers;
+mod update;
+mod viewer;
+mod walkthrough;
 
+pub use crate::compile::Symmetry;
 pub use diagnostics::{Diagnostic, Error, Place, Severity};
-pub use explanations::{Forced, Instance, Why};
 pub use loader::Loader;
 pub use options::{Cancel, Goal, Options};
+pub use outcome::{Advice, Outcome, Status};
 pub use puzzle::Puzzle;
-pub use search::{Answer, Event, Search, Status};
+pub use question::{Attempt, Question, Walk, Wanted};
+pub use search::{Answer, Event, Search};
 pub use solution::{Number, Solution, Values};
+pub use typed_answers::{Forced, Instance, Why};
+pub use update::{Made, Progress, Step, Update};
+
+pub(crate) use crate::compile::schema;
+pub(crate) use crate::query::Mode;
+pub(crate) use draft::{Draft, file_of};
+pub(crate) use options::{MOST_THREADS, Saved};
+pub(crate) use outcome::TreeFormat;
+pub(crate) use viewer::{Viewer, text_of_solution_line};

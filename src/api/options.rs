@@ -1,18 +1,28 @@
 //! What to look for, and with what effort.
 
 use crate::budget::Stop;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::query::Settings;
+use crate::stored::Part;
+use std::fmt;
 use std::num::NonZeroU64;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// Which solutions to look for. All but the first ignore the file's objective, as the mode flags do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub const MOST_THREADS: usize = Settings::MOST_THREADS;
+
+/// Which solutions to look for. All but the first two ignore the file's objective, as the mode flags do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Goal {
     /// What the file's `[goal]` says.
+    #[default]
     AsWritten,
+    /// One solution: the best, where there is an objective.
+    One,
     /// Up to this many.
     First(NonZeroU64),
     /// Whether there is exactly one.
@@ -37,10 +47,48 @@ pub enum Goal {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) time_limit: Option<Duration>,
+    time_limit: Option<Duration>,
     threads: usize,
     seed: Option<u64>,
     cancel: Cancel,
+    plain: bool,
+    pub(super) afterthoughts: bool,
+    /// A stop that is running already. It takes the place of the time limit and of `cancel`.
+    running: Option<Running>,
+    /// Work that is slow to notice the stop may be left behind on its thread.
+    pub(crate) is_prompt: bool,
+    pub(crate) part: Option<Part>,
+    pub(crate) saved: Option<Saved>,
+}
+
+/// A search's checkpoint.
+#[derive(Clone, Debug)]
+pub struct Saved {
+    pub name: String,
+    /// `None` before the first has been written.
+    pub text: Option<String>,
+}
+
+impl Saved {
+    pub fn refusal(&self, cause: &str) -> Diagnostic {
+        let error = Diagnostic::new(Code::BadCheckpoint, format!("cannot go on from `{}`: {cause}", self.name));
+        error.help("it is left as it was; to start afresh, delete it or name another")
+    }
+}
+
+/// A stop only reads a clock and some flags, so a panic cannot leave it broken.
+struct Running(AssertUnwindSafe<Stop>);
+
+impl Clone for Running {
+    fn clone(&self) -> Self {
+        Running(AssertUnwindSafe(self.0.clone()))
+    }
+}
+
+impl fmt::Debug for Running {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Running")
+    }
 }
 
 impl Options {
@@ -64,13 +112,46 @@ impl Options {
         Options { cancel: cancel.clone(), ..self }
     }
 
+    /// Searches with the textbook's backtracker, as `--method plain` does.
+    pub fn plain(self, plain: bool) -> Options {
+        Options { plain, ..self }
+    }
+
+    /// After a search, spends a moment on how many solutions there are, or on why there is none, as the command does.
+    pub fn afterthoughts(self, afterthoughts: bool) -> Options {
+        Options { afterthoughts, ..self }
+    }
+
+    /// For several questions that share one stop.
+    pub(crate) fn until(self, stop: Stop) -> Options {
+        Options { running: Some(Running(AssertUnwindSafe(stop))), ..self }
+    }
+
+    /// The time limit counts from now, unless it does already.
+    pub(super) fn started(&self) -> Options {
+        self.clone().until(self.stop())
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads
+    }
+
+    pub(super) fn has_time_limit(&self) -> bool {
+        self.time_limit.is_some()
+    }
+
     /// The clock is read only where there is a time limit, since some platforms have none.
-    pub(crate) fn settings(&self) -> Settings {
+    pub(crate) fn stop(&self) -> Stop {
+        if let Some(Running(stop)) = &self.running {
+            return Stop::clone(stop);
+        }
         let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         let cancel = self.cancel.clone();
-        let stop =
-            Stop::when(move || cancel.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline));
-        Settings { threads: self.threads, seed: self.seed, stop, ..Settings::default() }
+        Stop::when(move || cancel.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline))
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        Settings { threads: self.threads, seed: self.seed, stop: self.stop(), plain: self.plain, ..Settings::default() }
     }
 }
 

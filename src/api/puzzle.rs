@@ -1,12 +1,12 @@
 //! A puzzle that has been read and checked.
 
 use super::loader::Origin;
-use super::subject::{Subject, mode_of};
-use super::{Answer, Diagnostic, Error, Goal, Loader, Number, Options, Search, Solution};
-use crate::budget::Stop;
-use crate::compile::{Grounded, Overrides, Program, Variation};
+use super::subject::Subject;
+use super::{Answer, Diagnostic, Draft, Error, Goal, Loader, Options, Question, Search, Solution};
+use crate::compile::Grounded;
 use crate::model::Model;
 use crate::query::{self, Mode};
+use crate::source::Sources;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -21,9 +21,11 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Puzzle(Arc<Loaded>);
 
+#[derive(Clone)]
 struct Loaded {
-    program: Program,
-    overrides: Overrides,
+    draft: Draft,
+    /// The draft's, and that of a param which was set for this puzzle alone.
+    sources: Sources,
     grounded: Grounded,
     diagnostics: Vec<Diagnostic>,
 }
@@ -61,13 +63,33 @@ impl Puzzle {
         Loader::new(Origin::Text(text.into()))
     }
 
-    pub(crate) fn of(program: Program, overrides: Overrides, stop: &Stop) -> Result<Puzzle, Error> {
-        let mut found = program.diagnostics.clone();
-        let grounded = program
-            .ground(Variation::default(), &program.sources, stop, &mut found)
-            .map_err(|_| Error::new(&found, &program.sources))?;
-        let diagnostics = Diagnostic::all(&found, &program.sources);
-        Ok(Puzzle(Arc::new(Loaded { program, overrides, grounded, diagnostics })))
+    pub(super) fn new(draft: Draft, diagnostics: Vec<Diagnostic>, sources: Sources, grounded: Grounded) -> Puzzle {
+        Puzzle(Arc::new(Loaded { draft, sources, grounded, diagnostics }))
+    }
+
+    /// Its `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.draft().title()
+    }
+
+    /// The puzzle as it is handed out, with its title and its rules, in SVG. No search is made.
+    pub fn blank(&self) -> Result<String, Error> {
+        self.subject().handout().map_err(|error| self.subject().error(error))
+    }
+
+    /// The same, without the title and the rules.
+    pub(crate) fn preview(&self) -> Result<String, Error> {
+        let subject = self.subject();
+        Ok(subject.blank().map_err(|error| subject.error(error))?.svg(subject.title()))
+    }
+
+    pub(crate) fn has_picture(&self) -> bool {
+        self.subject().program.has_picture()
+    }
+
+    /// Its variables and its constraint instances.
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.model().variable_count(), self.model().instances.len())
     }
 
     /// The warnings and notes from reading it.
@@ -91,13 +113,7 @@ impl Puzzle {
 
     /// Like [`run`](Self::run), a step at a time.
     pub fn search(&self, goal: Goal, options: &Options) -> Search {
-        let mode = match goal {
-            Goal::AsWritten => mode_of(&self.0.program),
-            Goal::First(wanted) => Mode::First(wanted.get()),
-            Goal::Unique => Mode::Unique,
-            Goal::All => Mode::All,
-            Goal::Count => Mode::Count,
-        };
+        let mode = self.mode(goal);
         let search = query::Search::new(&self.model_for(mode), mode, &options.settings());
         Search { puzzle: self.clone(), mode, search }
     }
@@ -111,8 +127,7 @@ impl Puzzle {
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn solve(&self) -> Result<Option<Solution>, Error> {
-        let goal = if self.model().cost().is_some() { Goal::AsWritten } else { Goal::First(std::num::NonZeroU64::MIN) };
-        Ok(self.run(goal, &Options::default())?.solutions.pop())
+        Ok(self.run(Goal::One, &Options::default())?.solutions.pop())
     }
 
     /// Every solution. The search goes on only as they are asked for.
@@ -152,7 +167,7 @@ impl Puzzle {
     }
 
     /// An objective that is ignored must not rule out the assignments for which it is undefined.
-    pub(crate) fn model_for(&self, mode: Mode) -> Arc<Model> {
+    pub(super) fn model_for(&self, mode: Mode) -> Arc<Model> {
         let mut model = self.model().clone();
         if mode != Mode::Best && model.costs_defined().next().is_some() {
             Arc::make_mut(&mut model).objectives.clear();
@@ -160,16 +175,33 @@ impl Puzzle {
         model
     }
 
-    pub(crate) fn overrides(&self) -> &Overrides {
-        &self.0.overrides
+    /// The same variables under other rules.
+    pub(super) fn with_model(&self, model: Model) -> Puzzle {
+        let mut loaded = Loaded::clone(&self.0);
+        loaded.grounded.model = Arc::new(model);
+        Puzzle(Arc::new(loaded))
     }
 
-    pub(crate) fn subject(&self) -> Subject<'_> {
-        Subject { program: &self.0.program, grounded: &self.0.grounded, sources: &self.0.program.sources }
+    /// Itself, or the puzzle read afresh where the question changes how.
+    pub(super) fn prepared_for(&self, question: &Question, options: &Options) -> Result<Puzzle, Error> {
+        let loader = self.draft().loader();
+        if loader.suits(question) {
+            Ok(self.clone())
+        } else {
+            loader.clone().for_question(question).load_within(options)
+        }
     }
 
-    pub(super) fn objectives(&self, costs: &[i128]) -> Vec<Number> {
-        self.model().as_written(costs).into_iter().map(Number).collect()
+    pub(crate) fn mode(&self, goal: Goal) -> Mode {
+        self.draft().mode(goal)
+    }
+
+    pub(crate) fn draft(&self) -> &Draft {
+        &self.0.draft
+    }
+
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject { program: self.draft().program(), grounded: &self.0.grounded, sources: &self.0.sources }
     }
 }
 
@@ -179,7 +211,7 @@ fn with_params(loader: Loader, params: &[(&str, &str)]) -> Loader {
 
 impl fmt::Debug for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Puzzle").field("title", &self.0.program.title).finish_non_exhaustive()
+        f.debug_struct("Puzzle").field("title", &self.title()).finish_non_exhaustive()
     }
 }
 
@@ -188,6 +220,7 @@ fn the_released_types_keep_their_auto_traits() {
     fn is_portable<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>(_: &T) {}
     let puzzle = Puzzle::parse("variables.x = [1]", &[]).unwrap();
     is_portable(&puzzle);
+    is_portable(&Options::default());
     is_portable(&puzzle.solve());
     let solutions = puzzle.solutions();
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| solutions.count()).join().unwrap()), 1);

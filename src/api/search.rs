@@ -1,6 +1,6 @@
 //! A search in steps, and what it comes to.
 
-use super::{Error, Number, Puzzle, Solution};
+use super::{Error, Number, Puzzle, Solution, Status};
 use crate::query::{self, Mode, STEP};
 use std::fmt;
 
@@ -56,31 +56,11 @@ pub struct Answer {
     pub bound: Option<Number>,
 }
 
-/// What is proved, as `status` in the command's JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
-    /// As many solutions as were asked for were found. More may exist.
-    Solved,
-    /// All were listed or counted.
-    Complete,
-    /// There is exactly one.
-    Unique,
-    /// There is more than one.
-    Multiple,
-    /// The last solution is the best.
-    Optimal,
-    /// There is no solution.
-    Unsatisfiable,
-    /// The search has not reached its end.
-    Stopped,
-}
-
 impl Search {
     /// The next event. Only where none is waiting does it search, for about `work` units. A unit is counted and never
     /// timed, but takes roughly ten nanoseconds.
     pub fn step(&mut self, work: u64) -> Result<Event, Error> {
-        Ok(match self.search.step(work.clamp(1, u32::MAX.into())).map_err(Error::placeless)? {
+        Ok(match self.search.step(work.clamp(1, u32::MAX.into()))? {
             query::Event::Solution { assignment, costs } => {
                 Event::Solution(Solution::new(&self.puzzle, assignment, costs))
             }
@@ -92,18 +72,10 @@ impl Search {
     /// How things stand after the steps so far.
     pub fn answer(&self) -> Answer {
         let report = self.search.report();
-        let objective = self.puzzle.objectives(&report.costs).first().copied();
-        let bound = self.puzzle.objectives(report.bound.as_slice()).pop();
+        let objective = self.puzzle.model().as_written(&report.costs).first().copied().map(Number);
+        let bound = self.puzzle.model().as_written(report.bound.as_slice()).pop().map(Number);
         Answer {
-            status: match self.mode.status(&report.count, report.is_exhaustive) {
-                query::Status::Solved => Status::Solved,
-                query::Status::Complete => Status::Complete,
-                query::Status::Unique => Status::Unique,
-                query::Status::Multiple => Status::Multiple,
-                query::Status::Optimal => Status::Optimal,
-                query::Status::Unsatisfiable => Status::Unsatisfiable,
-                query::Status::Stopped => Status::Stopped,
-            },
+            status: self.mode.status(&report.count, report.is_exhaustive).into(),
             count: report.count.to_string(),
             solutions: Vec::new(),
             objective,

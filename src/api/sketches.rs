@@ -1,6 +1,7 @@
 //! Pictures of a puzzle before its solution: as it is handed out, with what is forced, and as a tree.
 
-use super::subject::{Subject, Viewer};
+use super::Viewer;
+use super::subject::Subject;
 use crate::budget::Stop;
 use crate::diagnostic::Result;
 use crate::model::{Kind, Value};
@@ -18,7 +19,7 @@ impl Subject<'_> {
     }
 
     pub fn tree_page(&self, view: &TreeView<'_>) -> String {
-        let mut viewer = Viewer::new(*self, Stop::default());
+        let mut viewer = Viewer::of(*self, Stop::default());
         let comparisons = self.program.comparisons(view.truths_that_prune());
         view.page(self.sources, &comparisons, &mut |solution| {
             Some(text::tables(&tables(&viewer.display(solution).ok()??), &[], Paint::default()))

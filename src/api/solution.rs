@@ -1,12 +1,14 @@
 //! A solution, and values in the shape of one.
 
-use super::subject::Viewer;
-use super::{Error, Puzzle};
+use super::{Error, Puzzle, Viewer};
 use crate::budget::Stop;
 use crate::decimal::{self, Rational};
-use crate::render::{self, json};
+use crate::render::standing::Standing;
+use crate::render::terminal::Paint;
+use crate::render::{self, explain, json};
 use serde::de::DeserializeOwned;
 use std::fmt;
+use std::sync::OnceLock;
 
 /// A value for each visible variable. It displays as the JSON that `--json` prints.
 ///
@@ -17,20 +19,49 @@ use std::fmt;
 /// ```
 #[derive(Clone)]
 pub struct Solution {
-    puzzle: Puzzle,
-    assignment: Vec<i64>,
-    variables: Values,
+    pub(crate) puzzle: Puzzle,
+    pub(crate) assignment: Vec<i64>,
+    /// By rank, as the search has them.
+    pub(crate) costs: Vec<i128>,
     objectives: Vec<Number>,
+    variables: OnceLock<Values>,
 }
 
 impl Solution {
-    pub(super) fn new(puzzle: &Puzzle, assignment: &[i64], costs: &[i128]) -> Solution {
-        Solution {
+    pub(crate) fn new(puzzle: &Puzzle, assignment: &[i64], costs: &[i128]) -> Solution {
+        let mut solution = Solution {
             puzzle: puzzle.clone(),
-            assignment: assignment.to_vec(),
-            variables: Values(json::entries(&render::variables(puzzle.model(), assignment))),
-            objectives: puzzle.objectives(costs),
+            assignment: Vec::new(),
+            costs: Vec::new(),
+            objectives: Vec::new(),
+            variables: OnceLock::new(),
+        };
+        solution.replace(assignment, costs);
+        solution
+    }
+
+    /// Becomes another solution of its puzzle. A listing may have millions, so this reuses the memory.
+    pub(super) fn replace(&mut self, assignment: &[i64], costs: &[i128]) {
+        assignment.clone_into(&mut self.assignment);
+        if self.costs != costs {
+            self.costs = costs.to_vec();
+            self.objectives = self.puzzle.model().as_written(costs).into_iter().map(Number).collect();
         }
+        self.variables.take();
+    }
+
+    pub(crate) fn variables(&self) -> &Values {
+        self.variables.get_or_init(|| Values(json::entries(&render::variables(self.puzzle.model(), &self.assignment))))
+    }
+
+    /// Its objectives, the wishes that it misses and the changes that it makes.
+    pub(crate) fn standing(&self) -> Standing<'_> {
+        Standing::of(self.puzzle.model(), &self.assignment, &self.costs)
+    }
+
+    /// The first few variables in which it differs from an earlier one.
+    pub(crate) fn differences(&self, earlier: &Solution) -> String {
+        explain::differences(self.puzzle.model(), &earlier.assignment, &self.assignment)
     }
 
     /// A variable or an array, as [`Values::get`] reads it.
@@ -43,7 +74,7 @@ impl Solution {
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        self.variables.get(name)
+        self.variables().get(name)
     }
 
     /// The value of the objective, or of its first rank, if the search was for the best.
@@ -64,18 +95,43 @@ impl Solution {
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn display(&self) -> Result<Values, Error> {
-        let subject = self.puzzle.subject();
-        let entries = Viewer::new(subject, Stop::default())
-            .entries(&self.assignment)
-            .map_err(|error| Error::new(&[error], subject.sources))?;
-        Ok(Values(json::entries(&entries)))
+        Ok(Values(json::entries(&self.viewer().entries(&self.assignment)?)))
+    }
+
+    /// The wishes that it `missed` and the `changes` that it makes, where there are any, as in the command's JSON.
+    pub fn details(&self) -> Values {
+        Values(self.standing().fields().into())
+    }
+
+    /// As the command prints it.
+    pub fn text(&self) -> Result<String, Error> {
+        self.viewer().text(self, None, Paint::default())
+    }
+
+    /// As `--csv` writes it.
+    pub fn csv(&self) -> Result<String, Error> {
+        self.viewer().csv(self)
+    }
+
+    /// As `--svg` draws it.
+    pub fn svg(&self) -> Result<String, Error> {
+        self.viewer().svg(self)
+    }
+
+    /// As `--xlsx` writes it.
+    pub fn xlsx(&self) -> Result<Vec<u8>, Error> {
+        self.viewer().workbook(self)
+    }
+
+    fn viewer(&self) -> Viewer<'_> {
+        Viewer::new(&self.puzzle, Stop::default())
     }
 }
 
 /// By the visible variables alone.
 impl PartialEq for Solution {
     fn eq(&self, other: &Self) -> bool {
-        self.variables == other.variables
+        self.variables() == other.variables()
     }
 }
 
@@ -83,19 +139,19 @@ impl Eq for Solution {}
 
 impl fmt::Debug for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Solution").field(&self.variables.0).finish()
+        f.debug_tuple("Solution").field(&self.variables().0).finish()
     }
 }
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.variables.fmt(f)
+        self.variables().fmt(f)
     }
 }
 
 /// Values by name. It displays as a JSON object.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Values(pub(super) serde_json::Value);
+pub struct Values(pub(crate) serde_json::Value);
 
 impl Values {
     /// A value as any type that serde can read from its JSON. `None` if there is no such name, or the value does not

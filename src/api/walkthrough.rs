@@ -1,9 +1,9 @@
 //! Steps as a shell shows them: in words, and on the picture as it stands after each.
 
 use super::subject::Subject;
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::Result;
 use crate::model::{Cone, Kind, Model};
-use crate::query::{self, Claim, Ending, Status, Step, Steps};
+use crate::query::{self, Claim, Step};
 use crate::render::picture::Emphasis;
 use crate::render::steps;
 use crate::render::terminal::Paint;
@@ -15,32 +15,6 @@ pub struct Walkthrough<'p> {
     clues: Vec<Option<i64>>,
     /// How many steps have been followed since those that only write the clues in.
     pub deductions: usize,
-}
-
-/// What the steps have shown, once there are no more.
-pub struct Conclusion {
-    pub status: Status,
-    pub difficulty: Option<f64>,
-    pub sentence: String,
-}
-
-impl Conclusion {
-    pub fn of(steps: &mut Steps, deductions: usize) -> Conclusion {
-        let deductions = counted(deductions, "deduction");
-        let ending = steps.ending();
-        let difficulty = (ending != Ending::Stopped).then(|| steps.difficulty()).flatten();
-        let (status, sentence) = match difficulty {
-            None => (Status::Stopped, format!("Stopped after {deductions}.")),
-            Some(difficulty) if ending == Ending::Unique => (
-                Status::Unique,
-                format!("Solved in {deductions}, so the solution is unique. The difficulty is {difficulty}."),
-            ),
-            Some(_) => {
-                (Status::Multiple, format!("After {deductions} nothing more follows: there are several solutions."))
-            }
-        };
-        Conclusion { status, difficulty, sentence }
-    }
 }
 
 fn scope(model: &Model, instance: usize) -> Vec<usize> {

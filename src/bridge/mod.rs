@@ -1,34 +1,42 @@
 //! What the bindings for Python and the browser call, with JSON both ways. It changes along with them, and is no part
 //! of the public API.
 
-mod dropped;
 mod questions;
 mod views;
 
-pub use dropped::{load_in_memory, paths_read};
-pub use questions::ask;
+pub use questions::{ask, attempt};
 pub use views::{facts, show};
 
-use crate::api::{Cancel, Diagnostic, Error, Loader, Puzzle};
-use crate::budget::Stop;
+use crate::api::{Cancel, Diagnostic, Error, Loader, Options, Puzzle, dropped};
 use crate::editor;
 use crate::gallery;
 use serde_json::{Value as Json, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The error may have no diagnostics if it was cancelled.
 pub fn load_until(loader: &Loader, cancel: &Cancel) -> Result<Puzzle, Error> {
-    let cancel = cancel.clone();
-    loader.load_until(&Stop::when(move || cancel.is_cancelled()))
+    loader.load_within(&Options::default().cancel(cancel))
+}
+
+/// Where there is no disk. The diagnostics call the text `name`.
+pub fn load_in_memory(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Result<Puzzle, Error> {
+    Loader::dropped(name, text, files).load()
+}
+
+/// Each `path` that such a puzzle reads, with the place in `files` of the `file` that stands for it.
+pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> String {
+    let read = dropped::paths_read(name, text, files).into_iter();
+    Json::from_iter(read.map(|(path, file)| json!({ "path": path.to_string_lossy(), "file": file }))).to_string()
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) -> String {
-    let as_json = |diagnostic: &Diagnostic| {
-        let mut fields = diagnostic.json.clone();
-        fields["text"] = diagnostic.to_string().into();
-        fields
-    };
-    Json::from_iter(diagnostics.iter().map(as_json)).to_string()
+    Json::from_iter(diagnostics.iter().map(with_text)).to_string()
+}
+
+fn with_text(diagnostic: &Diagnostic) -> Json {
+    let mut fields = diagnostic.json();
+    fields["text"] = diagnostic.to_string().into();
+    fields
 }
 
 /// The start, end and kind of each token in an expression, counted in UTF-16 units.

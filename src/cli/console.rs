@@ -1,12 +1,10 @@
 //! Standard output and standard error, and how a run ends.
 
 use super::disk::cannot_write;
-use crate::diagnostic::{Code, Diagnostic, counted, most_pressing};
-use crate::query::Status;
+use crate::api::{self, Advice, Error, Outcome, Status};
+use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::render::json::{Fields, fields};
 use crate::render::terminal::{Paint, printable_lines};
-use crate::render::{diagnostics, verdict};
-use crate::source::Sources;
 use serde_json::Value as Json;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -24,28 +22,14 @@ impl From<Status> for Exit {
     fn from(status: Status) -> Exit {
         match status {
             Status::Solved | Status::Complete | Status::Unique | Status::Optimal => Exit::Yes,
-            Status::Multiple | Status::Unsatisfiable => Exit::No,
+            Status::Valid | Status::Evaluated | Status::Estimated => Exit::Yes,
+            Status::Multiple | Status::Unsatisfiable | Status::Invalid => Exit::No,
             Status::Stopped => Exit::Stopped,
         }
     }
 }
 
-/// Why a command ends without its answer.
-pub enum Failure {
-    Error(Diagnostic),
-    /// The errors have been shown.
-    Reported,
-    /// The stop came before there was anything to say.
-    Stopped,
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(error: Diagnostic) -> Self {
-        Failure::Error(error)
-    }
-}
-
-pub type Handled<T = Exit> = Result<T, Failure>;
+pub type Handled = Result<Exit, Error>;
 
 #[derive(Clone, Copy)]
 pub struct Manner {
@@ -116,35 +100,18 @@ impl<'w> Console<'w> {
         let _ = self.err.write_all(bytes.as_ref());
     }
 
-    /// Draws a diagnostic that is itself the answer.
-    pub fn show(&mut self, note: &Diagnostic, sources: &Sources) {
-        if !self.manner.is_json {
-            self.write(diagnostics::text(note, sources, self.manner.paint) + "\n");
+    pub fn report(&mut self, found: &[api::Diagnostic]) {
+        for diagnostic in found {
+            self.aside(diagnostic.text(self.manner.error_paint) + "\n");
+            self.diagnostics.push(diagnostic.json());
         }
-    }
-
-    pub fn report(&mut self, found: &[Diagnostic], sources: &Sources) {
-        let shown = most_pressing(found);
-        for diagnostic in &shown {
-            self.aside(diagnostics::text(diagnostic, sources, self.manner.error_paint) + "\n");
-            self.diagnostics.push(diagnostics::json(diagnostic, sources));
-        }
-        if found.len() > shown.len() {
-            self.aside(format!("… and {}\n", counted(found.len() - shown.len(), "more diagnostic")));
-        }
-    }
-
-    /// Shows an error while the sources that it points into are at hand.
-    pub fn reported<T>(&mut self, result: Result<T, Diagnostic>, sources: &Sources) -> Handled<T> {
-        result.map_err(|error| {
-            self.report(&[error], sources);
-            Failure::Reported
-        })
     }
 
     /// Writes the last line of an answer: the fields, or else the sentence if there is one.
     pub fn last_line(&mut self, mut fields: Fields, sentence: &str) {
-        fields.append(&mut self.extra);
+        for (name, value) in std::mem::take(&mut self.extra) {
+            fields.entry(name).or_insert(value);
+        }
         let diagnostics = std::mem::take(&mut self.diagnostics);
         fields.extend((!diagnostics.is_empty()).then(|| ("diagnostics".into(), diagnostics.into())));
         if self.manner.is_json {
@@ -154,41 +121,62 @@ impl<'w> Console<'w> {
         }
     }
 
-    pub fn finish(&mut self, status: Status, fields: Fields, sentence: &str) -> Handled {
-        self.last_line(
-            fields! { "status": verdict::status_name(status) }.into_iter().chain(fields).collect(),
-            sentence,
-        );
-        Ok(status.into())
+    /// Shows what was found, and then the last line.
+    pub fn finish(&mut self, mut outcome: Outcome) -> Exit {
+        if !self.manner.is_json {
+            self.write(outcome.text(self.manner.paint));
+        }
+        outcome.advice = outcome.advice.filter(|_| !outcome.shows_conflict());
+        self.sum_up(outcome)
+    }
+
+    /// The last line alone.
+    pub fn sum_up(&mut self, outcome: Outcome) -> Exit {
+        let sentence = with_advice(&outcome);
+        self.last_line(outcome.fields, &sentence);
+        outcome.status.into()
+    }
+
+    /// Where standard output is a file of another format, the sentence goes to standard error.
+    pub fn sum_up_aside(&mut self, outcome: Outcome) -> Exit {
+        if !outcome.sentence.is_empty() {
+            self.aside(printable_lines(&with_advice(&outcome)) + "\n");
+        }
+        self.last_line(outcome.fields, "");
+        outcome.status.into()
     }
 
     /// Gives a failure its last line.
-    pub fn conclude(&mut self, outcome: Handled, sources: &Sources) -> Exit {
-        let error = match outcome {
+    pub fn conclude(&mut self, handled: Handled) -> Exit {
+        let error = match handled {
             Ok(exit) => return exit,
-            Err(Failure::Stopped) => {
-                self.last_line(fields! { "status": "stopped", "count": "0" }, "Stopped before there was an answer.");
-                return Exit::Stopped;
-            }
-            Err(Failure::Reported) => None,
-            Err(Failure::Error(error)) => Some(error),
+            Err(error) => error,
         };
-        self.report(error.as_slice(), sources);
+        self.report(error.diagnostics());
+        if error.omitted > 0 {
+            self.aside(format!("… and {}\n", counted(error.omitted, "more diagnostic")));
+        }
+        if error.is_stop() {
+            return self.sum_up(Outcome::stopped_early());
+        }
         self.last_line(fields! { "status": "error" }, "");
-        if error.is_some_and(|error| error.code == Code::Internal) { Exit::Bug } else { Exit::BadInput }
+        let is_bug = error.diagnostics().iter().any(|found| found.code == Code::Internal.name());
+        if is_bug { Exit::Bug } else { Exit::BadInput }
     }
 
     /// Prints clap's help, or its complaint.
-    pub fn usage(&mut self, error: &clap::Error) -> Handled {
+    pub fn usage(&mut self, error: &clap::Error) -> Exit {
         // As in `aside`, and a closed pipe is no fault.
         let _ = error.print();
         if !error.use_stderr() {
-            return Ok(Exit::Yes);
+            return Exit::Yes;
         }
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        self.diagnostics.push(diagnostics::json(&Diagnostic::new(Code::BadFlag, message), &Sources::default()));
-        Err(Failure::Reported)
+        let error = Error::from(Diagnostic::new(Code::BadFlag, message));
+        self.diagnostics.extend(error.diagnostics().iter().map(api::Diagnostic::json));
+        self.last_line(fields! { "status": "error" }, "");
+        Exit::BadInput
     }
 
     pub fn close(mut self, exit: Exit) -> Exit {
@@ -198,7 +186,16 @@ impl<'w> Console<'w> {
             Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return exit,
             Some(error) => cannot_write(Path::new("<stdout>"), error),
         };
-        self.report(&[error], &Sources::default());
+        self.report(Error::from(error).diagnostics());
         Exit::BadInput
     }
+}
+
+fn with_advice(outcome: &Outcome) -> String {
+    let advice = match outcome.advice {
+        Some(Advice::AskWhy) => " `solve why` shows the reason.",
+        Some(Advice::AskHowMany) => " `--unique` checks, and `--count` counts.",
+        None => "",
+    };
+    format!("{}{advice}", outcome.sentence)
 }

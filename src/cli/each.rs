@@ -1,13 +1,10 @@
 //! `--each`: one search for each line of a file, answered in the order of the lines.
 
-use super::console::{Console, Exit, Failure, Handled, Manner};
+use super::console::{Console, Exit, Handled, Manner};
 use super::lines::{Line, Lines};
-use super::request::Request;
-use crate::api::subject::Subject;
-use crate::compile::{Program, Variation};
+use super::search::Request;
+use crate::api::{Draft, Error, Mode};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::query::{Mode, Settings};
-use crate::source::Sources;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Condvar, Mutex};
@@ -20,8 +17,8 @@ const MOST_SOLUTIONS_WAITING: u64 = 100;
 
 struct Batch<'b> {
     request: &'b Request<'b>,
-    program: &'b Program,
-    param: usize,
+    draft: &'b Draft,
+    param: &'b str,
 }
 
 /// A bad line outranks a stopped one.
@@ -34,13 +31,12 @@ fn with_lines_left(exit: Exit) -> Exit {
     if exit == Exit::Yes { Exit::Stopped } else { exit }
 }
 
-pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, console: &mut Console<'_>) -> Handled {
-    console.report(&program.diagnostics, &program.sources);
-    if program.diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(Failure::Reported);
-    }
-    let batch = Batch { request, program, param: program.param(name)? };
-    let mut lines = Lines::open(path)?.until(&request.settings.stop);
+pub fn run(request: &Request<'_>, draft: &Draft, param: &str, path: &Path, console: &mut Console<'_>) -> Handled {
+    console.report(&draft.diagnostics()?);
+    draft.check_param(param)?;
+    let batch = Batch { request, draft, param };
+    let stop = request.options.stop();
+    let mut lines = Lines::open(path)?.until(&stop);
     let is_short =
         request.mode == Mode::Count || request.mode.wanted().is_some_and(|wanted| wanted <= MOST_SOLUTIONS_WAITING);
     let start = Instant::now();
@@ -52,7 +48,7 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
             return Ok(with_lines_left(exit));
         }
         is_empty = false;
-        let is_last = request.settings.stop.is_due();
+        let is_last = stop.is_due();
         exit = worst(exit, batch.answer(line, console));
         // Whoever feeds the lines may be waiting for each answer.
         if !is_file {
@@ -61,19 +57,17 @@ pub fn run(request: &Request<'_>, program: &Program, name: &str, path: &Path, co
         if is_last || exit == Exit::Bug {
             return Ok(if is_last { worst(exit, Exit::Stopped) } else { exit });
         }
-        if is_short && request.settings.threads > 1 && start.elapsed() > BEFORE_THREADS {
+        if is_short && request.options.thread_count() > 1 && start.elapsed() > BEFORE_THREADS {
             exit = batch.in_parallel(lines, exit, console);
             break;
         }
     }
-    if !is_file && request.settings.stop.is_due() {
+    if !is_file && stop.is_due() {
         return Ok(worst(exit, Exit::Stopped));
     }
     if is_empty {
-        console.report(
-            &[Diagnostic::new(Code::NoInstance, format!("`{}` has no line to solve", path.display()))],
-            &program.sources,
-        );
+        let warning = Diagnostic::new(Code::NoInstance, format!("`{}` has no line to solve", path.display()));
+        console.report(Error::from(warning).diagnostics());
     }
     Ok(exit)
 }
@@ -89,31 +83,21 @@ struct Queue<'c, 'w> {
 impl Batch<'_> {
     fn answer(&self, (number, line): Line, console: &mut Console<'_>) -> Exit {
         let start = Instant::now();
-        let mut sources = self.program.sources.clone();
         console.extra.insert("line".into(), number.into());
         if !console.manner.is_json {
             console.say(&format!("{}Line {number}", if self.request.flags.csv { "\n" } else { "── " }));
         }
-        let outcome = line.map_err(Failure::Error).and_then(|line| self.search(&line, &mut sources, start, console));
-        console.conclude(outcome, &sources)
-    }
-
-    fn search(&self, line: &str, sources: &mut Sources, start: Instant, console: &mut Console<'_>) -> Handled {
-        let value = self.program.read_param(self.param, line, sources)?;
-        let mut diagnostics = Vec::new();
-        let grounded = self.program.ground(
-            Variation { params: &[(self.param, value)], ..Variation::default() },
-            sources,
-            &self.request.settings.stop,
-            &mut diagnostics,
-        );
-        console.report(&diagnostics, sources);
-        self.request.answer(Subject { program: self.program, grounded: &grounded?, sources }, start, console)
+        let handled = line.map_err(Error::from).and_then(|line| {
+            let puzzle = self.draft.unroll_with(self.param, &line, &self.request.options)?;
+            console.report(puzzle.diagnostics());
+            self.request.answer(&puzzle, start, console)
+        });
+        console.conclude(handled)
     }
 
     /// `exit` is that of the lines so far.
     fn in_parallel(&self, lines: impl Iterator<Item = Line> + Send, exit: Exit, console: &mut Console<'_>) -> Exit {
-        let request = Request { settings: Settings { threads: 1, ..self.request.settings.clone() }, ..*self.request };
+        let request = Request { options: self.request.options.clone().threads(1), ..*self.request };
         let batch = Batch { request: &request, ..*self };
         let manner = Manner { shows_progress: false, ..console.manner };
         let lines = Mutex::new(lines.enumerate());
@@ -123,7 +107,7 @@ impl Batch<'_> {
         let work = || -> Option<()> {
             loop {
                 let (place, line) = take()?;
-                let is_last = request.settings.stop.is_due();
+                let is_last = request.options.stop().is_due();
                 let mut out = Vec::new();
                 let mut err = Vec::new();
                 let exit = batch.answer(line, &mut Console::new(&mut out, &mut err, manner));
@@ -145,7 +129,7 @@ impl Batch<'_> {
         };
         std::thread::scope(|scope| {
             // If the system refuses a thread, the others take its lines.
-            for _ in 1..self.request.settings.threads {
+            for _ in 1..self.request.options.thread_count() {
                 drop(std::thread::Builder::new().spawn_scoped(scope, work));
             }
             work();

@@ -1,10 +1,10 @@
 //! The flags and subcommands.
 
-use crate::query::{Mode, Settings};
+use crate::api::{Goal, MOST_THREADS};
 use crate::stored::Part;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use std::ops::RangeInclusive;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -42,16 +42,16 @@ pub enum Command {
     /// Check an answer of your own, whole or in part
     Verify {
         #[command(flatten)]
-        question: Question,
+        asked: Asked,
         /// What --json, --csv or --xlsx wrote, edited or not; `null` or an empty cell leaves a value open
         answer: PathBuf,
     },
     /// Show why there is no solution
-    Why(Question),
+    Why(Asked),
     /// Find the fewest instances without which there is a solution
     Relax {
         #[command(flatten)]
-        question: Question,
+        asked: Asked,
         /// The constraints that may give way [default: all but --assume]
         #[arg(value_name = "NAME")]
         names: Vec<String>,
@@ -59,7 +59,7 @@ pub enum Command {
     /// Show the values that each variable takes in some solution
     Forced {
         #[command(flatten)]
-        question: Question,
+        asked: Asked,
         /// Only the best solutions count
         #[arg(long)]
         best: bool,
@@ -70,7 +70,7 @@ pub enum Command {
     /// Show the instances of a constraint that a unique puzzle can do without
     Spare {
         #[command(flatten)]
-        question: Question,
+        asked: Asked,
         /// The constraint that holds the clues
         name: String,
     },
@@ -91,7 +91,7 @@ pub enum Command {
     /// Estimate the size of that tree from random probes
     Estimate {
         #[command(flatten)]
-        question: Question,
+        asked: Asked,
         /// How many probes to send [default: about half a second's worth, or until the time limit]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
         probes: Option<u64>,
@@ -169,7 +169,7 @@ pub struct Effort {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
     /// Use at most this many threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=Settings::MOST_THREADS as u64))]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_THREADS as u64))]
     pub threads: Option<usize>,
     /// Shuffle which solution comes first
     #[arg(long, value_name = "N")]
@@ -177,7 +177,7 @@ pub struct Effort {
 }
 
 #[derive(Args)]
-pub struct Question {
+pub struct Asked {
     /// The puzzle, or - for standard input
     pub file: PathBuf,
     #[command(flatten)]
@@ -189,7 +189,7 @@ pub struct Question {
 #[derive(Args)]
 pub struct Solving {
     #[command(flatten)]
-    pub question: Question,
+    pub asked: Asked,
     /// What has been filled in so far: JSON, CSV or a workbook
     pub answer: Option<PathBuf>,
 }
@@ -197,7 +197,7 @@ pub struct Solving {
 #[derive(Args)]
 pub struct Make {
     #[command(flatten)]
-    pub question: Question,
+    pub asked: Asked,
     /// How many different puzzles
     #[arg(short, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     pub n: u64,
@@ -212,7 +212,7 @@ pub struct Make {
     pub keep: bool,
     /// Only puzzles that `solve steps` rates so, such as 2..3
     #[arg(long, value_name = "A..B", value_parser = range)]
-    pub difficulty: Option<RangeInclusive<f64>>,
+    pub difficulty: Option<(f64, f64)>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -259,7 +259,7 @@ pub struct FlatZinc {
 #[derive(Args)]
 pub struct Tree {
     #[command(flatten)]
-    pub question: Question,
+    pub asked: Asked,
     /// Write a .dot, .svg or .html file instead
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
@@ -341,17 +341,17 @@ pub struct ModeFlags {
 }
 
 impl ModeFlags {
-    pub fn chosen(&self) -> Option<(&'static str, Mode)> {
+    pub fn chosen(&self) -> Option<(&'static str, Goal)> {
         let switches = [
-            (self.first, "--first", Mode::First(1)),
-            (self.all, "--all", Mode::All),
-            (self.count, "--count", Mode::Count),
-            (self.unique, "--unique", Mode::Unique),
+            (self.first, "--first", Goal::First(NonZeroU64::MIN)),
+            (self.all, "--all", Goal::All),
+            (self.count, "--count", Goal::Count),
+            (self.unique, "--unique", Goal::Unique),
         ];
         switches
             .into_iter()
             .find_map(|(is_on, flag, mode)| is_on.then_some((flag, mode)))
-            .or(self.n.map(|wanted| ("-n", Mode::First(wanted))))
+            .or(self.n.and_then(NonZeroU64::new).map(|wanted| ("-n", Goal::First(wanted))))
     }
 }
 
@@ -368,12 +368,10 @@ fn named<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
 }
 
 /// Either end may be left out.
-fn range(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+fn range(text: &str) -> Result<(f64, f64), &'static str> {
     let end = |end: &str, open: f64| if end.trim().is_empty() { Some(open) } else { end.trim().parse().ok() };
     let ends = text.split_once("..").and_then(|(low, high)| end(low, 0.0).zip(end(high, f64::INFINITY)));
-    ends.filter(|(low, high)| low <= high)
-        .map(|(low, high)| low..=high)
-        .ok_or("write it as 2..3.5, the lower end first")
+    ends.filter(|(low, high)| low <= high).ok_or("write it as 2..3.5, the lower end first")
 }
 
 /// A bare number is seconds.

@@ -50,7 +50,7 @@ impl Lines {
         let (sender, lines) = std::sync::mpsc::sync_channel(AHEAD);
         std::thread::spawn(move || self.map(|line| sender.send(line)).all(|sent| sent.is_ok()));
         let stop = stop.clone();
-        Box::new(std::iter::from_fn(move || super::stopping::receive(&lines, &stop)))
+        Box::new(std::iter::from_fn(move || crate::api::prompt::receive(&lines, &stop)))
     }
 }
 

@@ -1,108 +1,55 @@
 //! What every command starts with: the puzzle as the flags change it, and the limits on its search.
 
-use super::console::{Console, Failure, Handled};
-use super::flags::{Changes, Effort, Question, Search};
-use super::stopping::{stop_at, unless_stopped};
-use crate::budget::Stop;
-use crate::compile::{Grounded, Overrides, Program, Ungrounded, Variation};
-use crate::files::{Disk, Files};
-use crate::query::Settings;
-use std::cell::Cell;
-use std::io::{self, Read};
+use super::console::Console;
+use super::flags::{Asked, Changes, Effort};
+use super::stopping::stop_at;
+use crate::api::{Attempt, Draft, Error, Loader, Options, Puzzle, Question};
 use std::path::Path;
 use std::time::Instant;
 
 impl Changes {
-    pub fn overrides(&self) -> Overrides {
-        Overrides {
-            params: self.set.clone(),
-            files: self.data.clone(),
-            without: self.without.clone(),
-            assume: self.assume.clone(),
-            near: self.near.clone(),
-            ..Overrides::default()
+    pub fn loader(&self, file: &Path) -> Loader {
+        let mut loader = Puzzle::from_file(file);
+        for (name, value) in &self.set {
+            loader = loader.set(name, value);
         }
-    }
-}
-
-/// The disk, but for files that could keep a reader busy or waiting. It notes that one was asked for.
-#[derive(Default)]
-struct QuickFiles {
-    has_refused: Cell<bool>,
-}
-
-impl Files for QuickFiles {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        const MOST_BYTES: u64 = 100_000;
-        if path == Path::new("-") || path.metadata().is_ok_and(|file| !file.is_file() || file.len() > MOST_BYTES) {
-            self.has_refused.set(true);
-            return Err(io::ErrorKind::WouldBlock.into());
+        for (name, path) in &self.data {
+            loader = loader.file(name, path);
         }
-        Disk.open(path)
-    }
-
-    fn names_in(&self, folder: &Path) -> Vec<String> {
-        Disk.names_in(folder)
-    }
-}
-
-/// Small files are read in place, and others where the stop need not wait for their parsers.
-pub fn program(file: &Path, overrides: Overrides, stop: &Stop) -> Handled<Program> {
-    let files = QuickFiles::default();
-    let mut program = Program::open(&files, file, &overrides);
-    if files.has_refused.get() {
-        let file = file.to_owned();
-        program = unless_stopped(stop, move || Program::open(&Disk, &file, &overrides)).ok_or(Failure::Stopped)?;
-    }
-    Ok(program?)
-}
-
-/// Reports what is wrong or odd, whether found on loading or now.
-pub fn ground(program: &Program, stop: &Stop, console: &mut Console<'_>) -> Handled<Grounded> {
-    let mut diagnostics = program.diagnostics.clone();
-    let grounded = program.ground(Variation::default(), &program.sources, stop, &mut diagnostics);
-    console.report(&diagnostics, &program.sources);
-    Ok(grounded?)
-}
-
-impl From<Ungrounded> for Failure {
-    fn from(cause: Ungrounded) -> Self {
-        match cause {
-            Ungrounded::Faulty => Failure::Reported,
-            Ungrounded::Stopped => Failure::Stopped,
+        for name in &self.without {
+            loader = loader.without(name);
         }
+        for expression in &self.assume {
+            loader = loader.assume(expression);
+        }
+        self.near.iter().fold(loader, |loader, path| loader.near(Attempt::File(path.clone())))
     }
 }
 
 impl Effort {
-    /// The time limit counts from now.
-    pub fn settings(&self) -> Settings {
+    /// The time limit counts from now, for all that the command does.
+    pub fn options(&self) -> Options {
         let stop = stop_at(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)));
         let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Settings { threads, seed: self.seed, stop, ..Settings::default() }
+        let mut options = Options::default().threads(threads).until(stop);
+        options = self.time_limit.into_iter().fold(options, Options::time_limit);
+        options = self.seed.into_iter().fold(options, Options::seed);
+        options.is_prompt = true;
+        options
     }
 }
 
-impl Search {
-    pub fn overrides(&self) -> Overrides {
-        Overrides {
-            mode_flag: self.mode.chosen().map(|(flag, _)| flag),
-            best: self.best,
-            start: self.start.clone(),
-            ..self.changes.overrides()
-        }
+impl Asked {
+    pub fn load(&self, question: &Question, console: &mut Console<'_>) -> Result<(Puzzle, Options), Error> {
+        let options = self.effort.options();
+        let draft = self.changes.loader(&self.file).for_question(question).read(&options)?;
+        Ok((unroll(&draft, &options, console)?, options))
     }
 }
 
-impl Question {
-    pub fn load(&self, console: &mut Console<'_>) -> Handled<(Program, Grounded, Settings)> {
-        self.load_with(self.changes.overrides(), console)
-    }
-
-    pub fn load_with(&self, overrides: Overrides, console: &mut Console<'_>) -> Handled<(Program, Grounded, Settings)> {
-        let settings = self.effort.settings();
-        let program = program(&self.file, overrides, &settings.stop)?;
-        let grounded = ground(&program, &settings.stop, console)?;
-        Ok((program, grounded, settings))
-    }
+/// Reports what is odd, whether found on reading or now.
+pub fn unroll(draft: &Draft, options: &Options, console: &mut Console<'_>) -> Result<Puzzle, Error> {
+    let puzzle = draft.unroll(options)?;
+    console.report(puzzle.diagnostics());
+    Ok(puzzle)
 }

@@ -1,20 +1,14 @@
 //! `solve make`.
 
-use super::console::{Console, Failure, Handled};
+use super::console::{Console, Handled};
 use super::disk::{self, cannot_write};
 use super::flags::{self, Make};
-use super::load;
 use super::output::{self, Format, Output};
-use crate::api::maker::{Made, Maker, NOTHING_TO_MAKE, Unmade, Wanted};
-use crate::api::subject::Viewer;
-use crate::budget::Stop;
-use crate::compile::{Overrides, Program, Symmetry};
+use crate::api::{Draft, Error, Made, Status, Symmetry, Update, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::query::Status;
-use crate::render::json::fields;
 use crate::render::{booklet, seal};
-use serde_json::Value as Json;
 use std::io::IsTerminal;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 /// Where the puzzles go.
@@ -26,66 +20,41 @@ enum Destination<'f> {
 }
 
 pub fn run(flags: &Make, console: &mut Console<'_>) -> Handled {
-    let question = &flags.question;
-    let settings = question.effort.settings();
-    let program = load::program(&question.file, question.changes.overrides(), &settings.stop)?;
-    console.report(&program.diagnostics, &program.sources);
-    if program.diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(Failure::Reported);
-    }
-    let mut destination = Destination::of(flags, &program)?;
+    let options = flags.asked.effort.options();
+    let draft = flags.asked.changes.loader(&flags.asked.file).read(&options)?;
+    console.report(&draft.diagnostics()?);
+    let mut destination = Destination::of(flags, &draft)?;
     let symmetry = match flags.symmetry {
         flags::Symmetry::None => Symmetry::None,
         flags::Symmetry::Turn => Symmetry::Turn,
         flags::Symmetry::Mirror => Symmetry::Mirror,
     };
-    let wanted = Wanted {
-        symmetry,
-        keeps_all: flags.keep,
-        difficulty: flags.difficulty.clone(),
-        is_patient: question.effort.time_limit.is_some(),
-    };
+    let wanted = Wanted { n: flags.n, symmetry, keep: flags.keep, difficulty: flags.difficulty };
 
-    let mut count = 0;
-    let mut why_not = String::new();
-    let outcome = Maker::new(&program, wanted, &settings).and_then(|mut maker| {
-        while count < flags.n && (console.is_open() || flags.output.is_some()) {
-            let made = maker.make().inspect_err(|_| why_not = maker.why_not())?;
+    let (mut count, mut failure) = (0, None);
+    let outcome = draft.make(&wanted, &options, &mut |update| {
+        if let Update::Made(made) = update {
             count += 1;
-            destination.write(&maker, &made, count, flags, console)?;
+            failure = destination.write(made, count, flags, console).err();
         }
-        Ok(())
+        let is_wanted = failure.is_none() && (console.is_open() || flags.output.is_some());
+        if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    destination.finish(&program, console)?;
-    let (status, sentence) = match outcome {
-        Ok(()) => (
-            Status::Solved,
-            flags
-                .output
-                .as_ref()
-                .map(|path| format!("Wrote {} to {}", counted(count, "puzzle"), path.display()))
-                .unwrap_or_default(),
-        ),
-        Err(Unmade::Unsatisfiable) => (Status::Unsatisfiable, NOTHING_TO_MAKE.into()),
-        Err(Unmade::Stopped) => {
-            (Status::Stopped, format!("Stopped after making {}.{why_not}", counted(count, "puzzle")))
-        }
-        Err(Unmade::Faulty(errors)) => {
-            console.report(&errors, &program.sources);
-            return Err(Failure::Reported);
-        }
-    };
-    // Standard output may be a puzzle file.
-    if !sentence.is_empty() && (status != Status::Solved || !console.manner.is_json) {
-        console.aside(sentence + "\n");
+    destination.finish(&draft, console)?;
+    let mut outcome = failure.map_or(outcome, Err)?;
+    if outcome.status == Status::Solved {
+        let path = flags.output.as_ref().filter(|_| !console.manner.is_json);
+        let wrote = path.map(|path| format!("Wrote {} to {}", counted(count, "puzzle"), path.display()));
+        outcome.sentence = wrote.unwrap_or_default();
     }
-    console.finish(status, fields! { "count": count.to_string() }, "")
+    // Standard output may be a puzzle file.
+    Ok(console.sum_up_aside(outcome))
 }
 
 impl<'f> Destination<'f> {
-    fn of(flags: &'f Make, program: &Program) -> Result<Self> {
+    fn of(flags: &'f Make, draft: &Draft) -> Result<Self> {
         let Some(path) = flags.output.as_deref() else { return Ok(Destination::Console) };
-        let output = |format| Output::new(path, format, &output::inputs(program));
+        let output = |format| Output::new(path, format, &draft.inputs());
         let has_ending = |wanted: &str| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
         if has_ending("html") {
             Ok(Destination::Booklet(output(Format::Html)?, Vec::new()))
@@ -102,15 +71,12 @@ impl<'f> Destination<'f> {
 
     fn write(
         &mut self,
-        maker: &Maker<'_>,
-        made: &Made,
+        made: &Made<'_>,
         number: u64,
         flags: &Make,
         console: &mut Console<'_>,
-    ) -> Result<()> {
-        let subject = maker.subject(made);
-        let program = subject.program;
-        let file = |folder: Option<&Path>| puzzle_file(program, made, flags, folder);
+    ) -> std::result::Result<(), Error> {
+        let file = |folder: Option<&Path>| puzzle_file(made, flags, folder);
         match self {
             Destination::Console if console.manner.is_json => {}
             Destination::Console if flags.n == 1 => print(&file(None), console),
@@ -118,25 +84,21 @@ impl<'f> Destination<'f> {
             Destination::File(output) => {
                 output.save(file(output.is_file().then(|| disk::folder_of(output.path))), console)?;
             }
-            Destination::Folder(folder) => add_to(folder, &flags.question.file, &file(Some(folder)))?,
-            Destination::Booklet(_, leaves) => leaves.push(booklet::Leaf {
-                blank: subject.blank()?.svg(subject.title()),
-                answer: Viewer::new(subject, Stop::default()).svg(&made.solution)?,
-                difficulty: made.difficulty,
-            }),
+            Destination::Folder(folder) => add_to(folder, &flags.asked.file, &file(Some(folder)))?,
+            Destination::Booklet(_, leaves) => leaves.push(made.leaf()?),
         }
         if console.manner.is_json {
-            console.write(format!("{}\n", Json::Object(made.fields(program))));
+            console.write(format!("{}\n", made.fields()));
         }
         console.flush();
         Ok(())
     }
 
-    fn finish(self, program: &Program, console: &mut Console<'_>) -> Result<()> {
+    fn finish(self, draft: &Draft, console: &mut Console<'_>) -> Result<()> {
         match self {
             Destination::Booklet(output, leaves) if !leaves.is_empty() => {
-                let title = program.title.as_deref().unwrap_or("Puzzles");
-                output.save(booklet::page(title, program.description.as_deref().unwrap_or_default(), &leaves), console)
+                let title = draft.title().unwrap_or("Puzzles");
+                output.save(booklet::page(title, draft.description().unwrap_or_default(), &leaves), console)
             }
             _ => Ok(()),
         }
@@ -150,22 +112,18 @@ fn print(text: &str, console: &mut Console<'_>) {
 
 /// As it must read in `folder`. Its paths are relative, so that it can move along with the files that it names. One that
 /// is printed may be saved in any folder, so there a path that has to change becomes absolute.
-fn puzzle_file(program: &Program, made: &Made, flags: &Make, folder: Option<&Path>) -> String {
+fn puzzle_file(made: &Made<'_>, flags: &Make, folder: Option<&Path>) -> String {
     let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.into());
-    let old_folder = real(disk::folder_of(&flags.question.file));
+    let old_folder = real(disk::folder_of(&flags.asked.file));
     let stays = old_folder == real(folder.unwrap_or(Path::new(".")));
     let respelt = |path: &Path| {
         let absolute = disk::in_real_folder(path);
         folder.and_then(|folder| pathdiff::diff_paths(&absolute, real(folder))).unwrap_or(absolute)
     };
-    let mut overrides: Overrides = flags.question.changes.overrides();
-    for (_, path) in &mut overrides.files {
-        *path = respelt(path);
-    }
     let moved = |written: &Path| {
         if stays || written.is_absolute() { written.into() } else { respelt(&old_folder.join(written)) }
     };
-    seal::puzzle(&program.rewritten(&made.params, &overrides, &moved))
+    seal::puzzle(&made.text_with_paths(&moved, &respelt))
 }
 
 /// Under the first number that is free, so that nothing is written over.

@@ -2,13 +2,9 @@
 
 use super::console::{Console, Handled};
 use super::lines::Lines;
-use crate::compile::value_of_json;
+use crate::api::{Outcome, text_of_solution_line};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::query::Mode;
-use crate::render::tables::tables;
-use crate::render::text;
 use crate::stored::Merger;
-use serde_json::Value as Json;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
@@ -29,21 +25,14 @@ pub fn run(paths: &[PathBuf], console: &mut Console<'_>) -> Handled {
     let (verdict, best) = merger.finish()?;
     let mut spool = spool.into_inner().map_err(|error| spool_failed(error.into_error()))?;
     spool.rewind().map_err(spool_failed)?;
-    let shown = if verdict.mode == Mode::Best { Some(0) } else { verdict.mode.wanted() };
-    let listed = BufReader::new(spool).lines().take(shown.map_or(usize::MAX, |most| most as usize));
+    let listed = BufReader::new(spool).lines().take(verdict.solutions_listed());
     for line in best.map(Ok).into_iter().chain(listed) {
-        print(&line.map_err(spool_failed)?, console);
+        let line = line.map_err(spool_failed)?;
+        console.write(if console.manner.is_json {
+            line + "\n"
+        } else {
+            text_of_solution_line(&line, console.manner.paint)
+        });
     }
-    console.finish(verdict.status, verdict.fields(), &verdict.sentence(None))
-}
-
-fn print(line: &str, console: &mut Console<'_>) {
-    if console.manner.is_json {
-        return console.write(format!("{line}\n"));
-    }
-    let line: Json = serde_json::from_str(line).unwrap_or_default();
-    let shown = line.get("display").unwrap_or(&line["solution"]).as_object().into_iter().flatten();
-    let entries: Vec<_> =
-        shown.filter_map(|(name, value)| Some((name.as_str().into(), value_of_json(value)?))).collect();
-    console.write(text::tables(&tables(&entries), &[], console.manner.paint) + "\n");
+    Ok(console.finish(Outcome::of_verdict(&verdict)))
 }

@@ -1,15 +1,12 @@
 //! The command line: flags, input and output, signals and exit codes.
 
-mod best;
 mod checkpoint;
 mod console;
 mod disk;
 mod each;
-mod explain;
 mod flags;
 mod flatzinc;
 mod help;
-mod inspect;
 mod lines;
 mod load;
 mod make;
@@ -17,19 +14,14 @@ mod merge;
 mod output;
 mod printer;
 mod progress;
-mod relax;
-mod request;
+mod questions;
 mod search;
 mod starter;
-mod stepping;
-mod steps;
 mod stopping;
-mod textbook;
-mod verify;
 
+use crate::api::{self, Attempt, Question};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::lsp;
-use crate::source::Sources;
 use clap::{CommandFactory, FromArgMatches};
 use console::{Console, Exit, Handled};
 use flags::{Command, Flags};
@@ -51,7 +43,7 @@ pub fn main_as(executable: &Path, words: &[OsString]) -> u8 {
     let mut console = Console::standard(&mut out, &mut err, words.iter().any(|word| word == "--json"));
     let outcome = catch_unwind(AssertUnwindSafe(|| run(executable, words, &mut console)))
         .unwrap_or_else(|_| Err(Diagnostic::bug("solve has crashed").into()));
-    let exit = console.conclude(outcome, &Sources::default());
+    let exit = console.conclude(outcome);
     console.close(exit) as u8
 }
 
@@ -60,22 +52,26 @@ fn run(executable: &Path, words: &[OsString], console: &mut Console<'_>) -> Hand
     let flags = match help::command().try_get_matches_from(words).and_then(|matches| Flags::from_arg_matches(&matches))
     {
         Ok(flags) => flags,
-        Err(error) => return console.usage(&error),
+        Err(error) => return Ok(console.usage(&error)),
     };
     match flags.command {
         None => search::run(&flags.search, console),
-        Some(Command::Check { files, changes }) => Ok(inspect::check(&files, &changes, console)),
-        Some(Command::Eval { file, expression, changes }) => inspect::eval(&file, expression, &changes, console),
-        Some(Command::Verify { question, answer }) => verify::run(&question, &answer, console),
-        Some(Command::Why(question)) => explain::why(&question, console),
-        Some(Command::Forced { question, best, svg }) => explain::forced(&question, best, svg.as_deref(), console),
-        Some(Command::Spare { question, name }) => explain::spare(&question, &name, console),
-        Some(Command::Relax { question, names }) => relax::run(&question, &names, console),
-        Some(Command::Steps(flags)) => steps::all(&flags, console),
-        Some(Command::Hint { solving, svg }) => steps::hint(&solving, svg.as_deref(), console),
+        Some(Command::Check { files, changes }) => Ok(questions::check(&files, &changes, console)),
+        Some(Command::Eval { file, expression, changes }) => {
+            questions::inspect(&file, &changes, &Question::Eval(expression), console)
+        }
+        Some(Command::Verify { asked, answer }) => {
+            questions::ask(&asked, &Question::Verify(Attempt::File(answer)), console)
+        }
+        Some(Command::Why(asked)) => questions::ask(&asked, &Question::Why, console),
+        Some(Command::Forced { asked, best, svg }) => questions::forced(&asked, best, svg.as_deref(), console),
+        Some(Command::Spare { asked, name }) => questions::ask(&asked, &Question::Spare(name), console),
+        Some(Command::Relax { asked, names }) => questions::ask(&asked, &Question::Relax(names), console),
+        Some(Command::Steps(flags)) => questions::steps(&flags, console),
+        Some(Command::Hint { solving, svg }) => questions::hint(&solving, svg.as_deref(), console),
         Some(Command::Make(flags)) => make::run(&flags, console),
-        Some(Command::Tree(flags)) => textbook::tree(&flags, console),
-        Some(Command::Estimate { question, probes }) => textbook::estimate(&question, probes, console),
+        Some(Command::Tree(flags)) => questions::tree(&flags, console),
+        Some(Command::Estimate { asked, probes }) => questions::ask(&asked, &Question::Estimate(probes), console),
         Some(Command::Merge { results, .. }) => merge::run(&results, console),
         Some(Command::New { name, from, .. }) => starter::run(name.as_deref(), from.as_deref(), console),
         Some(Command::Flatzinc(flags)) => flatzinc::run(&flags, console),
@@ -84,7 +80,7 @@ fn run(executable: &Path, words: &[OsString], console: &mut Console<'_>) -> Hand
             Ok(if lsp::serve(&mut std::io::stdout()).unwrap_or(false) { Exit::Yes } else { Exit::No })
         }
         Some(Command::Schema) => {
-            console.say(&format!("{:#}", crate::compile::schema()));
+            console.say(&format!("{:#}", api::schema()));
             Ok(Exit::Yes)
         }
         Some(Command::Completions { shell }) => {

@@ -2,9 +2,7 @@
 
 use super::console::Console;
 use super::disk::{self, cannot_write};
-use crate::compile::Program;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::document::Address;
 use crate::render::seal;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -32,19 +30,6 @@ enum Target {
     /// A pipe, a device, or a file that the shell has opened. It is written to, and never replaced.
     Stream,
     StandardOutput,
-}
-
-/// The files that a run reads, and those that the puzzle names though a flag or a later file has put another in their
-/// place.
-pub fn inputs(program: &Program) -> Vec<PathBuf> {
-    let read = program.sources.iter().map(|source| if source.name == "<stdin>" { "/dev/stdin" } else { &source.name });
-    let paths = read.map(Path::new).chain(program.named_files.iter().map(PathBuf::as_path));
-    paths.map(file_of).collect()
-}
-
-/// A path without the sheet that it may name.
-pub fn file_of(path: &Path) -> PathBuf {
-    Address::of(path, None).map_or_else(|| path.into(), |address| address.path)
 }
 
 pub fn ends_in_separator(path: &Path) -> bool {

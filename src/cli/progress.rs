@@ -1,9 +1,7 @@
 //! The progress bar.
 
-use crate::decimal;
-use crate::diagnostic::{counted, grouped};
-use crate::model::Objective;
-use crate::query::Report;
+use crate::api::Progress;
+use crate::diagnostic::counted;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::time::{Duration, Instant};
 
@@ -14,7 +12,6 @@ const STEPS: u64 = 1000;
 
 pub struct Bar {
     is_wanted: bool,
-    objectives: Vec<Objective>,
     start: Instant,
     due: Instant,
     /// When a share was first known, and what it was: the pace is measured from there.
@@ -23,9 +20,9 @@ pub struct Bar {
 }
 
 impl Bar {
-    pub fn new(is_wanted: bool, objectives: &[Objective]) -> Self {
+    pub fn new(is_wanted: bool) -> Self {
         let start = Instant::now();
-        Bar { is_wanted, objectives: objectives.to_vec(), start, due: start + QUIET, first_share: None, shown: None }
+        Bar { is_wanted, start, due: start + QUIET, first_share: None, shown: None }
     }
 
     /// Makes way for other output.
@@ -36,37 +33,25 @@ impl Bar {
         }
     }
 
-    fn message(&self, progress: &Report) -> String {
+    fn message(&self, progress: &Progress<'_>) -> String {
         let mut parts = Vec::new();
-        if let Some((done, (since, first))) = progress.done.zip(self.first_share) {
+        if let Some((done, (since, first))) = progress.done().zip(self.first_share) {
             parts.push(format!("about {:.0}%", (done * 100.0).floor()));
             let left = Duration::try_from_secs_f64(since.elapsed().as_secs_f64() * (1.0 - done) / (done - first));
             parts.extend(left.map(|left| format!("{} left", HumanDuration(left))));
         }
-        let open_rank = progress.costs.get(progress.rank).zip(progress.bound).zip(self.objectives.get(progress.rank));
-        parts.push(match open_rank {
-            Some(((best, bound), objective)) => {
-                format!(
-                    "{}best {}, bound {}",
-                    if self.objectives.len() > 1 { format!("rank {}: ", progress.rank + 1) } else { String::new() },
-                    decimal::exact(&objective.as_written(*best)),
-                    decimal::exact(&objective.as_written(bound))
-                )
-            }
-            None => format!("{} found", grouped(&progress.count)),
-        });
-        parts.push(counted(progress.statistics.nodes, "node"));
+        parts.extend([progress.standing(), counted(progress.nodes(), "node")]);
         parts.join(", ")
     }
 
-    pub fn progress(&mut self, progress: &Report) {
+    pub fn progress(&mut self, progress: &Progress<'_>) {
         let Some(now) = self.is_wanted.then(Instant::now) else { return };
-        self.first_share = self.first_share.or(progress.done.map(|done| (now, done)));
+        self.first_share = self.first_share.or(progress.done().map(|done| (now, done)));
         if now < self.due {
             return;
         }
         self.due = now + REDRAW;
-        let template = if progress.done.is_some() {
+        let template = if progress.done().is_some() {
             "{elapsed:>4} [{bar:20}] {wide_msg}"
         } else {
             "{elapsed:>4} {spinner} {wide_msg}"
@@ -76,7 +61,7 @@ impl Bar {
         let bar = self.shown.get_or_insert_with(|| ProgressBar::new(STEPS).with_elapsed(elapsed));
         bar.set_style(ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> "));
         bar.set_message(message);
-        bar.set_position((progress.done.unwrap_or(0.0) * STEPS as f64) as u64);
+        bar.set_position((progress.done().unwrap_or(0.0) * STEPS as f64) as u64);
     }
 }
 

@@ -20,13 +20,17 @@ pub(super) struct ClueParam {
     is_kept: bool,
 }
 
-/// Which clues go together.
-#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+/// Which clues of a new puzzle go in pairs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Symmetry {
+    /// Each stands alone.
     #[default]
     None,
+    /// Those that a half turn swaps.
     Turn,
+    /// Those that mirror each other, left and right.
     Mirror,
 }
 

@@ -12,6 +12,7 @@ use crate::stack::with_stack;
 
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Grounded {
     pub model: Arc<Model>,
     /// The value of the program's question, if it has one.

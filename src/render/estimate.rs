@@ -65,15 +65,25 @@ fn cautions(estimate: &Estimate) -> Vec<String> {
     cautions
 }
 
-pub fn fields(estimate: &Estimate) -> Fields {
-    let quantity = |Quantity { estimate, low, high, is_heavy_tailed }| json!({ "estimate": number(estimate), "low": number(low), "high": number(high), "log10": estimate.0, "heavy_tailed": is_heavy_tailed });
+/// `is_timed` says that the probes were timed, so that the time of a whole walk is known.
+pub fn fields(estimate: &Estimate, is_timed: bool) -> Fields {
+    let quantity = |Quantity { estimate, low, high, is_heavy_tailed }| {
+        json!({
+            "estimate": number(estimate), "low": number(low), "high": number(high),
+            "log10": estimate.0, "heavy_tailed": is_heavy_tailed,
+        })
+    };
     fields! {
-        "status": "estimated", "nodes": quantity(estimate.nodes), "solutions": quantity(estimate.solutions), "probes": estimate.probes,
-        "probes_solved": estimate.probes_solved, "seconds": number(estimate.seconds), "cautions": cautions(estimate),
+        "nodes": quantity(estimate.nodes),
+        "solutions": quantity(estimate.solutions),
+        "probes": estimate.probes,
+        "probes_solved": estimate.probes_solved,
+        "seconds": is_timed.then(|| number(estimate.seconds)),
+        "cautions": cautions(estimate),
     }
 }
 
-pub fn text(estimate: &Estimate) -> String {
+pub fn text(estimate: &Estimate, is_timed: bool) -> String {
     let interval = |quantity: Quantity| {
         format!(
             "about {} (95% interval {} to {})",
@@ -86,7 +96,7 @@ pub fn text(estimate: &Estimate) -> String {
     let mut lines = vec![
         format!("nodes       {}", interval(estimate.nodes)),
         format!("solutions   {solutions}"),
-        format!("plain walk  {} on this machine\n", duration(estimate.seconds)),
+        if is_timed { format!("plain walk  {} on this machine\n", duration(estimate.seconds)) } else { String::new() },
         format!(
             "Estimated from {}, of which {} reached a solution.",
             counted(estimate.probes, "random probe"),

@@ -8,9 +8,6 @@ use crate::query::{Mode, Report, Status};
 use crate::source::Text;
 use num_bigint::BigUint;
 
-/// The one part of a sentence that makes sense only at a command line.
-pub const FLAGS_THAT_TELL: &str = ": `--unique` checks, and `--count` counts";
-
 pub struct Verdict {
     pub mode: Mode,
     pub status: Status,
@@ -59,6 +56,13 @@ impl Verdict {
         let bound = Bound::of(model, report).filter(|_| status == Status::Stopped);
         Verdict { mode, status, count: report.count.clone(), objectives: model.as_written(&report.costs), bound }
     }
+
+    /// How many of the solutions that several parts have listed belong to their joint answer.
+    pub fn solutions_listed(&self) -> usize {
+        let most = if self.mode == Mode::Best { Some(0) } else { self.mode.wanted() };
+        most.map_or(usize::MAX, |most| most as usize)
+    }
+
     pub fn fields(&self) -> Fields {
         let mut fields = fields! { "status": status_name(self.status), "count": self.count.to_string() };
         fields.extend(json::objectives(&self.objectives));
@@ -106,7 +110,7 @@ impl Verdict {
                 Some(all) if all.count > self.count => {
                     format!("Found {} of at least {} solutions.", grouped(&self.count), grouped(&all.count))
                 }
-                _ => format!("Found {solutions}. There may be more{FLAGS_THAT_TELL}."),
+                _ => format!("Found {solutions}. There may be more."),
             },
             (Status::Complete, _) if self.mode == Mode::Count => format!("Exactly {solutions}."),
             (Status::Complete, _) => format!("Found {solutions}, and there is no other."),

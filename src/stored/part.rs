@@ -6,7 +6,7 @@ use std::str::FromStr;
 const MOST_PARTS: usize = 100_000;
 
 /// Part `number` of `of`, from 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Part {
     pub number: usize,
     pub of: usize,

@@ -23,7 +23,7 @@ function native(text, ask) {
 function web(text, ask) {
   const puzzle = new Puzzle("puzzle.toml", text, [], []);
   const start = performance.now();
-  puzzle.ask(JSON.stringify({ ask }), undefined, () => {});
+  puzzle.ask(JSON.stringify({ ask: { solve: { goal: ask } } }), undefined, () => {});
   return (performance.now() - start) / 1000;
 }
 

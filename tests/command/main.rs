@@ -3,6 +3,7 @@
 mod answers;
 mod checks;
 mod data_files;
+mod door;
 mod flatzinc;
 mod gallery;
 mod hard_knocks;

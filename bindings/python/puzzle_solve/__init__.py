@@ -1,6 +1,6 @@
 """Describe a puzzle in TOML, and get its solutions."""
 
-from ._answers import Fact, Instance, Made, Solution, Step, Steps
+from ._answers import Fact, Instance, Made, Relaxed, Solution, Spare, Step, Steps, Tree, Verdict
 from ._faults import Diagnostic, PuzzleError, PuzzleWarning, Stopped
 from ._puzzle import Puzzle
 
@@ -12,8 +12,12 @@ __all__ = [
     "Puzzle",
     "PuzzleError",
     "PuzzleWarning",
+    "Relaxed",
     "Solution",
+    "Spare",
     "Step",
     "Steps",
     "Stopped",
+    "Tree",
+    "Verdict",
 ]

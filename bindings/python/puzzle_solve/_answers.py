@@ -42,6 +42,10 @@ class Solution(Mapping[str, Any]):
         """Whether it is proved that no solution is better."""
         self.bound: Number | None = end["bound"] if end and end.get("rank") == 1 else self.objective
         """A value that no solution beats in the first rank."""
+        self.changes: list[dict[str, Any]] = event.get("changes", [])
+        """Where it differs from the answer given as `near`, as in the command's JSON."""
+        self.stats: dict[str, Any] | None = end.get("stats") if end else None
+        """The method and the work of the search that ended with it."""
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -61,6 +65,9 @@ class Solution(Mapping[str, Any]):
     def display(self) -> dict[str, Any]:
         """Evaluates the puzzle's `[display]`. Without one, these are the visible variables."""
         return dict(from_json(self._show("display")))
+
+    def csv(self) -> str:
+        return self._show("csv").decode()
 
     def svg(self) -> str:
         return self._show("svg").decode()
@@ -87,6 +94,8 @@ class Step:
     since: list[Fact]
     by: list[Instance]
     text: str = field(repr=False)
+    svg: str | None = field(default=None, repr=False)
+    """For a hint: the puzzle after this step, with its cells marked."""
 
     def __str__(self) -> str:
         return self.text
@@ -119,6 +128,69 @@ class Made:
     """Its puzzle file."""
     svg: str = field(repr=False)
     """As it is handed out."""
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What `verify` finds of an answer. It is true if the answer is valid, and prints as the command prints it."""
+
+    is_valid: bool
+    """Whether it is a solution, or can be completed to one."""
+    open: int
+    """How many variables it leaves open."""
+    broken: list[Instance]
+    outside: dict[str, Any]
+    """Its values that are not in their domains, by the variable's name."""
+    missed: list[Instance]
+    """The wishes that it does not meet."""
+    text: str = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.is_valid
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Relaxed:
+    """A solution of the puzzle without some of its instances."""
+
+    without: list[Instance]
+    solution: Solution
+    is_optimal: bool
+    """Whether it is proved that no fewer will do."""
+
+
+@dataclass(frozen=True)
+class Spare:
+    """The instances that a unique puzzle can do without."""
+
+    alone: list[Instance]
+    """Each of these can go, if the others stay."""
+    together: list[Instance]
+    """These can all go, and then no other can."""
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The textbook's state-space tree. It prints as the command prints it."""
+
+    nodes: int
+    promising: int
+    solutions: int
+    is_complete: bool
+    """Whether the walk reached its end, or the first solution where that was asked for."""
+    text: str = field(repr=False)
+    svg: str = field(repr=False)
+    dot: str = field(repr=False)
+    html: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
 
     def _repr_svg_(self) -> str:
         return self.svg

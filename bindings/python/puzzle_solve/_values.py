@@ -9,7 +9,7 @@ from typing import Any
 
 from ._frames import distinct, is_frame, rows_of, unpacked
 
-Plain = bool | int | Decimal | str | list["Plain"] | dict[str, "Plain"]
+Plain = None | bool | int | Decimal | str | list["Plain"] | dict[str, "Plain"]
 
 
 def from_json(text: str | bytes) -> Any:
@@ -33,10 +33,15 @@ def rows_as_json(given: object) -> str:
     return "[\n" + ",\n".join(_spelled(row, ": ") for row in data) + "\n]"
 
 
-def _plain(given: object) -> Plain:
+def answer_as_json(answer: Mapping[str, object]) -> str:
+    """What is missing is left open."""
+    return _spelled(_plain(answer, missing=None), ": ")
+
+
+def _plain(given: object, missing: str | None = "") -> Plain:
     value = unpacked(given)
     if _is_missing(value):
-        return ""
+        return missing
     match value:
         case bool() | int() | str():
             return value
@@ -50,11 +55,11 @@ def _plain(given: object) -> Plain:
         case datetime.timedelta():
             return _clock(value)
         case Mapping():
-            return _table(value)
+            return _table(value, missing)
         case set() | frozenset():
             return _plain(sorted(value))
         case Iterable() if not isinstance(value, bytes):
-            return [_plain(item) for item in value]
+            return [_plain(item, missing) for item in value]
     raise TypeError(f"{value!r} is not a finite number, a truth, a text, a date, or a list or dict of those")
 
 
@@ -75,14 +80,15 @@ def _clock(length: datetime.timedelta) -> str:
     return f"{hours:02}:{minutes:02}{ending}"
 
 
-def _table(mapping: Mapping[Any, object]) -> dict[str, Plain]:
+def _table(mapping: Mapping[Any, object], missing: str | None) -> dict[str, Plain]:
     """Tuples as keys make a table of tables, so that `cost[a, b]` finds the same value in the puzzle as in Python."""
     if all(isinstance(key, tuple) and key for key in mapping):
         groups: dict[object, dict[object, object]] = {}
         for (first, *rest), value in mapping.items():
             groups.setdefault(first, {})[tuple(rest)] = value
         mapping = {first: group[()] if list(group) == [()] else group for first, group in groups.items()}
-    return dict(zip(distinct(map(_key, mapping)), map(_plain, mapping.values()), strict=True))
+    values = (_plain(value, missing) for value in mapping.values())
+    return dict(zip(distinct(map(_key, mapping)), values, strict=True))
 
 
 def _key(given: object) -> str:

@@ -1,6 +1,6 @@
 //! The bridge, as the Python package sees it. Long work is done on a thread, so that the caller can hear Ctrl-C.
 
-use puzzle_solve::{Cancel, Error, Options, bridge};
+use puzzle_solve::{Attempt, Cancel, Error, Loader, Options, bridge};
 use pyo3::exceptions::{PyException, PyRuntimeError};
 use pyo3::prelude::*;
 use std::ffi::OsString;
@@ -60,6 +60,19 @@ enum Data {
     Path(PathBuf),
 }
 
+/// The flags that change how a puzzle is read.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Changes {
+    params: Vec<(String, String)>,
+    files: Vec<(String, Data)>,
+    assume: Vec<String>,
+    without: Vec<String>,
+    /// Each is an `Attempt` in JSON.
+    near: Option<String>,
+    start: Option<String>,
+}
+
 #[pyclass(frozen)]
 struct Puzzle(puzzle_solve::Puzzle);
 
@@ -67,15 +80,8 @@ struct Puzzle(puzzle_solve::Puzzle);
 impl Puzzle {
     /// `source` is a path, unless `is_text`.
     #[new]
-    fn new(
-        python: Python<'_>,
-        source: OsString,
-        is_text: bool,
-        params: Vec<(String, String)>,
-        files: Vec<(String, Data)>,
-        assume: Vec<String>,
-        without: Vec<String>,
-    ) -> PyResult<Self> {
+    fn new(python: Python<'_>, source: OsString, is_text: bool, changes: Changes) -> PyResult<Self> {
+        let Changes { params, files, assume, without, near, start } = changes;
         let mut loader = match is_text {
             true => puzzle_solve::Puzzle::from_text(&source.to_string_lossy()),
             false => puzzle_solve::Puzzle::from_file(source),
@@ -91,6 +97,11 @@ impl Puzzle {
         }
         loader = assume.iter().fold(loader, |loader, expression| loader.assume(expression));
         loader = without.iter().fold(loader, |loader, name| loader.without(name));
+        for (answer, add) in [(near, Loader::near as fn(Loader, Attempt) -> Loader), (start, Loader::start)] {
+            if let Some(answer) = answer {
+                loader = add(loader, bridge::attempt(&answer).map_err(raised)?);
+            }
+        }
         let loading = Background::start(move |cancel, sender| drop(sender.send(bridge::load_until(&loader, cancel))))?;
         loading.next(python).map(Puzzle)
     }

@@ -165,7 +165,7 @@ function make({ target, submitter }) {
   const form = new FormData(/** @type {HTMLFormElement} */ (target));
   const [easiest, hardest] = [form.get("easiest"), form.get("hardest")];
   /** @type {Question} */
-  const question = { ask: "make", symmetry: String(form.get("symmetry")), keeps_all: form.has("keep") };
+  const question = { ask: "make", symmetry: String(form.get("symmetry")), keep: form.has("keep") };
   if (easiest || hardest) question.difficulty = [Number(easiest), Number(hardest || Number.MAX_VALUE)];
   ask(question);
 }

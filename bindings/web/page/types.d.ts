@@ -23,7 +23,7 @@ interface Table { title: string; header: string[] | null; has_row_keys: boolean;
 /** `ticket` stands for a solution, and `page` is a tree's. */
 interface Slide { svg?: string | null; tables?: Table[]; text?: string; ticket?: string; page?: string }
 
-interface Question { ask: string; symmetry?: string; difficulty?: [number, number]; keeps_all?: boolean }
+interface Question { ask: string; symmetry?: string; difficulty?: [number, number]; keep?: boolean }
 type Job = { source: Source } & (
   | { kind: "check" }
   | { kind: "ask"; question: Question; seed?: number }

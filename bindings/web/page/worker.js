@@ -32,6 +32,19 @@ const readEvent = (json) =>
   JSON.parse(json, /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
     (key, value, context) => (key === "objective" || key === "bound" ? (context?.source ?? value) : value));
 
+/** A tree larger than its page shows is only counted, and not for long. */
+const MOST_WALKED = 2_000_000;
+
+/** A button's question, as the solver takes it. @param {Question} question */
+function request({ ask, ...wanted }) {
+  if (ask === "why") return ask;
+  if (ask === "forced") return { forced: {} };
+  if (ask === "steps") return { steps: null };
+  if (ask === "make") return { make: wanted };
+  if (ask === "tree") return { tree: { max_walked: MOST_WALKED } };
+  return { solve: { goal: ask } };
+}
+
 /** @type {(puzzle: Puzzle, question: Question, seed?: number) => void} */
 function ask(puzzle, question, seed) {
   /** @type {{ticket: string, isBetter: boolean}[]} */
@@ -39,6 +52,8 @@ function ask(puzzle, question, seed) {
   let listed = 0;
   let due = 0;
   let hasFailed = false;
+  /** @type {{svg?: string, puzzle?: string}} */
+  let made = {};
 
   function flush() {
     const start = performance.now();
@@ -63,14 +78,16 @@ function ask(puzzle, question, seed) {
       const { count, nodes, done, rank } = event;
       const [objective, bound] = [event.objective, rank === 1 ? event.bound : undefined];
       tell({ kind: "progress", ifStopped: event.sentence, count, nodes, done, objective, bound });
+    } else if (event.event === "made") {
+      made = { svg: event.svg, puzzle: event.puzzle };
     } else if (event.event === "end") {
       flush();
-      const { status, sentence, svg, tables, text, page, puzzle } = event;
+      const { status, sentence, svg, tables, text, html: page, puzzle } = { ...event, ...made };
       tell({ kind: "end", status, sentence, puzzle, slide: { svg, tables, text, page } });
     }
   }
 
-  puzzle.ask(JSON.stringify({ ...question, for_a_page: true }), seed, (/** @type {string} */ json) => {
+  puzzle.ask(JSON.stringify({ ask: request(question), afterthoughts: true, pictures: true, forms: ["html"] }), seed, (/** @type {string} */ json) => {
     try {
       if (!hasFailed) take(readEvent(json));
     } catch (error) {

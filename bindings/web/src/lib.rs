@@ -27,7 +27,7 @@ impl Puzzle {
     /// `names` and `contents` are those of the data files.
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Puzzle, String> {
-        bridge::load_in_memory(name, text, &files(names, &contents)).map(Puzzle).map_err(thrown)
+        bridge::load_in_memory(name, text, files(names, &contents)).map(Puzzle).map_err(thrown)
     }
 
     pub fn diagnostics(&self) -> String {

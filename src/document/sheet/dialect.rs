@@ -132,13 +132,15 @@ impl<'t> Dialect<'t> {
         let (mut last_end, mut number) = (self.start, 1);
         // A table that was copied from a chat or a web page may come with the fence of its code block.
         let is_fence = |row: &Row| row.reach() == 1 && row.text(0).starts_with("```");
-        rows.filter(move |(row, _)| row.reach() > 0 && !is_fence(row)).enumerate().map(move |(place, (mut row, has_late_quote))| {
-            let between = &self.text[last_end..row.span.start as usize];
-            let line_breaks = between.matches(if between.contains('\n') { '\n' } else { '\r' }).count();
-            (last_end, number) = (row.span.end as usize, number + line_breaks);
-            (row.number, row.follows_gap) = (number, place > 0 && line_breaks > 1);
-            (row, has_late_quote)
-        })
+        rows.filter(move |(row, _)| row.reach() > 0 && !is_fence(row)).enumerate().map(
+            move |(place, (mut row, has_late_quote))| {
+                let between = &self.text[last_end..row.span.start as usize];
+                let line_breaks = between.matches(if between.contains('\n') { '\n' } else { '\r' }).count();
+                (last_end, number) = (row.span.end as usize, number + line_breaks);
+                (row.number, row.follows_gap) = (number, place > 0 && line_breaks > 1);
+                (row, has_late_quote)
+            },
+        )
     }
 
     /// `line` is the part of the file that holds the record.

@@ -128,7 +128,8 @@ pub fn check(header: &Row, body: &[Row], settings: &Settings) -> Result<()> {
 /// A header under a title that is as wide as the data, a row of units, or the header of a second table.
 fn other_header<'r>(header: &Row, body: &'r [Row], settings: &Settings) -> Option<&'r Row> {
     let below = |place: usize| &body[place + 1..body.len().min(place + SAMPLE_ROWS)];
-    let is_ruled = |row: &Row| row.filled().all(|cell| cell.contains(['-', '=']) && !cell.contains(char::is_alphanumeric));
+    let is_ruled =
+        |row: &Row| row.filled().all(|cell| cell.contains(['-', '=']) && !cell.contains(char::is_alphanumeric));
     if stands_apart(header, &body[..body.len().min(SAMPLE_ROWS)]) || body.first().is_some_and(is_ruled) {
         return body.first();
     }

@@ -1,24 +1,25 @@
 //! A puzzle where there is no disk, with the files that were dropped on a page.
 
-use crate::api::{Error, Puzzle};
-use crate::budget::Stop;
 use crate::compile::{Overrides, Program};
 use crate::files::{Files, simplified};
 use indexmap::IndexMap;
-use serde_json::{Value as Json, json};
 use std::cell::RefCell;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// A dropped file has no folder, so it may stand for a path that ends in its name. It stands for only one, since
 /// `old/staff.csv` and `new/staff.csv` are two files.
-struct Dropped<'d> {
+pub(super) struct Dropped<'d> {
     files: &'d [(PathBuf, Vec<u8>)],
     /// Each path that was asked for, with the place of the file that stood for it.
     read: RefCell<IndexMap<PathBuf, Option<usize>>>,
 }
 
-impl Dropped<'_> {
+impl<'d> Dropped<'d> {
+    pub fn new(files: &'d [(PathBuf, Vec<u8>)]) -> Self {
+        Dropped { files, read: RefCell::default() }
+    }
+
     fn is_unread(&self, place: usize) -> bool {
         !self.read.borrow().values().any(|read| *read == Some(place))
     }
@@ -42,17 +43,9 @@ impl Files for Dropped<'_> {
     }
 }
 
-/// The diagnostics call the text `name`.
-pub fn load_in_memory(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> Result<Puzzle, Error> {
-    let overrides = Overrides::default();
-    let program = Program::unsaved(&Dropped { files, read: RefCell::default() }, Path::new(name), text, &overrides);
-    Puzzle::of(program, overrides, &Stop::default())
-}
-
-/// Each `path` that the puzzle reads, even if it has errors, with the place in `files` of the `file` that stands for it.
-pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> String {
-    let dropped = Dropped { files, read: RefCell::default() };
+/// Each path that the puzzle reads, even if it has errors, with the place in `files` of the one that stands for it.
+pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> IndexMap<PathBuf, Option<usize>> {
+    let dropped = Dropped::new(files);
     Program::unsaved(&dropped, Path::new(name), text, &Overrides::default());
-    let read = dropped.read.into_inner().into_iter();
-    Json::from_iter(read.map(|(path, file)| json!({ "path": path.to_string_lossy(), "file": file }))).to_string()
+    dropped.read.into_inner()
 }

@@ -1,10 +1,10 @@
-//! Why there is no solution, and what is forced.
+//! Two outcomes as types of their own: why there is no solution, and what is forced.
 
-use super::{Error, Options, Puzzle, Solution, Values};
-use crate::budget::Budget;
-use crate::query::{self, Mode};
+use super::outcome::Findings;
+use super::{Error, Options, Puzzle, Question, Solution, Status, Update, Values};
 use crate::render::{explain, json};
 use std::fmt;
+use std::ops::ControlFlow;
 
 /// The answer to [`Puzzle::why`].
 #[derive(Clone, Debug)]
@@ -61,27 +61,25 @@ impl Puzzle {
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn why(&self, options: &Options) -> Result<Why, Error> {
+        let mut solved = None;
+        let outcome = self.ask(&Question::Why, options, |update| {
+            if let Update::Solution(solution) = update {
+                solved = Some(solution.clone());
+            }
+            ControlFlow::Continue(())
+        })?;
         let model = self.model();
-        let settings = options.settings();
-        let mut solutions = Vec::new();
-        let report = query::run(model, Mode::First(1), &settings, &mut solutions).map_err(Error::placeless)?;
-        if let Some(solution) = solutions.first() {
-            return Ok(Why::Solved(Solution::new(self, solution, &[])));
-        }
-        if !report.is_exhaustive {
-            return Ok(Why::Stopped);
-        }
-        let conflict = query::conflict(model, &Vec::new(), &settings, Budget::UNLIMITED);
         let instance = |instance| Instance {
             constraint: model.constraint_of(instance).name.to_string(),
             item: model.constraint_of(instance).item,
             with: Values(json::loop_values(model, instance)),
             name: explain::instance_name(model, instance),
         };
-        Ok(if conflict.is_minimal {
-            Why::Conflict(conflict.instances.into_iter().map(|place| instance(model.instances[place])).collect())
-        } else {
-            Why::Stopped
+        Ok(match outcome.findings {
+            Some((_, Findings::Conflict(conflict))) if conflict.is_minimal => {
+                Why::Conflict(conflict.instances.into_iter().map(|place| instance(model.instances[place])).collect())
+            }
+            _ => solved.map_or(Why::Stopped, Why::Solved),
         })
     }
 
@@ -96,10 +94,11 @@ impl Puzzle {
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn forced(&self, options: &Options) -> Result<Forced, Error> {
-        Ok(match query::forced(self.model(), &options.settings()).map_err(Error::placeless)? {
-            query::Forced::Values(values) => Forced::Values(Values(json::possible(self.model(), &values))),
-            query::Forced::Unsatisfiable => Forced::Unsatisfiable,
-            query::Forced::Stopped => Forced::Stopped,
+        let mut outcome = self.ask(&Question::Forced { best: false }, options, |_| ControlFlow::Continue(()))?;
+        Ok(match outcome.fields.remove("values") {
+            Some(values) => Forced::Values(Values(values)),
+            None if outcome.status == Status::Unsatisfiable => Forced::Unsatisfiable,
+            None => Forced::Stopped,
         })
     }
 }

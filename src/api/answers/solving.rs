@@ -1,0 +1,158 @@
+//! The searches whose solutions are told as they come: for the puzzle's goal, and for the least that must give way.
+
+use super::{Answered, Asking, Halt};
+use crate::api::outcome::Findings;
+use crate::api::stepping::{self, Beat};
+use crate::api::update::Stage;
+use crate::api::{Advice, Goal, Outcome, Progress, Puzzle, Solution, Update, afterthought};
+use crate::compile::ASSUMPTIONS;
+use crate::diagnostic::{Result, counted};
+use crate::model::Model;
+use crate::query::{self, Frontier, Mode, Report, Settings, Status};
+use crate::render::json::{Fields, fields};
+use crate::render::verdict::Verdict;
+use crate::source::Text;
+use crate::stored::{Identity, checkpoint};
+use std::sync::Arc;
+
+/// One search whose solutions are told.
+struct Run<'r> {
+    /// Whose solutions they are.
+    puzzle: &'r Puzzle,
+    model: &'r Arc<Model>,
+    mode: Mode,
+    settings: Settings,
+    /// Where only the best solutions count, the costs that they all have.
+    optimum: &'r [i128],
+    identity: Option<&'r Identity>,
+}
+
+impl Asking<'_> {
+    pub(super) fn solve(&mut self, goal: Goal, best: bool) -> Answered {
+        let mode = self.puzzle.mode(goal);
+        let (model, optimum) =
+            if best && mode != Mode::Best { self.optimum()? } else { (self.puzzle.model_for(mode), Vec::new()) };
+        let (settings, identity) = self.starting_point(&model, mode)?;
+        let run =
+            Run { puzzle: self.puzzle, model: &model, mode, settings, optimum: &optimum, identity: identity.as_ref() };
+        let report = self.run(&run)?;
+
+        let mut verdict = Verdict::of(&model, mode, &report);
+        verdict.objectives.extend(self.model().as_written(&optimum));
+        let mut outcome = Outcome::of_verdict(&verdict);
+        outcome.statistics = Some(statistics(&model, &report));
+        Ok(match self.options.part {
+            Some(part) => {
+                let sentence = format!("Part {part} only. {}", outcome.sentence);
+                outcome.with(fields! { "part": identity }).saying(sentence)
+            }
+            None => self.with_afterthought(outcome, &verdict, &model),
+        })
+    }
+
+    /// The model whose solutions are the best of the puzzle's, and their costs by rank.
+    pub(super) fn optimum(&mut self) -> Answered<(Arc<Model>, Vec<i128>)> {
+        let (model, mode) = (self.model(), Mode::Best);
+        let report = stepping::run(model, mode, &self.settings, self.options, &mut |beat| match beat {
+            Beat::Solution { .. } => std::ops::ControlFlow::Continue(()),
+            Beat::Pause(search, _) => {
+                let progress =
+                    Progress { model, mode, report: search.report(), stage: Stage::Preparing, checkpoint: &|| None };
+                (self.listener)(Update::Progress(&progress))
+            }
+        })?;
+        let report = report.filter(|report| report.is_exhaustive).ok_or(Halt::Stopped)?;
+        Ok((Arc::new(model.held_to(&report.costs)), report.costs))
+    }
+
+    pub(super) fn relax(&mut self, names: &[String]) -> Answered {
+        let program = self.puzzle.subject().program;
+        let names: Vec<Text> = names.iter().map(|name| program.hard_constraint_named(name)).collect::<Result<_>>()?;
+        let may_go = |name: &Text| if names.is_empty() { &**name != ASSUMPTIONS } else { names.contains(name) };
+        let puzzle = &self.puzzle.with_model(self.model().relaxed(|constraint| may_go(&constraint.name)));
+        let (model, mode, settings) = (puzzle.model(), Mode::Best, self.settings.clone());
+        let report = self.run(&Run { puzzle, model, mode, settings, optimum: &[], identity: None })?;
+
+        let verdict = Verdict::of(model, mode, &report);
+        let outcome = Outcome::of_verdict(&verdict);
+        Ok(match (verdict.status, report.costs.first()) {
+            (Status::Optimal, Some(0)) => outcome.saying("There is a solution as it stands, so nothing need go."),
+            (Status::Optimal, Some(count)) => outcome
+                .saying(format!("There is a solution without {}, and none without fewer.", counted(count, "instance"))),
+            (Status::Unsatisfiable, _) => outcome.saying("There is no solution even without all of those."),
+            _ => outcome,
+        })
+    }
+
+    fn run(&mut self, run: &Run<'_>) -> Answered<Report> {
+        let &Run { model, mode, .. } = run;
+        let mut solution = Solution::new(run.puzzle, &[], &[]);
+        let report = stepping::run(model, mode, &run.settings, self.options, &mut |beat| match beat {
+            Beat::Solution { assignment, costs } => {
+                solution.replace(assignment, if mode == Mode::Best { costs } else { run.optimum });
+                (self.listener)(Update::Solution(&solution))
+            }
+            Beat::Pause(search, stage) => {
+                let checkpoint = &|| Some(checkpoint::write(&search.frontier()?, run.identity?, model));
+                (self.listener)(Update::Progress(&Progress { model, mode, report: search.report(), stage, checkpoint }))
+            }
+        })?;
+        report.ok_or(Halt::Stopped)
+    }
+
+    /// The settings that take up a checkpoint or keep to a part, and what tells that search from others.
+    fn starting_point(&mut self, model: &Arc<Model>, mode: Mode) -> Answered<(Settings, Option<Identity>)> {
+        let (saved, part) = (self.options.saved.as_ref(), self.options.part);
+        if saved.is_none() && part.is_none() {
+            return Ok((self.settings.clone(), None));
+        }
+        let mut identity = self.puzzle.draft().identity(mode, part);
+        identity.record_ranks(model);
+        let mut resume = None;
+        if let Some((saved, text)) = saved.and_then(|saved| Some((saved, saved.text.as_ref()?))) {
+            let frontier = checkpoint::read(text, &mut identity, model).map_err(|cause| saved.refusal(&cause))?;
+            let found = counted(&frontier.found, "solution");
+            self.tell(Update::Remark(&format!("Going on from the checkpoint, with {found} found.")));
+            resume = Some(frontier);
+        } else if let Some(part) = part {
+            let parts = self.query(model, move |model, settings| query::parts(model, mode, part.of, settings))?;
+            let mut parts = parts.ok_or(Halt::Stopped)?;
+            identity.record_split(&parts);
+            resume = Some(Frontier::of_part(parts.swap_remove(part.number - 1)));
+        }
+        Ok((Settings { resume, keeps_frontier: saved.is_some(), ..self.settings.clone() }, Some(identity)))
+    }
+
+    /// Says how many solutions there are, or why there is none, if a person waits and it is quick to find.
+    fn with_afterthought(&self, mut outcome: Outcome, verdict: &Verdict, model: &Arc<Model>) -> Outcome {
+        let is_wanted = self.options.afterthoughts && !self.settings.plain;
+        match verdict.status {
+            Status::Solved => {
+                let census = is_wanted.then(|| self.query(model, afterthought::census).ok()?).flatten();
+                let census = census.filter(|all| all.is_exhaustive || all.count > verdict.count);
+                outcome.advice = census.is_none().then_some(Advice::AskHowMany);
+                outcome.saying(verdict.sentence(census.as_ref()))
+            }
+            Status::Unsatisfiable => {
+                outcome.advice = Some(Advice::AskWhy);
+                match is_wanted.then(|| self.query(model, afterthought::conflict).ok()?).flatten() {
+                    Some(conflict) => outcome.finding(self.puzzle, Findings::Conflict(conflict)),
+                    None => outcome,
+                }
+            }
+            _ => outcome,
+        }
+    }
+}
+
+fn statistics(model: &Model, report: &Report) -> Fields {
+    let work = report.statistics;
+    fields! {
+        "method": report.methods.join(", "),
+        "variables": model.variable_count(),
+        "instances": model.instances.len(),
+        "nodes": work.nodes,
+        "conflicts": work.conflicts,
+        "restarts": work.restarts,
+    }
+}

@@ -1,0 +1,88 @@
+//! Whether someone's answer is a solution, or a part of one.
+
+use super::{Answered, Asking};
+use crate::answer::{Answer, AnswerFile};
+use crate::api::outcome::{Findings, standing_of};
+use crate::api::{Attempt, Diagnostic, Error, Outcome, Status, Update};
+use crate::diagnostic::counted;
+use crate::files::Disk;
+use crate::model::Model;
+use crate::query::{self, Verification};
+use crate::render::json::{self, fields};
+use serde_json::{Value as Json, json};
+use std::sync::Arc;
+
+impl Asking<'_> {
+    pub(super) fn verify(&mut self, attempt: &Attempt) -> Answered {
+        let answer = self.read(attempt)?;
+        let (answer, completion) = match self.complete(self.model(), answer)? {
+            Ok(completed) => completed,
+            Err(outcome) => return Ok(outcome),
+        };
+        let open = answer.open(self.model());
+        let sentence = match open {
+            0 => "Valid: this is a solution.".into(),
+            _ => format!("Valid so far: the {} can be filled in to make a solution.", counted(open, "open variable")),
+        };
+        let outcome = Outcome::new(Status::Valid, sentence).with(fields! { "open": open });
+        let outcome = outcome.with(standing_of(self.puzzle, &answer, &completion).fields());
+        Ok(outcome.finding(self.puzzle, Findings::Valid { answer, completion }))
+    }
+
+    /// Whatever the answer has that the puzzle lacks is an error.
+    pub(super) fn read(&mut self, attempt: &Attempt) -> Answered<Answer> {
+        let program = self.puzzle.subject().program;
+        let mut sources = program.sources.clone();
+        let mut loader = self.puzzle.draft().loader().clone();
+        let path = loader.path_of(attempt.clone(), "<answer>");
+        let answer = loader.with_files(&Disk, |files| AnswerFile::open(files, &path, &mut sources));
+        let answer = answer.and_then(|file| file.fit(self.model(), &program.shown_names()));
+        let answer = answer.map_err(|error| Error::new(&[error], &sources))?;
+
+        let mut found = [program.strays_in(&answer), answer.unknown_keys.clone()].concat();
+        found.retain(|diagnostic| !program.allows(diagnostic));
+        if found.iter().any(|diagnostic| diagnostic.is_error()) {
+            return Err(Error::new(&found, &sources).into());
+        }
+        for warning in Diagnostic::all(&found, &sources) {
+            self.tell(Update::Diagnostic(&warning));
+        }
+        Ok(answer)
+    }
+
+    /// The answer with a solution that agrees with it, or else the outcome that says why there is none.
+    pub(super) fn complete(&self, model: &Arc<Model>, answer: Answer) -> Answered<Result<(Answer, Vec<i64>), Outcome>> {
+        let verification = if answer.outside.is_empty() {
+            let given = answer.given.clone();
+            self.query(model, move |model, settings| query::verify(model, &given, settings))??
+        } else {
+            Verification::Broken(query::broken(model, &answer.given))
+        };
+        let (broken, message) = match verification {
+            Verification::Valid(completion) => return Ok(Ok((answer, completion))),
+            Verification::Stopped => {
+                let sentence = "Nothing is broken, but the search for a way to complete it was stopped.";
+                return Ok(Err(Outcome::new(Status::Stopped, sentence)));
+            }
+            Verification::Broken(broken) => (broken, "the answer breaks these"),
+            Verification::DeadEnd(broken) => {
+                (broken, "nothing is broken yet, but however the rest is filled in, these cannot all hold")
+            }
+        };
+        let sentence = match (broken.len(), answer.outside.len()) {
+            (0, 0) => "Invalid: the objective is undefined.".into(),
+            (0, count) => format!("Invalid: {} out of domain.", counted(count, "value")),
+            (count, _) => format!("Invalid: {} cannot hold.", counted(count, "instance")),
+        };
+        let outside = answer.outside.iter();
+        let outside =
+            outside.map(|(at, value)| json!({ "variable": model.variable_name(*at), "value": json::value(value) }));
+        let fields = fields! {
+            "broken": json::instances(model, &broken),
+            "outside": Json::from_iter(outside),
+            "open": answer.open(model),
+        };
+        let outcome = Outcome::new(Status::Invalid, sentence).with(fields);
+        Ok(Err(outcome.finding(self.puzzle, Findings::Invalid { answer, broken, message })))
+    }
+}

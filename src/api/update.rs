@@ -1,0 +1,188 @@
+//! What is told on the way to an outcome.
+
+use super::subject::Subject;
+use super::walkthrough::Walkthrough;
+use super::{Diagnostic, Draft, Error, Outcome, Solution, Values, maker};
+use crate::budget::Stop;
+use crate::decimal;
+use crate::diagnostic::grouped;
+use crate::model::Model;
+use crate::query::{self, Mode, Report};
+use crate::render::terminal::Paint;
+use crate::render::verdict::Verdict;
+use crate::render::{booklet, steps};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+/// What [`Puzzle::ask`](super::Puzzle::ask) tells its listener.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Update<'u> {
+    /// When optimising, each is better than the last.
+    Solution(&'u Solution),
+    /// Before a search begins, after each stretch of work, and at its end.
+    Progress(&'u Progress<'u>),
+    /// A deduction.
+    Step(&'u Step<'u>),
+    /// A new puzzle.
+    Made(&'u Made<'u>),
+    /// A warning about someone's answer.
+    Diagnostic(&'u Diagnostic),
+    /// Something that a person may like to know, and that is no part of the answer.
+    Remark(&'u str),
+}
+
+/// It breaks to end the question early, with what is known so far.
+pub type Listener<'l> = &'l mut dyn FnMut(Update<'_>) -> ControlFlow<()>;
+
+/// How a search stands.
+pub struct Progress<'p> {
+    pub(super) model: &'p Model,
+    pub(super) mode: Mode,
+    pub(super) report: Report,
+    pub(super) stage: Stage,
+    pub(super) checkpoint: &'p dyn Fn() -> Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// A search that only prepares for the one that was asked for.
+    Preparing,
+    First,
+    Midway,
+    Last,
+}
+
+impl Progress<'_> {
+    /// What would be known if the search were stopped here.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of_verdict(&Verdict::of(self.model, self.mode, &self.report))
+    }
+
+    /// The share of the search that is done, where it can be estimated.
+    pub fn done(&self) -> Option<f64> {
+        self.report.done
+    }
+
+    /// The nodes so far.
+    pub fn nodes(&self) -> u64 {
+        self.report.statistics.nodes
+    }
+
+    /// `best 7, bound 5`, or `92 found`.
+    pub(crate) fn standing(&self) -> String {
+        let Report { costs, rank, bound, count, .. } = &self.report;
+        let objectives = &self.model.objectives;
+        let Some(((best, bound), objective)) = costs.get(*rank).zip(*bound).zip(objectives.get(*rank)) else {
+            return format!("{} found", grouped(count));
+        };
+        let lead = if objectives.len() > 1 { format!("rank {}: ", rank + 1) } else { String::new() };
+        let [best, bound] = [*best, bound].map(|cost| decimal::exact(&objective.as_written(cost)));
+        format!("{lead}best {best}, bound {bound}")
+    }
+
+    pub(crate) fn is_preparing(&self) -> bool {
+        self.stage == Stage::Preparing
+    }
+
+    pub(crate) fn is_first(&self) -> bool {
+        self.stage == Stage::First
+    }
+
+    pub(crate) fn is_last(&self) -> bool {
+        self.stage == Stage::Last
+    }
+
+    /// What a later run needs to go on from here, if the options ask for that and the search is at a point to save.
+    pub(crate) fn checkpoint(&self) -> Option<String> {
+        (self.checkpoint)()
+    }
+}
+
+/// One deduction.
+pub struct Step<'s> {
+    pub(super) subject: Subject<'s>,
+    pub(super) walkthrough: &'s Walkthrough<'s>,
+    pub(super) step: &'s query::Step,
+    /// The steps just before it that only wrote clues in.
+    pub(super) clues: &'s [query::Step],
+}
+
+impl Step<'_> {
+    /// Its place among the deductions, from 1. `None` for the steps at the start that only write the clues in.
+    pub fn number(&self) -> Option<usize> {
+        Some(self.walkthrough.deductions).filter(|number| *number > 0)
+    }
+
+    /// What it `gives`, `from` which facts and `by` which instances, as in the command's JSON.
+    pub fn fields(&self) -> Values {
+        Values(steps::fields(&self.subject.grounded.model, self.step).into())
+    }
+
+    /// In words.
+    pub fn text(&self) -> String {
+        self.painted("", Paint::default())
+    }
+
+    /// The puzzle as it stands after the step, with the step's cells marked.
+    pub fn svg(&self) -> Result<String, Error> {
+        self.walkthrough.svg(self.step).map_err(|error| self.subject.error(error))
+    }
+
+    pub(crate) fn painted(&self, lead: &str, paint: Paint) -> String {
+        self.walkthrough.text(lead, self.step, paint)
+    }
+
+    /// The clues that were written in before the first deduction, all in one.
+    pub(crate) fn clues(&self) -> String {
+        if self.clues.is_empty() { String::new() } else { steps::clues_text(&self.subject.grounded.model, self.clues) }
+    }
+}
+
+/// A new puzzle with exactly one solution.
+pub struct Made<'m> {
+    pub(super) draft: &'m Draft,
+    pub(super) made: &'m maker::Made,
+}
+
+impl Made<'_> {
+    /// Its `params`, its `solution`, and its `difficulty` if one was asked for.
+    pub fn fields(&self) -> Values {
+        Values(self.made.fields(self.draft.program()).into())
+    }
+
+    /// Its puzzle file.
+    pub fn text(&self) -> String {
+        self.text_with_paths(&Path::to_owned, &Path::to_owned)
+    }
+
+    /// As it is handed out, with its title and its rules.
+    pub fn svg(&self) -> Result<String, Error> {
+        self.subject().handout().map_err(|error| self.subject().error(error))
+    }
+
+    /// For a file in another folder: `written` respells a path of the puzzle file, and `given` one that replaced it.
+    pub(crate) fn text_with_paths(
+        &self,
+        written: &dyn Fn(&Path) -> PathBuf,
+        given: &dyn Fn(&Path) -> PathBuf,
+    ) -> String {
+        let mut overrides = self.draft.overrides().clone();
+        for (_, path) in &mut overrides.files {
+            *path = given(path);
+        }
+        self.draft.program().rewritten(&self.made.params, &overrides, written)
+    }
+
+    pub(crate) fn leaf(&self) -> Result<booklet::Leaf, Error> {
+        let subject = self.subject();
+        let blank = subject.blank().map_err(|error| subject.error(error))?.svg(subject.title());
+        let answer = super::Viewer::of(subject, Stop::default()).svg_of(&self.made.solution)?;
+        Ok(booklet::Leaf { blank, answer, difficulty: self.made.difficulty })
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        let program = self.draft.program();
+        Subject { program, grounded: &self.made.grounded, sources: &program.sources }
+    }
+}

@@ -1,0 +1,161 @@
+//! Solutions, in each form that a shell shows.
+
+use super::subject::Subject;
+use super::{Diagnostic, Error, Puzzle, Solution};
+use crate::answer::AS_SHOWN;
+use crate::budget::Stop;
+use crate::compile::{Grounded, Program, Shown, value_of_json};
+use crate::diagnostic::{self as inner, Code};
+use crate::render::json::{self, SolutionLine};
+use crate::render::picture::{self, Picture};
+use crate::render::standing::Standing;
+use crate::render::tables::{Table, tables};
+use crate::render::terminal::Paint;
+use crate::render::{self, Entries, csv, text, workbook};
+use crate::source::Sources;
+
+type Result<T> = std::result::Result<T, Error>;
+
+pub struct Viewer<'p> {
+    subject: Subject<'p>,
+    /// Why part of a display was undefined, the first time that one was.
+    notes: Vec<inner::Diagnostic>,
+    has_noted: bool,
+    stop: Stop,
+    /// A display was too slow to finish after the stop, so the variables are shown from now on.
+    has_given_up: bool,
+    line: Option<SolutionLine>,
+}
+
+type Show = fn(&Program, &Grounded, &Sources, &[i64], &Stop) -> Option<inner::Result<Shown>>;
+
+#[derive(Default)]
+struct View {
+    picture: Option<Picture>,
+    tables: Vec<Table>,
+}
+
+impl<'p> Viewer<'p> {
+    pub fn new(puzzle: &'p Puzzle, stop: Stop) -> Self {
+        Viewer::of(puzzle.subject(), stop)
+    }
+
+    pub(super) fn of(subject: Subject<'p>, stop: Stop) -> Self {
+        Viewer { subject, notes: Vec::new(), has_noted: false, stop, has_given_up: false, line: None }
+    }
+
+    /// The notes that showing has given rise to since the last call.
+    pub fn take_notes(&mut self) -> Vec<Diagnostic> {
+        Diagnostic::all(&std::mem::take(&mut self.notes), self.subject.sources)
+    }
+
+    /// `None` once it has given up.
+    fn evaluate(&mut self, show: Show, assignment: &[i64]) -> Result<Option<Shown>> {
+        let Subject { program, grounded, sources } = self.subject;
+        if self.has_given_up {
+            return Ok(None);
+        }
+        let shown = show(program, grounded, sources, assignment, &self.stop).transpose();
+        let Some(shown) = shown.map_err(|error| self.subject.error(error))? else {
+            self.has_given_up = true;
+            self.notes.push(inner::Diagnostic::new(
+                Code::DisplayStopped,
+                "stopped while working out what to show, so the variables are shown",
+            ));
+            return Ok(None);
+        };
+        if !shown.notes.is_empty() && !self.has_noted {
+            self.notes.extend(shown.notes.iter().cloned());
+            self.has_noted = true;
+        }
+        Ok(Some(shown))
+    }
+
+    /// `None` if the puzzle has no `[display]`, or there is no time for it.
+    pub(super) fn display(&mut self, assignment: &[i64]) -> Result<Option<Entries>> {
+        let shown = self.evaluate(Program::display, assignment)?.filter(|shown| !shown.entries.is_empty());
+        Ok(shown.map(|shown| shown.entries.into_iter().map(|(name, _, value)| (name, value)).collect()))
+    }
+
+    /// The `[display]`, or else the visible variables.
+    pub(super) fn entries(&mut self, assignment: &[i64]) -> Result<Entries> {
+        Ok(self.display(assignment)?.unwrap_or_else(|| render::variables(&self.subject.grounded.model, assignment)))
+    }
+
+    fn view(&mut self, assignment: &[i64]) -> Result<View> {
+        let shown = self.evaluate(Program::picture, assignment)?.filter(|shown| !shown.entries.is_empty());
+        let picture = shown.map(|shown| picture::read(&shown.entries)).transpose();
+        let picture = picture.map_err(|error| self.subject.error(error))?;
+        Ok(View { picture, tables: tables(&self.entries(assignment)?) })
+    }
+
+    /// A grid under `[picture]` takes the place of the variables. Cells that differ from `earlier` are marked.
+    pub fn text(&mut self, solution: &Solution, earlier: Option<&Solution>, paint: Paint) -> Result<String> {
+        let earlier = earlier.map(|earlier| self.view(&earlier.assignment)).transpose()?.unwrap_or_default();
+        let view = self.view(&solution.assignment)?;
+        let grid = view.picture.and_then(|picture| picture.text(earlier.picture.as_ref(), paint));
+        let shows_tables = grid.is_none() || self.subject.program.has_display();
+        let tables = shows_tables.then(|| text::tables(&view.tables, &earlier.tables, paint));
+        Ok(grid.into_iter().chain(tables).map(|text| text + "\n").chain([solution.standing().text(paint)]).collect())
+    }
+
+    /// Adds the line that `--json` prints to `line`.
+    pub fn json(&mut self, solution: &Solution, line: &mut String) -> Result<()> {
+        let mut more = solution.standing().fields();
+        more.extend(self.display(&solution.assignment)?.map(|display| ("display".into(), json::entries(&display))));
+        let writer = self.line.get_or_insert_with(|| SolutionLine::new(&self.subject.grounded.model));
+        writer.write(line, &solution.assignment, &more);
+        Ok(())
+    }
+
+    pub fn csv(&mut self, solution: &Solution) -> Result<String> {
+        Ok(csv::tables(&tables(&self.entries(&solution.assignment)?)))
+    }
+
+    /// Whether no solution can have a value outside ASCII.
+    pub fn has_only_ascii(&self) -> bool {
+        self.subject.grounded.model.texts.iter().all(|text| text.is_ascii())
+    }
+
+    /// For a page: the picture, if the puzzle has one, and the tables that go with it.
+    pub fn slide(&mut self, solution: &Solution) -> Result<(Option<String>, Vec<Table>)> {
+        Ok(match self.subject.program.has_picture() {
+            true => (Some(self.svg(solution)?), tables(&self.display(&solution.assignment)?.unwrap_or_default())),
+            false => (None, tables(&self.entries(&solution.assignment)?)),
+        })
+    }
+
+    /// What `csv` has, then the variables so that it can be read back, and then how the solution stands.
+    pub fn workbook(&mut self, solution: &Solution) -> Result<Vec<u8>> {
+        let (model, assignment) = (&self.subject.grounded.model, &solution.assignment);
+        let variables = render::variables(model, assignment);
+        let mut shown = self.display(assignment)?.unwrap_or_default();
+        for (name, _) in shown.iter_mut().filter(|(name, _)| model.arrays.iter().any(|array| array.name == *name)) {
+            *name = format!("{name}{AS_SHOWN}").as_str().into();
+        }
+        let mut all = tables(&shown);
+        all.extend(tables(&variables));
+        all.extend(Standing::of(model, assignment, &[]).tables());
+        workbook::write(&all).map_err(|error| {
+            inner::Diagnostic::new(Code::CannotWrite, format!("the answer does not fit in a workbook: {error}")).into()
+        })
+    }
+
+    pub fn svg(&mut self, solution: &Solution) -> Result<String> {
+        self.svg_of(&solution.assignment)
+    }
+
+    pub(super) fn svg_of(&mut self, assignment: &[i64]) -> Result<String> {
+        let view = self.view(assignment)?;
+        let picture = view.picture.unwrap_or_else(|| Picture::of_tables(&view.tables));
+        Ok(picture.svg(self.subject.program.title.as_deref().unwrap_or("A solution")))
+    }
+}
+
+/// A line that `--json` has printed, as tables. The puzzle is not at hand, so there is no picture.
+pub fn text_of_solution_line(line: &str, paint: Paint) -> String {
+    let line: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
+    let shown = line.get("display").unwrap_or(&line["solution"]).as_object().into_iter().flatten();
+    let entries = shown.filter_map(|(name, value)| Some((name.as_str().into(), value_of_json(value)?)));
+    text::tables(&tables(&Vec::from_iter(entries)), &[], paint) + "\n"
+}

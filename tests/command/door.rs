@@ -1,0 +1,62 @@
+//! The command and the bridge ask through one door, so each has every question and gets the same answer.
+
+use crate::Folder;
+use puzzle_solve::{Options, Puzzle, bridge};
+use serde_json::{Value as Json, json};
+use std::collections::BTreeSet;
+
+const PUZZLE: &str = r#"
+params.given = "1..."
+variables.cell = { index = "1..2, 1..2", domain = "1..2" }
+constraints.lines = "all_different(line) for line in cell + columns(cell)"
+constraints.givens = "cell[r, c] == v for (r, c, v) in cells(grid(given, 2)) if v != '.'"
+wishes.high = "cell[1, 1] == 2"
+clues.given = "cell"
+"#;
+
+/// These are about a terminal or a process.
+const OTHER_COMMANDS: [&str; 8] = ["merge", "new", "flatzinc", "minizinc", "lsp", "schema", "completions", "manual"];
+
+#[test]
+fn every_question_of_the_command_gets_the_same_answer_through_the_bridge() {
+    let folder = Folder::new();
+    folder.write("p.toml", PUZZLE).write("a.json", r#"{"cell": [[null, 1], [null, null]]}"#);
+    let answer = json!({ "file": folder.path("a.json") });
+    let questions = [
+        ("p.toml", json!({ "solve": {} })),
+        ("p.toml --count --best", json!({ "solve": { "goal": "count", "best": true } })),
+        ("p.toml -n 2", json!({ "solve": { "goal": { "first": 2 } } })),
+        ("check p.toml", json!("check")),
+        ("eval p.toml len(given+given)", json!({ "eval": "len(given+given)" })),
+        ("eval p.toml chars(given)", json!({ "eval": "chars(given)" })),
+        ("verify p.toml a.json", json!({ "verify": answer })),
+        ("why p.toml", json!("why")),
+        ("relax p.toml lines", json!({ "relax": ["lines"] })),
+        ("forced p.toml --best", json!({ "forced": { "best": true } })),
+        ("spare p.toml givens", json!({ "spare": "givens" })),
+        ("steps p.toml", json!({ "steps": null })),
+        ("hint p.toml a.json", json!({ "hint": answer })),
+        ("make p.toml -n 2 --keep", json!({ "make": { "n": 2, "keep": true } })),
+        ("tree p.toml --first", json!({ "tree": { "first": true } })),
+        ("estimate p.toml --probes 5", json!({ "estimate": 5 })),
+    ];
+    let puzzle = Puzzle::load(folder.path("p.toml"), &[]).unwrap();
+    for (words, question) in &questions {
+        let mut end = json!({ "status": "error" });
+        let request = json!({ "ask": question }).to_string();
+        let asked = bridge::ask(&puzzle, &request, &Options::default(), &mut |event| end = event.parse().unwrap());
+        assert_eq!(asked.is_err(), words.contains("given+given"), "{words}");
+        let Json::Object(last) = folder.last(words) else { panic!("{words}") };
+        for (field, value) in
+            last.iter().filter(|(field, _)| !["diagnostics", "file", "seconds"].contains(&field.as_str()))
+        {
+            assert_eq!(&end[field], value, "{words}: {field}");
+        }
+    }
+
+    let help = folder.solve("--help").out;
+    let listed = help.split("Arguments:").next().unwrap().lines();
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty()));
+    let asked = questions.iter().filter_map(|(words, _)| words.split(' ').next()).filter(|word| *word != "p.toml");
+    assert_eq!(BTreeSet::from_iter(commands), asked.chain(OTHER_COMMANDS).collect());
+}
