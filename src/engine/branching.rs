@@ -141,7 +141,7 @@ impl Brancher {
                     bare(variable).at_most(store.low(bare(variable)))
                 }
                 _ if is_guided => self.towards(store, variable, self.remembered(variable)),
-                Strategy::Fewest => self.towards(store, variable, self.remembered(variable)),
+                Strategy::DomWdeg => self.towards(store, variable, self.remembered(variable)),
                 _ => self.fresh(store, variable),
             });
         }

@@ -9,12 +9,12 @@ pub enum Strategy {
     /// Learning, and the variables of recent conflicts.
     Activity,
     /// Learning, and the fewest values for the weight.
-    Fewest,
+    DomWdeg,
     /// Learning, and the order that the modeller gave.
     Script,
 }
 
-const ROUND: [Strategy; 3] = [Strategy::Dive, Strategy::Activity, Strategy::Fewest];
+const ROUND: [Strategy; 3] = [Strategy::Dive, Strategy::Activity, Strategy::DomWdeg];
 /// Their shares of a round. Learning matters less in the first, and where every solution must be walked to anyway.
 const EVEN_SHARES: [u64; 3] = [2, 6, 2];
 const LEARNING_SHARES: [u64; 3] = [1, 14, 1];
@@ -94,7 +94,7 @@ impl Schedule {
             Strategy::Dive => {
                 !self.exhaustive && self.since_restart > self.tuning.dive_restart * luby(self.restarts_in_turn)
             }
-            Strategy::Activity | Strategy::Fewest | Strategy::Script => {
+            Strategy::Activity | Strategy::DomWdeg | Strategy::Script => {
                 self.since_restart > self.tuning.learning_restart * luby(self.restarts_in_turn)
             }
         };

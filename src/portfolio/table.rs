@@ -125,7 +125,7 @@ pub static MEMBERS: &[Member] = &[
         wait: |it| it.wait_by_rules(WAIT_OF_AN_ENGINE),
         tasks: Tasks::ForEngine,
         make: |it, copy| {
-            lister(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::Dive, Strategy::Fewest][copy]))
+            lister(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::Dive, Strategy::DomWdeg][copy]))
         },
         ..RIVAL
     },
@@ -215,7 +215,7 @@ pub static MEMBERS: &[Member] = &[
     Member {
         joins: Joins::OnSpareThreads,
         make: |it, copy| {
-            optimiser(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::Fewest, Strategy::Dive][copy]))
+            optimiser(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::DomWdeg, Strategy::Dive][copy]))
         },
         ..OPTIMISER
     },

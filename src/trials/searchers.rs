@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 pub const STRATEGIES: [Option<Strategy>; 4] =
-    [None, Some(Strategy::Dive), Some(Strategy::Activity), Some(Strategy::Fewest)];
+    [None, Some(Strategy::Dive), Some(Strategy::Activity), Some(Strategy::DomWdeg)];
 
 pub fn engine(problem: &Problem, seed: Option<u64>, strategy: Option<Strategy>) -> EngineSearcher {
     let mut lowering = Lowering::new(problem, seed, TINY);
