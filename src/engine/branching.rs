@@ -3,8 +3,8 @@
 use super::Engine;
 use super::activity::Activity;
 use super::fact::{Fact, Int, View};
+use super::fixed_search::Stage;
 use super::schedule::Strategy;
-use super::script::Stage;
 use super::store::Store;
 use crate::budget::Budget;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -21,7 +21,7 @@ const CONSTRAINTS_FOR_A_FAILURE: f32 = 16.0;
 
 pub struct Brancher {
     pub activity: Activity,
-    pub script: Vec<Stage>,
+    pub stages: Vec<Stage>,
     /// The puzzle's own variables. Those before `Cursor::targets` are fixed.
     targets: Vec<u32>,
     /// For weighted degree (Boussemart and others, 2004): constraints, plus failures.
@@ -55,7 +55,7 @@ impl Brancher {
     pub fn new(seed: Option<u64>) -> Self {
         Brancher {
             activity: Activity::default(),
-            script: Vec::new(),
+            stages: Vec::new(),
             targets: Vec::new(),
             weights: Vec::new(),
             saved: Vec::new(),
@@ -122,8 +122,8 @@ impl Brancher {
 
     /// `None` once every variable is fixed.
     pub fn next(&mut self, store: &Store, strategy: Strategy, budget: &mut Budget) -> Option<Fact> {
-        if strategy == Strategy::Script {
-            return self.scripted(store, budget).or_else(|| self.next(store, Strategy::Activity, budget));
+        if strategy == Strategy::FixedSearch {
+            return self.next_fixed_decision(store, budget).or_else(|| self.next(store, Strategy::Activity, budget));
         }
         if strategy == Strategy::Activity {
             while let Some(variable) = self.activity.top() {

@@ -12,22 +12,22 @@ mod clauses;
 mod encoding;
 mod exchange;
 mod fact;
+mod fixed_search;
 mod learning;
 mod listing;
 mod literals;
 mod propagation;
 mod schedule;
-mod script;
 mod search;
 mod slack;
 mod store;
 
 pub use exchange::Exchange;
 pub use fact::{Fact, Int, LIMIT};
+pub use fixed_search::Stage;
 pub use listing::{Listing, Restriction};
 pub use propagation::{Priority, Propagator, Trigger};
 pub use schedule::Strategy;
-pub use script::Stage;
 pub use slack::SlackWatch;
 pub use store::{Conflict, Past, Propagated, Store};
 

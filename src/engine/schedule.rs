@@ -11,7 +11,7 @@ pub enum Strategy {
     /// Learning, and the fewest values for the weight.
     DomWdeg,
     /// Learning, and the order that the modeller gave.
-    Script,
+    FixedSearch,
 }
 
 const ROUND: [Strategy; 3] = [Strategy::Dive, Strategy::Activity, Strategy::DomWdeg];
@@ -94,7 +94,7 @@ impl Schedule {
             Strategy::Dive => {
                 !self.exhaustive && self.since_restart > self.tuning.dive_restart * luby(self.restarts_in_turn)
             }
-            Strategy::Activity | Strategy::DomWdeg | Strategy::Script => {
+            Strategy::Activity | Strategy::DomWdeg | Strategy::FixedSearch => {
                 self.since_restart > self.tuning.learning_restart * luby(self.restarts_in_turn)
             }
         };

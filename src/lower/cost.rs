@@ -37,11 +37,11 @@ impl Lowering {
     }
 
     /// Gives the engine a script that takes each part at its least, first those with few values and much at stake.
-    pub fn script_greedily(&mut self, problem: &Problem, cost: TermId) {
+    pub fn set_greedy_search(&mut self, problem: &Problem, cost: TermId) {
         let mut parts = self.weighted_parts(problem, cost).map_or_else(Vec::new, |(parts, _)| parts);
         parts.sort_by_key(|(weight, int)| weight * (self.bounds(*int).0 - self.bounds(*int).1));
         let ints = parts.into_iter().map(|(_, int)| int).collect();
-        self.engine.follow_script(vec![Stage {
+        self.engine.set_fixed_search(vec![Stage {
             ints,
             variable: VariableChoice::FewestValues,
             value: ValueChoice::Least,

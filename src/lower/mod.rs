@@ -204,14 +204,14 @@ impl Lowering {
     }
 
     /// The same, searching in the order of the model's hints.
-    pub fn scripted(mut self) -> Self {
+    pub fn with_fixed_search(mut self) -> Self {
         let model = self.model.clone();
         let mut stages = Vec::new();
         for hint in &model.hints {
             let ints = hint.terms.iter().filter_map(|term| self.number(*term)).collect();
             stages.push(Stage { ints, variable: hint.variable, value: hint.value });
         }
-        self.engine.follow_script(stages);
+        self.engine.set_fixed_search(stages);
         self
     }
 

@@ -112,7 +112,7 @@ pub static MEMBERS: &[Member] = &[
     Member {
         applies: Context::hints_lead,
         tasks: Tasks::All,
-        make: |it, _| lister(it, it.lowering(false).scripted()),
+        make: |it, _| lister(it, it.lowering(false).with_fixed_search()),
         ..FAVOURITE
     },
     Member { applies: |it| it.packed().is_some(), make: |it, _| boxed(it.packed()?.clone()), ..FAVOURITE },
@@ -132,7 +132,7 @@ pub static MEMBERS: &[Member] = &[
     Member {
         applies: |it| it.has_hints() && !it.hints_lead(),
         tasks: Tasks::All,
-        make: |it, _| lister(it, it.lowering(false).scripted()),
+        make: |it, _| lister(it, it.lowering(false).with_fixed_search()),
         ..RIVAL
     },
     Member {
@@ -222,7 +222,7 @@ pub static MEMBERS: &[Member] = &[
     Member {
         applies: Context::has_hints,
         share: |it| if it.hints_lead() { FULL_SHARE } else { FULL_SHARE / 3 },
-        make: |it, _| optimiser(it, it.lowering(it.orders_values()).scripted()),
+        make: |it, _| optimiser(it, it.lowering(it.orders_values()).with_fixed_search()),
         ..OPTIMISER
     },
     Member {

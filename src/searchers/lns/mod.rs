@@ -52,7 +52,7 @@ impl Lns {
         seed: Option<u64>,
         tuning: Tuning,
     ) -> Self {
-        lowering.script_greedily(problem, cost);
+        lowering.set_greedy_search(problem, cost);
         let propagating_once = 4 * problem.model.terms.count() as u64;
         let work_on_an_attempt = tuning.work_on_a_neighbourhood + propagating_once;
         Lns {
@@ -82,7 +82,7 @@ impl Lns {
         }
         let (neighbourhood, kept) = self.neighbourhoods.draw(&self.problem, &best.assignment, &mut self.random);
         let is_greedy = self.neighbourhoods.all[neighbourhood].is_greedy;
-        self.lowering.engine.pin(if is_greedy { Strategy::Script } else { Strategy::Activity });
+        self.lowering.engine.pin(if is_greedy { Strategy::FixedSearch } else { Strategy::Activity });
         let facts = [self.region.clone(), self.lowering.fixing(&kept, &best.assignment)].concat();
         self.lowering.engine.assume(&facts);
         budget.spend(6 * self.problem.variables.len() + 100);

@@ -17,19 +17,19 @@ pub struct Stage {
 
 impl Engine {
     /// Whatever the stages leave open is then decided by activity.
-    pub fn follow_script(&mut self, stages: Vec<Stage>) {
+    pub fn set_fixed_search(&mut self, stages: Vec<Stage>) {
         for int in stages.iter().flat_map(|stage| &stage.ints) {
             self.store.note_bounds_are_read(int.variable());
         }
-        self.brancher.script = stages;
-        self.pin(Strategy::Script);
+        self.brancher.stages = stages;
+        self.pin(Strategy::FixedSearch);
     }
 }
 
 impl Brancher {
-    pub(super) fn scripted(&mut self, store: &Store, budget: &mut Budget) -> Option<Fact> {
+    pub(super) fn next_fixed_decision(&mut self, store: &Store, budget: &mut Budget) -> Option<Fact> {
         let (int, value) =
-            self.script.iter().find_map(|stage| Some((self.choose(stage, store, budget)?, stage.value)))?;
+            self.stages.iter().find_map(|stage| Some((self.choose(stage, store, budget)?, stage.value)))?;
         let low = store.low(int);
         let high = store.high(int);
         let middle = low + (high - low) / 2;
