@@ -39,8 +39,8 @@ pub struct Tuning {
     pub work_on_a_task: u64,
     /// With several ranks, the work without a better solution after which the next has its turn.
     pub work_on_a_rank: u64,
-    /// The work after which an attempt to improve by a leap, or within one neighbourhood, is given up.
-    pub work_on_a_leap: u64,
+    /// The work after which an attempt to improve by a probe, or within one neighbourhood, is given up.
+    pub work_on_an_objective_probe: u64,
     pub work_on_a_neighbourhood: u64,
 }
 
@@ -68,7 +68,7 @@ impl Default for Tuning {
             fewest_to_recolour: 200,
             work_on_a_task: 30_000_000,
             work_on_a_rank: 10_000_000,
-            work_on_a_leap: 300_000,
+            work_on_an_objective_probe: 300_000,
             work_on_a_neighbourhood: 50_000,
         }
     }

@@ -17,19 +17,19 @@ pub struct BranchAndBound {
     cost: TermId,
     lowering: Lowering,
     tuning: Tuning,
-    /// The share of what may be left to gain that the next leap tries for.
+    /// The share of what may be left to gain that the next probe tries for.
     boldness: f64,
     /// Its own last solution, which its engine follows already.
     found: Vec<i64>,
     /// The cube in hand.
     region: Vec<Fact>,
-    leap: Option<Leap>,
-    /// The engine's assumptions say what `region` and `leap` do.
+    probe: Option<ObjectiveProbe>,
+    /// The engine's assumptions say what `region` and `probe` do.
     is_aimed: bool,
 }
 
 /// An attempt to get much better at once. A cost that falls by one at a time across a huge range would take for ever.
-struct Leap {
+struct ObjectiveProbe {
     cost: i128,
     patience: Budget,
 }
@@ -46,22 +46,22 @@ impl BranchAndBound {
             boldness: FIRST_BOLDNESS,
             found: Vec::new(),
             region: Vec::new(),
-            leap: None,
+            probe: None,
             is_aimed: false,
         }
     }
 
     fn aim(&mut self) {
         let mut facts = self.region.clone();
-        if let Some(leap) = &self.leap {
-            facts.push(self.lowering.at_most(self.cost, leap.cost));
+        if let Some(probe) = &self.probe {
+            facts.push(self.lowering.at_most(self.cost, probe.cost));
         }
         self.lowering.engine.assume(&facts);
         self.is_aimed = true;
     }
 
-    fn give_up_leap(&mut self) {
-        self.leap = None;
+    fn give_up_probe(&mut self) {
+        self.probe = None;
         self.is_aimed = false;
     }
 }
@@ -73,7 +73,7 @@ impl Searcher for BranchAndBound {
 
     fn start(&mut self, cube: &Cube) {
         self.region = self.lowering.facts_of(cube);
-        self.give_up_leap();
+        self.give_up_probe();
     }
 
     fn improve_on(&mut self, best: &Arc<Best>) {
@@ -81,13 +81,13 @@ impl Searcher for BranchAndBound {
             self.lowering.follow(
                 &self.problem.variables,
                 &best.assignment,
-                &mut Budget::new(self.tuning.work_on_a_leap),
+                &mut Budget::new(self.tuning.work_on_an_objective_probe),
             );
         }
         self.lowering.require_below(self.cost, best.cost);
         let gain = ((best.cost - self.lowering.least(self.cost)) as f64 * self.boldness) as i128;
-        let patience = Budget::new(self.tuning.work_on_a_leap);
-        self.leap = (gain > 1).then_some(Leap { cost: best.cost - gain, patience });
+        let patience = Budget::new(self.tuning.work_on_an_objective_probe);
+        self.probe = (gain > 1).then_some(ObjectiveProbe { cost: best.cost - gain, patience });
         self.is_aimed = false;
     }
 
@@ -104,11 +104,11 @@ impl Searcher for BranchAndBound {
             self.boldness = (2.0 * self.boldness).min(MOST_BOLDNESS);
         } else if self.lowering.engine.is_overgrown() {
             return Err(GaveUp);
-        } else if let Some(leap) = &mut self.leap {
-            leap.patience.spend(budget.spent_since(before));
-            if step == Step::Exhausted || leap.patience.is_spent() {
+        } else if let Some(probe) = &mut self.probe {
+            probe.patience.spend(budget.spent_since(before));
+            if step == Step::Exhausted || probe.patience.is_spent() {
                 self.boldness /= if step == Step::Exhausted { 2.0 } else { 4.0 };
-                self.give_up_leap();
+                self.give_up_probe();
             }
             return Ok(Step::Paused);
         }

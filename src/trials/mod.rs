@@ -44,7 +44,7 @@ const TINY: Tuning = Tuning {
     fewest_to_recolour: 2,
     work_on_a_task: 1000,
     work_on_a_rank: 150,
-    work_on_a_leap: 100,
+    work_on_an_objective_probe: 100,
     work_on_a_neighbourhood: 20,
 };
 
