@@ -35,12 +35,12 @@ mod engine;
 mod files;
 mod flatzinc;
 mod gallery;
+mod invariants;
 mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
 mod model;
 mod moment;
-mod network;
 mod portfolio;
 mod propagators;
 mod query;

@@ -4,8 +4,8 @@
 use super::{Best, FULL_SHARE, Searched, Searcher};
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
+use crate::invariants::{Cost, InvariantGraph};
 use crate::model::{Cube, TermId, VarId};
-use crate::network::{Cost, Network};
 use std::sync::Arc;
 
 /// About a minute's worth, and a second's.
@@ -15,7 +15,7 @@ const MOST_VALUES: u64 = 1 << 16;
 
 pub struct Odometer {
     problem: Arc<Problem>,
-    network: Network,
+    graph: InvariantGraph,
     assignments: u64,
     /// The first turns fastest.
     wheels: Vec<Wheel>,
@@ -39,10 +39,10 @@ impl Odometer {
     pub fn new(problem: &Arc<Problem>, cost: TermId) -> Option<Odometer> {
         let sizes = problem.roots().into_iter().map(|variable| problem.domains[variable].size());
         let count = sizes.map(|size| if size > MOST_VALUES { u64::MAX } else { size }).fold(1, u64::saturating_mul);
-        let network = (count <= MOST_ASSIGNMENTS).then(|| Network::new(problem, Cost::Measured(cost), &[]))??;
+        let graph = (count <= MOST_ASSIGNMENTS).then(|| InvariantGraph::new(problem, Cost::Measured(cost), &[]))??;
         Some(Odometer {
             problem: problem.clone(),
-            network,
+            graph,
             assignments: count,
             wheels: Vec::new(),
             is_finished: true,
@@ -58,9 +58,9 @@ impl Odometer {
             if wheel.turns_left > 0 {
                 wheel.turns_left -= 1;
                 wheel.place = (wheel.place + 1) % wheel.values.len();
-                self.network.set(wheel.variable, wheel.values[wheel.place]);
-                self.network.settle();
-                self.network.keep();
+                self.graph.set(wheel.variable, wheel.values[wheel.place]);
+                self.graph.settle();
+                self.graph.keep();
                 return;
             }
             wheel.turns_left = wheel.values.len() - 1;
@@ -70,7 +70,7 @@ impl Odometer {
 
     /// The wheels keep to the cube, but an alias has no wheel.
     fn is_in_cube(&self) -> bool {
-        self.cube.iter().all(|(variable, set)| set.contains(self.network.value(*variable).into()))
+        self.cube.iter().all(|(variable, set)| set.contains(self.graph.value(*variable).into()))
     }
 }
 
@@ -85,14 +85,14 @@ impl Searcher for Odometer {
         self.wheels.clear();
         self.is_finished = within.is_contradictory;
         self.is_fresh = true;
-        for variable in self.network.inputs.clone().into_iter().filter(|_| !within.is_contradictory) {
+        for variable in self.graph.inputs.clone().into_iter().filter(|_| !within.is_contradictory) {
             let values: Vec<i64> = within.domains[variable].values().collect();
-            self.network.set(variable, values[0]);
+            self.graph.set(variable, values[0]);
             self.wheels.push(Wheel { variable, place: 0, turns_left: values.len() - 1, values });
         }
         self.wheels.retain(|wheel| wheel.turns_left > 0);
-        self.network.settle();
-        self.network.keep();
+        self.graph.settle();
+        self.graph.keep();
     }
 
     fn improve_on(&mut self, best: &Arc<Best>) {
@@ -108,10 +108,10 @@ impl Searcher for Odometer {
                 return Ok(Step::Exhausted);
             }
             self.steps += 1;
-            budget.spend(1 + std::mem::take(&mut self.network.work) / 3);
-            if self.network.broken().is_empty() && i128::from(self.network.cost()) < self.to_beat && self.is_in_cube() {
+            budget.spend(1 + std::mem::take(&mut self.graph.work) / 3);
+            if self.graph.broken().is_empty() && i128::from(self.graph.cost()) < self.to_beat && self.is_in_cube() {
                 for &variable in &self.problem.variables {
-                    assignment[variable] = self.network.value(variable);
+                    assignment[variable] = self.graph.value(variable);
                 }
                 return Ok(Step::Solution);
             }

@@ -4,8 +4,8 @@
 use super::{Nested, Packed, Searched, Searcher, Tabled};
 use crate::analyse::{Problem, Rule};
 use crate::budget::{Budget, Statistics, Step};
+use crate::invariants::{Cost, InvariantGraph};
 use crate::model::Cube;
-use crate::network::{Cost, Network};
 use std::sync::Arc;
 
 /// Its share halves each time that the solutions sifted out, for each that passes, double beyond this.
@@ -15,7 +15,7 @@ const MOST_HALVINGS: u32 = 5;
 pub struct Sieve {
     searcher: Box<dyn Searcher>,
     /// Of the rules that the searcher does not have.
-    rest: Network,
+    rest: InvariantGraph,
 
     sifted_out: u64,
     passed: u64,
@@ -47,7 +47,7 @@ impl Sieve {
             let (taken, rest) = problem.rules.iter().cloned().partition(|rule| suits(problem, rule));
             let with = |rules| Problem { rules, variables: problem.variables.clone(), ..problem.emptied() };
             let searcher = make(with(taken))?;
-            let rest = Network::new(&with(rest), Cost::Ignored, &[])?;
+            let rest = InvariantGraph::new(&with(rest), Cost::Ignored, &[])?;
             Some(Sieve { searcher, rest, sifted_out: 0, passed: 0 })
         })
     }

@@ -1,13 +1,13 @@
-//! Each searcher for better solutions on its own, and the network that some of them walk on.
+//! Each searcher for better solutions on its own, and the graph that some of them walk on.
 
 use super::TINY;
 use super::brute_force::{Truth, visible};
 use super::searchers::on_problems;
 use crate::analyse::{Problem, RuleTest};
 use crate::budget::{Budget, Step};
+use crate::invariants::{Cost, InvariantGraph};
 use crate::lower::Lowering;
 use crate::model::{Cube, FinalCheck, TermId};
-use crate::network::{Cost, Network};
 use crate::searchers::{Anneal, Best, CoreGuided, Lns, Odometer, Repair, Searcher};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -109,26 +109,26 @@ fn repair_finds_only_solutions() {
 }
 
 #[test]
-fn the_network_knows_which_rules_are_broken_through_changes_and_undoing() {
+fn the_invariant_graph_knows_which_rules_are_broken_through_changes_and_undoing() {
     on_problems(|problem, _, seed| {
-        let network = Network::new(problem, Cost::Ignored, &crate::analyse::definitions(problem));
-        let Some(mut network) = network.filter(|network| !network.inputs.is_empty()) else { return false };
+        let graph = InvariantGraph::new(problem, Cost::Ignored, &crate::analyse::definitions(problem));
+        let Some(mut graph) = graph.filter(|graph| !graph.inputs.is_empty()) else { return false };
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         for _ in 0..30 {
             for _ in 0..random.random_range(1..4) {
-                let variable = *network.inputs.choose(&mut random).expect("there is one");
+                let variable = *graph.inputs.choose(&mut random).expect("there is one");
                 let values = Vec::from_iter(problem.domains[variable].values());
-                network.set(variable, *values.choose(&mut random).expect("no domain is empty"));
+                graph.set(variable, *values.choose(&mut random).expect("no domain is empty"));
             }
-            network.settle();
+            graph.settle();
             if random.random() {
-                network.keep()
+                graph.keep()
             } else {
-                network.undo()
+                graph.undo()
             }
             for (place, rule) in problem.rules.iter().enumerate() {
-                let holds = RuleTest::new(problem, rule).holds(|variable| network.value(variable));
-                assert_eq!(network.broken().contains(&(place as u32)), !holds, "{rule:?}");
+                let holds = RuleTest::new(problem, rule).holds(|variable| graph.value(variable));
+                assert_eq!(graph.broken().contains(&(place as u32)), !holds, "{rule:?}");
             }
         }
         true

@@ -4,8 +4,8 @@
 use super::walk::Walk;
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
+use crate::invariants::Cost;
 use crate::model::{Cube, TermId};
-use crate::network::Cost;
 use crate::searchers::{Best, Searched, Searcher};
 use rand::RngExt;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ impl Anneal {
     pub fn new(problem: &Arc<Problem>, cost: TermId, seed: Option<u64>) -> Option<Anneal> {
         let walk = Walk::new(problem, Cost::Measured(cost), seed)?;
         Some(Anneal {
-            first_weights: walk.network.weights.clone(),
+            first_weights: walk.graph.weights.clone(),
             length: FIRST_COOLING * walk.free.len(),
             walk,
             best: None,
@@ -60,22 +60,22 @@ impl Anneal {
         let walk = &mut self.walk;
         let suspect = match walk.random.random_range(0..4) {
             0 | 1 => walk.culprit(),
-            2 => walk.network.blame_cost(&mut walk.random),
+            2 => walk.graph.blame_cost(&mut walk.random),
             _ => None,
         };
         let suspect = suspect.unwrap_or_else(|| walk.anyone());
-        let before = walk.network.cost();
+        let before = walk.graph.cost();
         walk.try_move(suspect);
-        let rise = (walk.network.cost() - before) as f64;
+        let rise = (walk.graph.cost() - before) as f64;
         if rise > 0.0 {
             self.rises += 1.0;
             self.typical_rise += (rise - self.typical_rise) * WEIGHT_OF_A_RISE.max(1.0 / self.rises);
         }
-        let added = rise / self.typical_rise + walk.network.added_penalty();
+        let added = rise / self.typical_rise + walk.graph.added_penalty();
         let is_kept = added <= 0.0
             || added < 20.0 * self.temperature && walk.random.random::<f64>() < (-added / self.temperature).exp();
         walk.conclude(is_kept, added < 0.0 && rise < 0.0, budget);
-        self.was_feasible |= walk.network.broken().is_empty();
+        self.was_feasible |= walk.graph.broken().is_empty();
         self.moves += 1;
         if self.moves.is_multiple_of(LEAST_MOVES_BETWEEN_REVIEWS.max(self.first_weights.len() / 8)) {
             self.review_prices();
@@ -84,15 +84,15 @@ impl Anneal {
     }
 
     fn review_prices(&mut self) {
-        let network = &mut self.walk.network;
-        if std::mem::take(&mut self.was_feasible) && network.broken().is_empty() {
-            for (weight, first) in network.weights.iter_mut().zip(&self.first_weights) {
+        let graph = &mut self.walk.graph;
+        if std::mem::take(&mut self.was_feasible) && graph.broken().is_empty() {
+            for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
                 *weight = (*weight * CHEAPER).max(first / WIDEST_SWING);
             }
         }
-        for place in 0..network.broken().len() {
-            let rule = network.broken()[place] as usize;
-            network.weights[rule] = (network.weights[rule] * DEARER).min(self.first_weights[rule] * WIDEST_SWING);
+        for place in 0..graph.broken().len() {
+            let rule = graph.broken()[place] as usize;
+            graph.weights[rule] = (graph.weights[rule] * DEARER).min(self.first_weights[rule] * WIDEST_SWING);
         }
     }
 
@@ -102,7 +102,7 @@ impl Anneal {
             self.coolings += 1;
             self.length = (self.length as f64 * COOLING_GROWTH) as usize;
             if let Some(best) = &self.best {
-                self.walk.network.load(&best.assignment);
+                self.walk.graph.load(&best.assignment);
             }
         }
         let (hottest, coldest) = RANGES[self.coolings % RANGES.len()];
@@ -119,7 +119,7 @@ impl Searcher for Anneal {
 
     fn improve_on(&mut self, best: &Arc<Best>) {
         if self.best.replace(best.clone()).is_none() {
-            self.walk.network.load(&best.assignment);
+            self.walk.graph.load(&best.assignment);
         }
     }
 
@@ -128,7 +128,7 @@ impl Searcher for Anneal {
         let to_beat = self.best.as_ref().expect("it joins once there is a solution").cost;
         while !budget.is_spent() {
             self.step(budget);
-            if self.walk.network.broken().is_empty() && i128::from(self.walk.network.cost()) < to_beat {
+            if self.walk.graph.broken().is_empty() && i128::from(self.walk.graph.cost()) < to_beat {
                 self.walk.luck.note_find();
                 self.walk.write(assignment);
                 return Ok(Step::Solution);

@@ -1,8 +1,8 @@
 //! The kinds of move. None is known to suit a problem, so each is drawn by what it has gained for its work.
 
 use super::walk::Walk;
+use crate::invariants::Suspect;
 use crate::model::VarId;
-use crate::network::Suspect;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 use smallvec::SmallVec;
@@ -94,7 +94,7 @@ impl Walk {
         match kind {
             Kind::Change => {
                 let value = self.value_for(suspect);
-                self.network.set(variable, value);
+                self.graph.set(variable, value);
             }
             Kind::Chain => self.chain(suspect),
             Kind::Swap => {
@@ -127,11 +127,11 @@ impl Walk {
         let fits = |(to, from): (VarId, VarId)| {
             to.max(from) < self.is_free.len()
                 && self.is_free[to]
-                && self.problem.domains[to].contains(self.network.value(from).into())
+                && self.problem.domains[to].contains(self.graph.value(from).into())
         };
         if pairs.clone().all(fits) {
             for (to, from) in pairs {
-                self.network.set(to, self.network.value(from));
+                self.graph.set(to, self.graph.value(from));
             }
         }
     }
@@ -141,13 +141,13 @@ impl Walk {
         let (mut variable, mut value) = (suspect.0, self.value_for(suspect));
         let length = self.random.random_range(2..=LONGEST_CHAIN);
         loop {
-            let vacated = self.network.value(variable);
-            self.network.set(variable, value);
-            self.network.settle();
+            let vacated = self.graph.value(variable);
+            self.graph.set(variable, value);
+            self.graph.settle();
             changed.push(variable);
-            let is_broken = |rule: &usize| self.network.violation(*rule) > 0;
-            let Some(rule) = self.network.worsened().filter(is_broken).choose(&mut self.random) else { return };
-            let suspects = (0..length).filter_map(|_| self.network.blame_rule(rule, &mut self.random));
+            let is_broken = |rule: &usize| self.graph.violation(*rule) > 0;
+            let Some(rule) = self.graph.worsened().filter(is_broken).choose(&mut self.random) else { return };
+            let suspects = (0..length).filter_map(|_| self.graph.blame_rule(rule, &mut self.random));
             let next = { suspects }.find(|(variable, _)| self.is_free[*variable] && !changed.contains(variable));
             let Some(next) = next.filter(|_| changed.len() < length) else { return };
             variable = next.0;
@@ -178,7 +178,7 @@ impl Walk {
                 let own = (variable - array.variables.start) / stride % length;
                 variable - own * stride + self.random.random_range(0..length) * stride
             };
-            if self.network.value(partner) != self.network.value(variable) {
+            if self.graph.value(partner) != self.graph.value(variable) {
                 break;
             }
         }

@@ -4,8 +4,8 @@
 use super::walk::Walk;
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
+use crate::invariants::Cost;
 use crate::model::{Cube, TermId};
-use crate::network::Cost;
 use crate::searchers::{Best, Searched, Searcher};
 use std::sync::Arc;
 
@@ -42,7 +42,7 @@ impl Repair {
         let mut walk = Walk::new(problem, cost.map_or(Cost::Ignored, Cost::Limited), seed)?;
         walk.scatter(usize::MAX);
         let moves_left = FIRST_ERA * walk.free.len();
-        let first_weights = walk.network.weights.clone();
+        let first_weights = walk.graph.weights.clone();
         let breadth = 1 + walk.free.len() / (first_weights.len() + 1);
         Some(Repair {
             walk,
@@ -61,18 +61,18 @@ impl Repair {
     fn step(&mut self, budget: &mut Budget) {
         let suspect = self.walk.culprit().unwrap_or_else(|| self.walk.anyone());
         self.walk.try_move(suspect);
-        let added = self.walk.network.added_penalty();
+        let added = self.walk.graph.added_penalty();
         let is_gain = added < -f64::from(f32::EPSILON);
         let is_level = added <= f64::from(f32::EPSILON);
-        let strays = self.may_stray && !is_level && !self.walk.network.breaks_another();
+        let strays = self.may_stray && !is_level && !self.walk.graph.breaks_another();
         self.may_stray &= !strays;
         self.walk.conclude(is_level || strays, is_gain, budget);
-        if self.reached.is_none() && self.walk.network.broken().len() < self.fewest_broken {
-            self.fewest_broken = self.walk.network.broken().len();
+        if self.reached.is_none() && self.walk.graph.broken().len() < self.fewest_broken {
+            self.fewest_broken = self.walk.graph.broken().len();
             self.walk.luck.note_find();
         }
         self.failures = if is_gain { 0 } else { self.failures + 1 };
-        if self.failures > PATIENCES[self.era % PATIENCES.len()] * self.walk.network.broken().len() * self.breadth {
+        if self.failures > PATIENCES[self.era % PATIENCES.len()] * self.walk.graph.broken().len() * self.breadth {
             self.failures = 0;
             self.may_stray = true;
             self.raise_weights();
@@ -81,20 +81,20 @@ impl Repair {
         if self.moves_left == 0 {
             self.era += 1;
             self.moves_left = ((FIRST_ERA * self.walk.free.len()) as f64 * ERA_GROWTH.powi(self.era as i32)) as usize;
-            self.walk.network.weights.clone_from(&self.first_weights);
+            self.walk.graph.weights.clone_from(&self.first_weights);
         }
     }
 
     fn raise_weights(&mut self) {
-        let network = &mut self.walk.network;
-        for place in 0..network.broken().len() {
-            let rule = network.broken()[place] as usize;
-            network.weights[rule] += self.first_weights[rule];
+        let graph = &mut self.walk.graph;
+        for place in 0..graph.broken().len() {
+            let rule = graph.broken()[place] as usize;
+            graph.weights[rule] += self.first_weights[rule];
         }
         self.minima += 1;
-        if self.minima >= MINIMA_BETWEEN_SMOOTHINGS.max(network.weights.len() / 50) {
+        if self.minima >= MINIMA_BETWEEN_SMOOTHINGS.max(graph.weights.len() / 50) {
             self.minima = 0;
-            for (weight, first) in network.weights.iter_mut().zip(&self.first_weights) {
+            for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
                 *weight -= SMOOTHING * (*weight - first);
             }
         }
@@ -110,23 +110,23 @@ impl Searcher for Repair {
 
     fn improve_on(&mut self, best: &Arc<Best>) {
         if self.reached != Some(best.cost) {
-            self.walk.network.load(&best.assignment);
+            self.walk.graph.load(&best.assignment);
         }
-        self.walk.network.limit_cost(best.cost as i64 - 1);
+        self.walk.graph.limit_cost(best.cost as i64 - 1);
     }
 
     /// Never `Step::Exhausted`. A solution may come more than once.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
-        if self.reached.is_some() && self.walk.network.broken().is_empty() {
+        if self.reached.is_some() && self.walk.graph.broken().is_empty() {
             self.walk.scatter(1 + self.walk.free.len() / 10);
         }
-        while !self.walk.network.broken().is_empty() {
+        while !self.walk.graph.broken().is_empty() {
             if budget.is_spent() {
                 return Ok(Step::Paused);
             }
             self.step(budget);
         }
-        let cost = self.walk.network.cost().into();
+        let cost = self.walk.graph.cost().into();
         if self.reached.replace(cost) != Some(cost) {
             self.walk.luck.note_find();
         }

@@ -3,15 +3,15 @@
 use super::moves::{Kind, Repertoire};
 use crate::analyse::{Problem, Rule, definitions};
 use crate::budget::{Budget, Statistics};
+use crate::invariants::{Cost, InvariantGraph, Suspect};
 use crate::model::{Node, VarId};
-use crate::network::{Cost, Network, Suspect};
 use crate::searchers::luck::Luck;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
-/// Of a network, in a unit of work; and what drawing a move costs.
+/// Of a graph, in a unit of work; and what drawing a move costs.
 const STEPS_IN_A_UNIT: usize = 2;
 const STEPS_OF_A_DRAW: usize = 14;
 /// The work on which it is judged: at least, for each rule, and for each value of a variable up to so many.
@@ -24,9 +24,9 @@ const MOST_VALUES_DRAWN_EVENLY: u64 = 16;
 
 pub struct Walk {
     pub problem: Arc<Problem>,
-    pub network: Network,
+    pub graph: InvariantGraph,
     pub random: Xoshiro256PlusPlus,
-    /// The network's inputs, and for each variable of the model, whether it is one of them.
+    /// The graph's inputs, and for each variable of the model, whether it is one of them.
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
     pub luck: Luck,
@@ -46,15 +46,15 @@ impl Walk {
         if problem.rules.iter().any(is_global) || terms.ids().any(|term| matches!(terms[term], Node::RegionSum(_))) {
             return None;
         }
-        let network = Network::new(problem, cost, &definitions(problem)).filter(|it| !it.inputs.is_empty())?;
-        let free = network.inputs.clone();
+        let graph = InvariantGraph::new(problem, cost, &definitions(problem)).filter(|it| !it.inputs.is_empty())?;
+        let free = graph.inputs.clone();
         let mut is_free = vec![false; problem.domains.len()];
         for variable in &free {
             is_free[*variable] = true;
         }
         let values: u64 = free.iter().map(|variable| problem.domains[*variable].size().min(MOST_VALUES_ON_TRIAL)).sum();
         Some(Walk {
-            network,
+            graph,
             problem: problem.clone(),
             random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
             luck: Luck::new(LEAST_TRIAL + TRIAL_FOR_A_RULE * problem.rules.len() as u64 + TRIAL_FOR_A_VALUE * values),
@@ -71,15 +71,15 @@ impl Walk {
         let start = self.random.random_range(0..self.free.len());
         for place in (start..self.free.len()).chain(0..start).take(count) {
             let value = self.any_value(self.free[place]);
-            self.network.set(self.free[place], value);
+            self.graph.set(self.free[place], value);
         }
-        self.network.settle();
-        self.network.keep();
+        self.graph.settle();
+        self.graph.keep();
     }
 
     pub fn write(&self, assignment: &mut [i64]) {
         for &variable in &self.problem.variables {
-            assignment[variable] = self.network.value(variable);
+            assignment[variable] = self.graph.value(variable);
         }
     }
 
@@ -89,8 +89,8 @@ impl Walk {
 
     /// A variable of a broken rule.
     pub fn culprit(&mut self) -> Option<Suspect> {
-        let rule = *self.network.broken().choose(&mut self.random)?;
-        self.network.blame_rule(rule as usize, &mut self.random)
+        let rule = *self.graph.broken().choose(&mut self.random)?;
+        self.graph.blame_rule(rule as usize, &mut self.random)
     }
 
     /// Makes a move that changes the suspect. It must then be judged by `conclude`.
@@ -100,16 +100,16 @@ impl Walk {
         if self.is_free[suspect.0] {
             self.make(self.kind, suspect);
         }
-        self.network.settle();
+        self.graph.settle();
     }
 
     pub fn conclude(&mut self, is_kept: bool, is_gain: bool, budget: &mut Budget) {
         if is_kept {
-            self.network.keep()
+            self.graph.keep()
         } else {
-            self.network.undo()
+            self.graph.undo()
         }
-        let work = (std::mem::take(&mut self.network.work) + STEPS_OF_A_DRAW) / STEPS_IN_A_UNIT;
+        let work = (std::mem::take(&mut self.graph.work) + STEPS_OF_A_DRAW) / STEPS_IN_A_UNIT;
         self.repertoire.judge(self.kind, is_gain, work);
         self.luck.spend(work);
         budget.spend(work);
@@ -122,7 +122,7 @@ impl Walk {
 
     /// Another value for the suspect: often the one that is wished for.
     pub fn value_for(&mut self, (variable, wish): Suspect) -> i64 {
-        let present = self.network.value(variable);
+        let present = self.graph.value(variable);
         let domain = &self.problem.domains[variable];
         let (low, high, size) = (domain.min(), domain.max(), domain.size());
         let step = match self.random.random_range(0..4) {

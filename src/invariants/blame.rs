@@ -1,6 +1,6 @@
 //! From a broken rule, or the cost, down to a variable that could make it better.
 
-use super::Network;
+use super::InvariantGraph;
 use super::gate::{Edge, Gate};
 use crate::model::{Gather, Node as Term, VarId};
 use rand::seq::IteratorRandom;
@@ -13,7 +13,7 @@ const LONGEST_SCAN: usize = 1000;
 /// A variable, and by how much it should change; 0 if there is no telling.
 pub type Suspect = (VarId, i64);
 
-impl Network {
+impl InvariantGraph {
     pub fn blame_rule(&mut self, rule: usize, random: &mut impl Rng) -> Option<Suspect> {
         self.blame(self.first_rule + rule, -self.violation(rule), random)
     }

@@ -1,7 +1,7 @@
 //! Chooses the gates for a problem.
 
 use super::gate::{Edge, Gate, Node, UNFILLED};
-use super::{NOT_BROKEN, Network};
+use super::{InvariantGraph, NOT_BROKEN};
 use crate::analyse::{Definition, Form, Problem, Rule, Supports, named_value};
 use crate::model::{Arithmetic, Gather, Member, Node as Term, Relation, TermId, VarId};
 
@@ -14,7 +14,7 @@ const LARGEST_TABLE: i128 = 1 << 14;
 const MOST_ENTRIES: usize = 8_000_000;
 const UNWIRED: u32 = u32::MAX;
 
-/// What a network does about the cost.
+/// What a graph does about the cost.
 #[derive(Clone, Copy)]
 pub enum Cost {
     Ignored,
@@ -34,17 +34,17 @@ struct Range {
 struct Wirer<'p> {
     problem: &'p Problem,
     supports: Supports,
-    network: Network,
+    graph: InvariantGraph,
 }
 
-impl Network {
+impl InvariantGraph {
     /// With each input at its least value. `None` if the problem or some number in it is too large.
-    pub fn new(problem: &Problem, cost: Cost, definitions: &[Definition]) -> Option<Network> {
+    pub fn new(problem: &Problem, cost: Cost, definitions: &[Definition]) -> Option<InvariantGraph> {
         let terms = &problem.model.terms;
         if problem.rules.len() > MOST_NODES {
             return None;
         }
-        let network = Network {
+        let graph = InvariantGraph {
             model: problem.model.clone(),
             inputs: problem.roots(),
             nodes: Vec::new(),
@@ -69,18 +69,18 @@ impl Network {
             broken: Vec::new(),
             work: 0,
         };
-        let mut wirer = Wirer { problem, supports: Supports::of(terms), network };
+        let mut wirer = Wirer { problem, supports: Supports::of(terms), graph };
         wirer.add_variables()?;
         for definition in definitions {
             wirer.define(definition)?;
         }
         let mut rules = problem.rules.iter().map(|rule| wirer.rule(rule)).collect::<Option<Vec<_>>>()?;
         if let Cost::Measured(term) | Cost::Limited(term) = cost {
-            wirer.network.cost = Some(wirer.term(term).filter(|_| !terms.bounds(term).partial)? as usize);
+            wirer.graph.cost = Some(wirer.term(term).filter(|_| !terms.bounds(term).partial)? as usize);
         }
         if let Cost::Limited(term) = cost {
             let ceilings = wirer.ceilings(term)?;
-            wirer.network.ceilings = ceilings.len();
+            wirer.graph.ceilings = ceilings.len();
             let no_limit = Gate::Distance { low: i64::MIN, high: i64::MAX };
             rules.extend(ceilings.into_iter().map(|node| (no_limit, vec![Edge { node, factor: 1 }])));
         }
@@ -96,25 +96,25 @@ fn fitted(number: i128) -> Option<i64> {
 impl Wirer<'_> {
     /// Its input starts as `constant` and what its edges bring.
     fn add(&mut self, gate: Gate, edges: Vec<Edge>, constant: i64, reach: (i64, i64)) -> u32 {
-        let network = &mut self.network;
+        let graph = &mut self.graph;
         let mut input = constant;
         let mut depth = 0;
         for edge in &edges {
-            let operand = &network.nodes[edge.node as usize];
+            let operand = &graph.nodes[edge.node as usize];
             depth = depth.max(operand.depth + 1);
             if let Gate::Repeats = gate {
-                let tally = &mut network.tallies[(edge.factor + operand.value) as usize];
+                let tally = &mut graph.tallies[(edge.factor + operand.value) as usize];
                 input += i64::from(*tally > 0);
                 *tally += 1;
             } else {
                 input = input.wrapping_add(edge.factor.wrapping_mul(operand.value));
             }
         }
-        let place = network.nodes.len();
-        network.nodes.push(Node { gate, input, value: 0, depth, users: 0..0, is_waiting: false });
-        network.nodes[place].value = network.output(place);
-        network.operands.push(edges);
-        network.reach.push(reach);
+        let place = graph.nodes.len();
+        graph.nodes.push(Node { gate, input, value: 0, depth, users: 0..0, is_waiting: false });
+        graph.nodes[place].value = graph.output(place);
+        graph.operands.push(edges);
+        graph.reach.push(reach);
         place as u32
     }
 
@@ -134,7 +134,7 @@ impl Wirer<'_> {
     fn define(&mut self, Definition { variable, parts, constant }: &Definition) -> Option<()> {
         let (least, greatest) = Form::reach(parts, &self.problem.model.terms)?;
         fitted(least).and(fitted(greatest))?;
-        let (low, high) = self.network.reach[*variable];
+        let (low, high) = self.graph.reach[*variable];
         let edges = self.edges(parts.iter().copied())?;
         let node = self.add(Gate::Clamp { low, high }, edges, fitted(*constant)?, (low, high));
         self.feed(*variable, Edge { node, factor: 1 }, 0);
@@ -143,24 +143,24 @@ impl Wirer<'_> {
 
     /// For a variable that nothing reads yet.
     fn feed(&mut self, variable: VarId, edge: Edge, offset: i64) {
-        let Node { value, depth, .. } = self.network.nodes[edge.node as usize];
-        let node = &mut self.network.nodes[variable];
+        let Node { value, depth, .. } = self.graph.nodes[edge.node as usize];
+        let node = &mut self.graph.nodes[variable];
         node.value = edge.factor * value + offset;
         node.input = node.value;
         node.depth = depth + 1;
-        self.network.operands[variable].push(edge);
+        self.graph.operands[variable].push(edge);
     }
 
     fn term(&mut self, term: TermId) -> Option<u32> {
-        if self.network.places[term.index()] == UNWIRED {
-            self.network.places[term.index()] = crate::stack::with_stack(|| self.new_term(term))?;
+        if self.graph.places[term.index()] == UNWIRED {
+            self.graph.places[term.index()] = crate::stack::with_stack(|| self.new_term(term))?;
         }
-        Some(self.network.places[term.index()])
+        Some(self.graph.places[term.index()])
     }
 
     fn new_term(&mut self, term: TermId) -> Option<u32> {
         let terms = &self.problem.model.terms;
-        let bounds = Some(terms.bounds(term)).filter(|_| self.network.nodes.len() < MOST_NODES)?;
+        let bounds = Some(terms.bounds(term)).filter(|_| self.graph.nodes.len() < MOST_NODES)?;
         let reach = if bounds.is_empty() { (0, 0) } else { (fitted(bounds.low)?, fitted(bounds.high)?) };
         let mut operands = Vec::new();
         terms[term].each_operand(|operand| operands.push(operand));
@@ -202,16 +202,16 @@ impl Wirer<'_> {
 
     fn answer(&mut self, term: TermId) -> Option<(Gate, Vec<Edge>, i64)> {
         let (variable, value, relation) = named_value(&self.problem.model.terms, term)?;
-        let network = &mut self.network;
-        let (low, high) = network.reach[variable];
+        let graph = &mut self.graph;
+        let (low, high) = graph.reach[variable];
         let value = fitted(value).filter(|value| (low..=high).contains(value) && high - low < WIDEST_ASKED)?;
-        let node = &mut network.nodes[variable];
-        let first = if let Gate::Asked { first } = node.gate { first } else { network.askers.len() as i64 - low };
-        let length = network.askers.len().max((first + high + 1) as usize);
-        (length <= MOST_ENTRIES / 4).then(|| network.askers.resize(length, Vec::new()))?;
+        let node = &mut graph.nodes[variable];
+        let first = if let Gate::Asked { first } = node.gate { first } else { graph.askers.len() as i64 - low };
+        let length = graph.askers.len().max((first + high + 1) as usize);
+        (length <= MOST_ENTRIES / 4).then(|| graph.askers.resize(length, Vec::new()))?;
         node.gate = Gate::Asked { first };
         let has_value = node.value == value;
-        network.askers[(first + value) as usize].push(network.nodes.len() as u32);
+        graph.askers[(first + value) as usize].push(graph.nodes.len() as u32);
         let gate = Gate::Answer { value, is_equal: relation == Relation::Equal };
         Some((gate, vec![Edge { node: variable as u32, factor: 0 }], has_value.into()))
     }
@@ -219,16 +219,16 @@ impl Wirer<'_> {
     fn table(&mut self, term: TermId) -> Option<(Gate, Vec<Edge>, i64)> {
         let variables = self.supports.of_compound(&self.problem.model.terms, term)?;
         let mut edges = Vec::new();
-        let mut first = self.network.tables.len() as i64;
+        let mut first = self.graph.tables.len() as i64;
         let mut size = 1;
         for variable in variables {
-            let (low, high) = self.network.reach[variable];
+            let (low, high) = self.graph.reach[variable];
             edges.push(Edge { node: variable as u32, factor: size });
             first = first.wrapping_sub(low.wrapping_mul(size));
             size = Some(i128::from(size) * i128::from(high - low + 1)).filter(|size| *size <= LARGEST_TABLE)? as i64;
         }
-        let length = Some(self.network.tables.len() + size as usize).filter(|length| *length <= MOST_ENTRIES)?;
-        self.network.tables.resize(length, UNFILLED);
+        let length = Some(self.graph.tables.len() + size as usize).filter(|length| *length <= MOST_ENTRIES)?;
+        self.graph.tables.resize(length, UNFILLED);
         Some((Gate::Table(term), edges, first))
     }
 
@@ -269,12 +269,12 @@ impl Wirer<'_> {
 
     /// The edges of a `Gate::Repeats`, from those whose factors are what is added to each member.
     fn tallied(&mut self, mut edges: Vec<Edge>) -> Option<Vec<Edge>> {
-        let network = &mut self.network;
-        let low = edges.iter().map(|edge| network.reach[edge.node as usize].0 + edge.factor).min()?;
-        let high = edges.iter().map(|edge| network.reach[edge.node as usize].1 + edge.factor).max()?;
-        let first = network.tallies.len();
+        let graph = &mut self.graph;
+        let low = edges.iter().map(|edge| graph.reach[edge.node as usize].0 + edge.factor).min()?;
+        let high = edges.iter().map(|edge| graph.reach[edge.node as usize].1 + edge.factor).max()?;
+        let first = graph.tallies.len();
         let length = usize::try_from(i128::from(high) - i128::from(low)).ok()?.checked_add(first + 1)?;
-        (length <= MOST_ENTRIES).then(|| network.tallies.resize(length, 0))?;
+        (length <= MOST_ENTRIES).then(|| graph.tallies.resize(length, 0))?;
         for edge in &mut edges {
             edge.factor += first as i64 - low;
         }
@@ -323,24 +323,24 @@ impl Wirer<'_> {
 
     /// Each starts with the weight that makes a step of a typical operand count as one.
     fn add_rules(&mut self, rules: Vec<(Gate, Vec<Edge>)>) {
-        self.network.first_rule = self.network.nodes.len();
+        self.graph.first_rule = self.graph.nodes.len();
         for (gate, edges) in rules {
             let step = if let Gate::Distance { .. } = gate { self.step(&edges) } else { 1.0 };
             let node = self.add(gate, edges, 0, (0, i64::MAX));
-            self.network.weights.push(1.0 / step);
+            self.graph.weights.push(1.0 / step);
             let is_equation = matches!(gate, Gate::Distance { low, high } if low == high);
-            self.network.surcharges.push(if is_equation { step - 1.0 } else { 0.0 });
-            self.network.broken_places.push(NOT_BROKEN);
-            self.network.changes.push(super::Change { node, input: 0, value: 0 });
+            self.graph.surcharges.push(if is_equation { step - 1.0 } else { 0.0 });
+            self.graph.broken_places.push(NOT_BROKEN);
+            self.graph.changes.push(super::Change { node, input: 0, value: 0 });
         }
-        self.network.keep();
+        self.graph.keep();
     }
 
     /// The mean size of the factors, looking through a lone sum.
     fn step(&self, edges: &[Edge]) -> f64 {
         let edges = match *edges {
-            [only] if matches!(self.network.nodes[only.node as usize].gate, Gate::Sum) => {
-                &self.network.operands[only.node as usize]
+            [only] if matches!(self.graph.nodes[only.node as usize].gate, Gate::Sum) => {
+                &self.graph.operands[only.node as usize]
             }
             _ => edges,
         };
@@ -348,9 +348,9 @@ impl Wirer<'_> {
     }
 
     /// Turns the edges round.
-    fn finish(self) -> Network {
-        let mut network = self.network;
-        let Network { nodes, operands, users, reach, inputs, .. } = &mut network;
+    fn finish(self) -> InvariantGraph {
+        let mut graph = self.graph;
+        let InvariantGraph { nodes, operands, users, reach, inputs, .. } = &mut graph;
         inputs.retain(|variable| operands[*variable].is_empty() && reach[*variable].0 < reach[*variable].1);
         let is_fed: Vec<bool> = nodes.iter().map(|node| !matches!(node.gate, Gate::Answer { .. })).collect();
         let is_constant = |edge: &Edge| {
@@ -377,7 +377,7 @@ impl Wirer<'_> {
             *end += 1;
         }
         let deepest = nodes.iter().map(|node| node.depth).max().unwrap_or(0);
-        network.agenda.resize(deepest as usize + 1, Vec::new());
-        network
+        graph.agenda.resize(deepest as usize + 1, Vec::new());
+        graph
     }
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 const NOT_BROKEN: u32 = u32::MAX;
 
 /// The nodes are the model's variables, then terms, then rules. The value of a rule is its violation.
-pub struct Network {
+pub struct InvariantGraph {
     model: Arc<Model>,
     /// The variables that have a choice, and that no others determine.
     pub inputs: Vec<VarId>,
@@ -62,7 +62,7 @@ struct Change {
     value: i64,
 }
 
-impl Network {
+impl InvariantGraph {
     pub fn value(&self, variable: VarId) -> i64 {
         self.nodes[variable].value
     }
@@ -162,7 +162,7 @@ impl Network {
         self.keep();
     }
 
-    /// From now on a higher cost breaks a rule, if the network was made with ceilings.
+    /// From now on a higher cost breaks a rule, if the graph was made with ceilings.
     pub fn limit_cost(&mut self, highest: i64) {
         for node in self.nodes.len() - self.ceilings..self.nodes.len() {
             self.wake(node as u32).gate = Gate::Distance { low: i64::MIN, high: highest };
