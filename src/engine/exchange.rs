@@ -64,7 +64,9 @@ impl Engine {
 
     /// At the root. What a relaxation has fixed, no other engine could find out so cheaply.
     pub(super) fn share_fixings(&self) {
-        if let Some(membership) = self.membership.as_ref().filter(|_| self.has_adviser() && self.statistics.nodes > 0) {
+        if let Some(membership) =
+            self.membership.as_ref().filter(|_| self.has_lp_branching() && self.statistics.nodes > 0)
+        {
             for event in self.store.trail.iter().filter(|event| self.store.fixed(event.fact.as_int()).is_some()) {
                 membership.offer(&[event.fact], 1);
             }

@@ -5,7 +5,6 @@
 //! `encoding` keeps in step with the bounds of `x`.
 
 mod activity;
-mod adviser;
 mod audit;
 mod branching;
 mod clauses;
@@ -16,6 +15,7 @@ mod fixed_search;
 mod learning;
 mod listing;
 mod literals;
+mod lp_branching;
 mod propagation;
 mod schedule;
 mod search;
@@ -42,7 +42,7 @@ pub struct Engine {
     brancher: branching::Brancher,
     schedule: schedule::Schedule,
     audit: audit::Audit,
-    adviser: Option<adviser::Adviser>,
+    lp_branching: Option<lp_branching::LpBranching>,
     membership: Option<exchange::Membership>,
     /// Decided in order before anything else, one to a level.
     assumptions: Vec<Fact>,
@@ -64,7 +64,7 @@ impl Engine {
             brancher: branching::Brancher::new(seed),
             schedule: schedule::Schedule::new(tuning),
             audit: audit::Audit::default(),
-            adviser: None,
+            lp_branching: None,
             membership: None,
             assumptions: Vec::new(),
             refuted_depth: 0,

@@ -47,8 +47,8 @@ pub trait Propagator: Send {
         unreachable!("this propagator gives its reasons at once")
     }
 
-    /// For the engine's adviser: a fact that is still open, to decide next.
-    fn advise(&mut self, _store: &Store) -> Option<Fact> {
+    /// For the engine's lp_branching: a fact that is still open, to decide next.
+    fn suggest_decision(&mut self, _store: &Store) -> Option<Fact> {
         None
     }
 }

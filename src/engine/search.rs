@@ -45,7 +45,7 @@ impl Engine {
                 return Some(Step::Exhausted);
             }
             Some(assumption) => Some(*assumption),
-            None => self.advice().or_else(|| self.brancher.next(&self.store, self.schedule.strategy(), budget)),
+            None => self.lp_decision().or_else(|| self.brancher.next(&self.store, self.schedule.strategy(), budget)),
         };
         let Some(decision) = decision else {
             self.schedule.note_solution();
@@ -93,7 +93,7 @@ impl Engine {
             return;
         };
         self.schedule.note_conflict();
-        self.judge_adviser();
+        self.judge_lp_branching();
         if self.store.explaining {
             self.brancher.note_conflict(&self.store);
             return self.learn(budget);
@@ -129,8 +129,8 @@ impl Engine {
             });
             self.brancher.return_to(level);
             self.propagators.clear_queue();
-            if let Some(adviser) = self.adviser {
-                self.propagators.wake(adviser.propagator);
+            if let Some(lp_branching) = self.lp_branching {
+                self.propagators.wake(lp_branching.propagator);
             }
         }
     }

@@ -73,7 +73,7 @@ impl Lowering {
         });
         if !rows.is_empty() && columns.len() <= MOST_COLUMNS {
             let relaxation = Relaxation::new(columns, rows, tours, objective, &self.engine.store);
-            self.engine.add_adviser(relaxation);
+            self.engine.add_lp_branching(relaxation);
         }
     }
 }

@@ -120,7 +120,7 @@ impl Searcher for BranchAndBound {
     }
 
     fn share(&self) -> u64 {
-        let is_dismissed = self.lowering.is_relaxed() && !self.lowering.engine.has_adviser();
+        let is_dismissed = self.lowering.is_relaxed() && !self.lowering.engine.has_lp_branching();
         if is_dismissed { 0 } else { super::FULL_SHARE }
     }
 

@@ -61,7 +61,7 @@ impl Searcher for EngineSearcher {
     }
 
     fn share(&self) -> u64 {
-        match (self.lowering.is_relaxed(), self.lowering.engine.has_adviser()) {
+        match (self.lowering.is_relaxed(), self.lowering.engine.has_lp_branching()) {
             (false, _) => FULL_SHARE,
             (true, true) if self.statistics().nodes == 0 => FULL_SHARE / 2,
             (true, true) => FULL_SHARE / 8,

@@ -1,7 +1,7 @@
 //! The linear relaxation: what the sums of a problem say together, when the variables may take fractions. It adds no
 //! constraint of its own, but it sees what no single sum can, such as a rota with more shifts than people to work them.
 
-mod advice;
+mod pseudocosts;
 mod rounding;
 mod row;
 mod simplex;
@@ -11,7 +11,7 @@ pub use row::Row;
 pub use subtours::Tour;
 
 use crate::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
-use advice::Advice;
+use pseudocosts::PseudocostBrancher;
 use row::Combination;
 use simplex::{Simplex, Verdict, keep};
 
@@ -58,7 +58,7 @@ pub struct Relaxation {
     /// The row that gives the last column, the cost, in terms of the others. Its scale is that of the simplex costs.
     objective: Option<Row>,
     simplex: Simplex,
-    advice: Advice,
+    brancher: PseudocostBrancher,
     combined_at: Option<Stamp>,
     unfinished_runs: usize,
 }
@@ -90,7 +90,7 @@ impl Relaxation {
             tours,
             subtour_parts: 0,
             objective,
-            advice: Advice::new(&costs),
+            brancher: PseudocostBrancher::new(&costs),
             simplex: Simplex::new(costs),
             combined_at: None,
             unfinished_runs: 0,
@@ -240,7 +240,7 @@ impl Propagator for Relaxation {
             _ => self.enforce(self.simplex.duals(), true, store),
         };
         if !is_unfinished {
-            self.advice.learn(self.simplex.objective());
+            self.brancher.learn(self.simplex.objective());
         }
         self.combined_at = if outcome.is_ok() && !is_unfinished { Some(stamp) } else { None };
         if moves / MOVES_BETWEEN_MENDS != self.simplex.moves / MOVES_BETWEEN_MENDS {
@@ -251,8 +251,8 @@ impl Propagator for Relaxation {
         outcome
     }
 
-    fn advise(&mut self, store: &Store) -> Option<Fact> {
+    fn suggest_decision(&mut self, store: &Store) -> Option<Fact> {
         let decided = &self.columns[..self.columns.len() - usize::from(self.objective.is_some())];
-        self.advice.decision(decided, |column| self.simplex.value(column), self.simplex.objective(), store)
+        self.brancher.decision(decided, |column| self.simplex.value(column), self.simplex.objective(), store)
     }
 }

@@ -22,7 +22,7 @@ struct Branch {
     objective_before: f64,
 }
 
-pub struct Advice {
+pub struct PseudocostBrancher {
     /// By column. Its own cost stands for the first rise.
     pseudocosts: Vec<Pseudocost>,
     overall: Pseudocost,
@@ -30,9 +30,9 @@ pub struct Advice {
     pending: Option<Branch>,
 }
 
-impl Advice {
-    pub fn new(costs: &[f64]) -> Advice {
-        Advice {
+impl PseudocostBrancher {
+    pub fn new(costs: &[f64]) -> PseudocostBrancher {
+        PseudocostBrancher {
             pseudocosts: costs.iter().map(|cost| Pseudocost { rise: cost.abs(), branches: 0.0 }).collect(),
             overall: Pseudocost { rise: FIRST_USUAL_RISE, branches: 1.0 },
             pending: None,

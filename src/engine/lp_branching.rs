@@ -1,0 +1,47 @@
+//! A redundant propagator that also chooses the decisions, for as long as it earns its cost.
+
+use super::Engine;
+use super::fact::Fact;
+use super::propagation::Propagator;
+use super::schedule::Strategy;
+
+/// It is dismissed if, of this many conflicts or more, it has found less than this share.
+const CONFLICTS_ON_TRIAL: u64 = 1000;
+const LEAST_SHARE: u64 = 10;
+
+#[derive(Clone, Copy)]
+pub struct LpBranching {
+    pub propagator: u32,
+    conflicts: u64,
+    found: u64,
+}
+
+impl Engine {
+    pub fn add_lp_branching(&mut self, propagator: impl Propagator + 'static) {
+        let place = self.propagators.count();
+        self.add_propagator(Fact::TRUE, propagator);
+        self.lp_branching = Some(LpBranching { propagator: place, conflicts: 0, found: 0 });
+        self.pin(Strategy::Activity);
+    }
+
+    pub fn has_lp_branching(&self) -> bool {
+        self.lp_branching.is_some()
+    }
+
+    /// Advice may come from floats, which miss the bounds of a large number.
+    pub(super) fn lp_decision(&mut self) -> Option<Fact> {
+        let decision = self.propagators.get(self.lp_branching?.propagator).suggest_decision(&self.store);
+        decision.filter(|fact| !self.store.holds(*fact) && !self.store.fails(*fact))
+    }
+
+    /// Called on each conflict.
+    pub(super) fn judge_lp_branching(&mut self) {
+        let Some(lp_branching) = &mut self.lp_branching else { return };
+        lp_branching.conflicts += 1;
+        lp_branching.found += u64::from(self.store.running == lp_branching.propagator);
+        if lp_branching.conflicts >= CONFLICTS_ON_TRIAL && LEAST_SHARE * lp_branching.found < lp_branching.conflicts {
+            self.propagators.switch_off(lp_branching.propagator);
+            self.lp_branching = None;
+        }
+    }
+}
