@@ -102,7 +102,7 @@ impl Selection {
 
     /// Drops instances from a clash, the last first, until each that is left is needed. Says whether it got that far.
     /// On finding that one is needed, `also_needed` may name others, given the solution that shows it.
-    pub fn shrink(
+    pub fn extract_mus(
         &mut self,
         clash: &mut Vec<usize>,
         allowance: &mut Allowance<'_>,

@@ -37,7 +37,7 @@ pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], settings: &
     // A set of clues keeps the puzzle unique exactly when it clashes with there being another solution.
     let mut allowance = Allowance { stop: &settings.stop, budget: Budget::UNLIMITED };
     let Trial::Clash(mut kept) = selection.try_out(&clues, &mut allowance)? else { return None };
-    if !selection.shrink(&mut kept, &mut allowance, |_, _, _, _| {}) {
+    if !selection.extract_mus(&mut kept, &mut allowance, |_, _, _, _| {}) {
         return None;
     }
     kept.sort_unstable();

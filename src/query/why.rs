@@ -36,7 +36,7 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
             rotation.run(selection.assignment(), clash, needed, is_needed);
         };
         let is_minimal =
-            Selection::new(model, &instances, cube, settings).shrink(&mut instances, &mut allowance, rotate);
+            Selection::new(model, &instances, cube, settings).extract_mus(&mut instances, &mut allowance, rotate);
         if attempt == 0 || is_minimal && instances.len() < best.instances.len() {
             best = Conflict { instances, is_minimal };
         }

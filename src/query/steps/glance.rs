@@ -113,7 +113,7 @@ impl Glance {
             return Some(reason.clone());
         }
         let mut allowance = Allowance { stop, budget: Budget::UNLIMITED };
-        let needed = self.prover.shrink(
+        let needed = self.prover.extract_mus(
             &premises(&question[0], &[self.instance]),
             &premises(&question[1], &[]),
             &mut allowance,

@@ -100,13 +100,13 @@ impl Prover {
         allowance: &mut Allowance<'_>,
     ) -> Option<(Vec<Claim>, Vec<usize>)> {
         let firm = premises(&[contrary, claims].concat(), &[]);
-        let instances = apart(&self.shrink(&firm, &premises(&[], instances), allowance)?).1;
-        let claims = apart(&self.shrink(&premises(contrary, &instances), &premises(claims, &[]), allowance)?).0;
+        let instances = apart(&self.extract_mus(&firm, &premises(&[], instances), allowance)?).1;
+        let claims = apart(&self.extract_mus(&premises(contrary, &instances), &premises(claims, &[]), allowance)?).0;
         Some((claims, instances))
     }
 
     /// Drops what it can of `soft`, the last first, for as long as the rest cannot hold together with `firm`.
-    pub fn shrink(
+    pub fn extract_mus(
         &mut self,
         firm: &[Premise],
         soft: &[Premise],
