@@ -7,18 +7,18 @@ use std::collections::BinaryHeap;
 /// `constant + sum of factor * term`, where no term is a sum, a negation or a constant, and none comes twice.
 /// It equals what it was made from wherever that is defined.
 #[derive(Clone, Debug, Default)]
-pub struct Form {
+pub struct LinearForm {
     pub parts: Vec<(i128, TermId)>,
     pub constant: i128,
 }
 
-impl Form {
+impl LinearForm {
     /// `None` if a factor or the constant is too large.
-    pub fn of(terms: &Terms, parts: &[(i128, TermId)]) -> Option<Form> {
+    pub fn of(terms: &Terms, parts: &[(i128, TermId)]) -> Option<LinearForm> {
         let fits = |number: &i128| number.abs() <= 2 * LARGEST;
         // Newest first: a term that is reached by many paths is opened once, with all its factors added up.
         let mut todo: BinaryHeap<(TermId, i128)> = parts.iter().map(|&(factor, term)| (term, factor)).collect();
-        let mut form = Form::default();
+        let mut form = LinearForm::default();
         while let Some((term, mut factor)) = todo.pop() {
             while todo.peek().is_some_and(|(next, _)| *next == term) {
                 factor = factor.checked_add(todo.pop()?.1).filter(fits)?;
@@ -47,7 +47,7 @@ impl Form {
             return Some((variable, 0));
         }
         let bounds = terms.bounds(term);
-        let form = Form::of(terms, &[(1, term)])
+        let form = LinearForm::of(terms, &[(1, term)])
             .filter(|_| !bounds.partial && bounds.high.max(-bounds.low) <= LARGEST_VALUE.into())?;
         let [(1, only)] = *form.parts else { return None };
         Some((terms.as_variable(only)?, i64::try_from(form.constant).ok()?))

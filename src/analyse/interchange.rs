@@ -3,7 +3,7 @@
 use super::cliques::Graph;
 use super::relabelling::{named_value, treats_values_alike};
 use super::sets::Sets;
-use super::{Form, Problem, Rule};
+use super::{LinearForm, Problem, Rule};
 use crate::model::{Gather, Member, Node, Relation, TermId, Terms, VarId};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,7 +97,8 @@ impl Survey<'_> {
 
     /// The variables of a cost that is their maximum. Using the least labels first can only lower that.
     fn maximised(&self, cost: TermId) -> Option<Vec<VarId>> {
-        let [(1.., only)] = *Form::of(self.terms, &[(1, cost)]).filter(|_| !self.terms.bounds(cost).partial)?.parts
+        let [(1.., only)] =
+            *LinearForm::of(self.terms, &[(1, cost)]).filter(|_| !self.terms.bounds(cost).partial)?.parts
         else {
             return None;
         };

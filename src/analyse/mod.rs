@@ -20,7 +20,7 @@ pub use aliases::Alias;
 pub use components::components;
 pub use definitions::{Definition, definitions};
 pub use exclusions::{exclusive_pairs, exclusive_partition, exclusive_sets};
-pub use form::Form;
+pub use form::LinearForm;
 pub use interchange::{Interchange, interchanges};
 pub use reflection::is_mirror_symmetric;
 pub use relabelling::named_value;
@@ -109,7 +109,8 @@ impl Problem {
     /// Aliases may no longer have matching domains.
     pub fn at_most(&self, cost: TermId, bound: i128) -> Option<Problem> {
         let terms = &self.model.terms;
-        let Form { parts, constant } = Form::of(terms, &[(1, cost)]).filter(|_| !terms.bounds(cost).partial)?;
+        let LinearForm { parts, constant } =
+            LinearForm::of(terms, &[(1, cost)]).filter(|_| !terms.bounds(cost).partial)?;
         let mut problem = self.clone();
         match *parts {
             [(factor @ 1.., only)] if let Node::Gather(Gather::Max, members) = &terms[only] => {
@@ -121,7 +122,7 @@ impl Problem {
             }
             [] => return None,
             _ => problem.rules.push(Rule::Linear {
-                low: Form::reach(&parts, terms)?.0.min(bound - constant),
+                low: LinearForm::reach(&parts, terms)?.0.min(bound - constant),
                 high: bound - constant,
                 parts,
             }),

@@ -1,6 +1,6 @@
 //! Splits the instances into rules, and folds what concerns one variable into its domain.
 
-use super::{Form, Problem, Rule};
+use super::{LinearForm, Problem, Rule};
 use crate::model::{Cone, Gather, IntSet, LARGEST_VALUE, Member, Model, Node, Relation, TermId, Terms, VarId};
 use indexmap::IndexMap;
 use num_integer::Integer;
@@ -75,7 +75,7 @@ impl Normaliser<'_> {
                 Some(())
             }
             (Node::Within(inner, set), true) if is_total(inner) && set.runs().len() == 1 => {
-                Form::of(terms, &[(1, *inner)])
+                LinearForm::of(terms, &[(1, *inner)])
                     .and_then(|form| self.linear(form, Some(set.min().into()), Some(set.max().into())))
             }
             (Node::Gather(Gather::AllDifferent, members), true) => self.distinct(members),
@@ -87,7 +87,7 @@ impl Normaliser<'_> {
     }
 
     fn compare(&mut self, relation: Relation, a: TermId, b: TermId, holds: bool) -> Option<()> {
-        let form = Form::of(self.terms, &[(1, a), (-1, b)])?;
+        let form = LinearForm::of(self.terms, &[(1, a), (-1, b)])?;
         match (relation, holds) {
             (Relation::Equal, true) | (Relation::NotEqual, false) => self.linear(form, Some(0), Some(0)),
             (Relation::Equal, false) | (Relation::NotEqual, true) => self.nonzero(&form),
@@ -98,13 +98,18 @@ impl Normaliser<'_> {
         }
     }
 
-    fn linear(&mut self, Form { mut parts, constant }: Form, low: Option<i128>, high: Option<i128>) -> Option<()> {
+    fn linear(
+        &mut self,
+        LinearForm { mut parts, constant }: LinearForm,
+        low: Option<i128>,
+        high: Option<i128>,
+    ) -> Option<()> {
         let divisor = parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1);
         let sign = if parts.first().is_some_and(|(factor, _)| *factor < 0) { -1 } else { 1 };
         for (factor, _) in &mut parts {
             *factor /= sign * divisor;
         }
-        let (least, greatest) = Form::reach(&parts, self.terms)?;
+        let (least, greatest) = LinearForm::reach(&parts, self.terms)?;
         let [low, high] =
             if sign < 0 { [high, low] } else { [low, high] }.map(|end| end.map(|end| sign * (end - constant)));
         let low = low.map_or(least, |low| Integer::div_ceil(&low, &divisor).max(least));
@@ -120,7 +125,7 @@ impl Normaliser<'_> {
         Some(())
     }
 
-    fn nonzero(&mut self, form: &Form) -> Option<()> {
+    fn nonzero(&mut self, form: &LinearForm) -> Option<()> {
         let Some(&(factor, first)) = form.parts.first() else {
             self.problem.is_contradictory |= form.constant == 0;
             return Some(());
@@ -130,7 +135,7 @@ impl Normaliser<'_> {
             (_, []) if remainder != 0 => {}
             (Node::Variable(variable), []) => self.exclude(*variable, [(clamp(target), clamp(target))]),
             (Node::Abs(inner), []) if target >= 0 => {
-                let mut form = Form::of(self.terms, &[(1, *inner)])?;
+                let mut form = LinearForm::of(self.terms, &[(1, *inner)])?;
                 // Each `abs` that is opened doubles the work.
                 if form.parts.iter().any(|(_, part)| matches!(self.terms[*part], Node::Abs(_))) {
                     return None;
@@ -154,8 +159,9 @@ impl Normaliser<'_> {
     }
 
     fn distinct(&mut self, members: &[Member]) -> Option<()> {
-        let shifted =
-            |member: &Member| Form::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE);
+        let shifted = |member: &Member| {
+            LinearForm::shifted_variable(self.terms, member.value).filter(|_| member.when == TermId::TRUE)
+        };
         let members: Vec<_> = members.iter().map(shifted).collect::<Option<_>>()?;
         self.problem.is_contradictory |=
             !members.is_sorted_by(|a, b| a < b) && members.iter().collect::<FxHashSet<_>>().len() < members.len();

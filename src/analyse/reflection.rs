@@ -1,6 +1,6 @@
 //! Whether turning every domain end for end maps solutions to solutions, as mirroring a board does.
 
-use super::{Form, Problem, Rule};
+use super::{LinearForm, Problem, Rule};
 use crate::model::{Gather, Node, TermId, VarId};
 use rustc_hash::FxHashSet;
 
@@ -35,7 +35,7 @@ pub fn is_mirror_symmetric(problem: &Problem) -> bool {
             Rule::Linear { parts, low, high } if sum_ends(parts) == Some(low + high) => {}
             Rule::Other(term, _) if let Node::Gather(Gather::AllDifferent, members) = &terms[*term] => {
                 let member_ends = members.iter().map(|member| {
-                    let form = Form::of(terms, &[(1, member.value)])
+                    let form = LinearForm::of(terms, &[(1, member.value)])
                         .filter(|_| member.when == TermId::TRUE && !terms.bounds(member.value).partial)?;
                     sum_ends(&form.parts)?.checked_add(2 * form.constant)
                 });

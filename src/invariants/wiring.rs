@@ -2,7 +2,7 @@
 
 use super::gate::{Edge, Gate, Node, UNFILLED};
 use super::{InvariantGraph, NOT_BROKEN};
-use crate::analyse::{Definition, Form, Problem, Rule, Supports, named_value};
+use crate::analyse::{Definition, LinearForm, Problem, Rule, Supports, named_value};
 use crate::model::{Arithmetic, Gather, Member, Node as Term, Relation, TermId, VarId};
 
 /// No value, and no sum of a gate, is further from zero, so the difference of two fits.
@@ -132,7 +132,7 @@ impl Wirer<'_> {
 
     /// The variable keeps to its domain, and its equation stays a rule, which is broken where that is too narrow.
     fn define(&mut self, Definition { variable, parts, constant }: &Definition) -> Option<()> {
-        let (least, greatest) = Form::reach(parts, &self.problem.model.terms)?;
+        let (least, greatest) = LinearForm::reach(parts, &self.problem.model.terms)?;
         fitted(least).and(fitted(greatest))?;
         let (low, high) = self.graph.reach[*variable];
         let edges = self.edges(parts.iter().copied())?;
@@ -293,7 +293,7 @@ impl Wirer<'_> {
                 (Gate::Repeats, self.tallied(edges)?)
             }
             Rule::Linear { parts, low, high } => {
-                let (least, greatest) = Form::reach(parts, terms)?;
+                let (least, greatest) = LinearForm::reach(parts, terms)?;
                 fitted(least).and(fitted(greatest))?;
                 (Gate::Distance { low: fitted(*low)?, high: fitted(*high)? }, self.edges(parts.iter().copied())?)
             }

@@ -1,7 +1,7 @@
 //! The cost as a sum of parts, for the searchers that work on them one by one.
 
 use super::Lowering;
-use crate::analyse::{Form, Problem, definitions};
+use crate::analyse::{LinearForm, Problem, definitions};
 use crate::engine::{Int, Stage};
 use crate::model::{TermId, ValueChoice, VariableChoice};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ impl Lowering {
     pub fn weighted_parts(&mut self, problem: &Problem, cost: TermId) -> Option<(Vec<(i128, Int)>, i128)> {
         let terms = &problem.model.terms;
         let definitions: FxHashMap<_, _> = definitions(problem).into_iter().map(|it| (it.variable, it)).collect();
-        let mut form = Form::of(terms, &[(1, cost)])?;
+        let mut form = LinearForm::of(terms, &[(1, cost)])?;
         for _ in 0..MOST_SUBSTITUTIONS {
             let mut parts = vec![(form.constant, TermId::TRUE)];
             for (factor, term) in form.parts {
@@ -26,7 +26,7 @@ impl Lowering {
                     parts.push((factor.checked_mul(*inner)?, *term));
                 }
             }
-            form = Form::of(terms, &parts)?;
+            form = LinearForm::of(terms, &parts)?;
         }
         let parts: Vec<_> =
             form.parts.iter().map(|(factor, term)| Some((*factor, self.number(*term)?))).collect::<Option<_>>()?;

@@ -126,7 +126,7 @@ impl Lowering {
         if holds && present.iter().all(|(_, when)| *when == Fact::TRUE) {
             let are_derived = members
                 .iter()
-                .all(|member| crate::analyse::Form::shifted_variable(&self.model.terms, member.value).is_none());
+                .all(|member| crate::analyse::LinearForm::shifted_variable(&self.model.terms, member.value).is_none());
             self.all_different(guard, present.into_iter().map(|(value, _)| value).collect(), are_derived);
             return Some(());
         }

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::values::{FEW, MANY};
-use crate::analyse::Form;
+use crate::analyse::LinearForm;
 use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Node, TermId};
 use crate::propagators::Element;
@@ -65,7 +65,7 @@ impl Lowering {
 
     /// `guard -> form == 0`, or `!= 0`, given that it is defined, where the form is one chosen option less a number
     /// with few values. Each option is compared under its own fact, so `a[b[i]] == i` is a binary clause for each.
-    pub(super) fn compare_element(&mut self, guard: Fact, form: &Form, is_equal: bool) -> Option<()> {
+    pub(super) fn compare_element(&mut self, guard: Fact, form: &LinearForm, is_equal: bool) -> Option<()> {
         let model = self.model.clone();
         let is_new_element = |(factor, term): &&(i128, TermId)| {
             factor.abs() == 1 && matches!(model.terms[*term], Node::Element(..)) && !self.numbers.contains_key(term)

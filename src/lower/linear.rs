@@ -1,7 +1,7 @@
 //! Sums, and bounds on them.
 
 use super::Lowering;
-use crate::analyse::Form;
+use crate::analyse::LinearForm;
 use crate::engine::{Fact, Int, LIMIT};
 use crate::model::TermId;
 use crate::propagators::{Linear, LongSum};
@@ -34,7 +34,7 @@ impl Lowering {
         // A propagator reads its whole sum for each explanation, so a long one is a tree of short ones.
         const LONGEST: usize = 400;
         const BRANCH: usize = 64;
-        let form = Form::of(&self.model.terms, parts)?;
+        let form = LinearForm::of(&self.model.terms, parts)?;
         let mut parts: Vec<_> =
             form.parts.iter().map(|(factor, term)| Some((*factor, self.number(*term)?))).collect::<Option<_>>()?;
         while parts.len() > LONGEST {

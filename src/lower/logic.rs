@@ -1,7 +1,7 @@
 //! Truths, and whether numbers are defined.
 
 use super::{Lowering, with_stack};
-use crate::analyse::Form;
+use crate::analyse::LinearForm;
 use crate::engine::Fact;
 use crate::model::{Arithmetic, Gather, Global, IntSet, Node, Relation, TermId};
 use smallvec::SmallVec;
@@ -84,7 +84,7 @@ impl Lowering {
 
     fn compare(&mut self, guard: Fact, relation: Relation, a: TermId, b: TermId, holds: bool) -> Option<()> {
         if matches!(relation, Relation::Equal | Relation::NotEqual)
-            && let Some(form) = Form::of(&self.model.terms, &[(1, a), (-1, b)])
+            && let Some(form) = LinearForm::of(&self.model.terms, &[(1, a), (-1, b)])
             && self.compare_element(guard, &form, (relation == Relation::Equal) == holds).is_some()
         {
             return Some(());

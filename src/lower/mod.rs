@@ -27,7 +27,7 @@ mod values;
 pub use relaxation::suits_relaxation;
 pub use values::MANY;
 
-use crate::analyse::{Form, Problem, Rule};
+use crate::analyse::{LinearForm, Problem, Rule};
 use crate::budget::Budget;
 use crate::engine::{Engine, Fact, Int, LIMIT, Stage};
 use crate::model::{Cube, IntSet, Model, TermId, VarId};
@@ -133,7 +133,7 @@ impl Lowering {
             Rule::Linear { parts, low, high }
                 if low == high
                     && self
-                        .compare_element(Fact::TRUE, &Form { parts: parts.clone(), constant: -low }, true)
+                        .compare_element(Fact::TRUE, &LinearForm { parts: parts.clone(), constant: -low }, true)
                         .is_some() => {}
             Rule::Linear { parts, low, high } => match self.sum(parts) {
                 Some(sum) => self.between(Fact::TRUE, &sum, *low, *high),

@@ -1,7 +1,7 @@
 //! Rules that say whether a count is odd, solved together by Gaussian elimination. Search alone is hopeless at them.
 
 use super::Lowering;
-use crate::analyse::{Form, Problem, Rule};
+use crate::analyse::{LinearForm, Problem, Rule};
 use crate::engine::Fact;
 use crate::model::{Arithmetic, FastSet, Node, Relation, TermId, Terms};
 
@@ -25,7 +25,7 @@ impl Parity {
         if terms.as_constant(divisor) != Some(2) || !matches!(value, 0 | 1) || terms.bounds(sum).partial {
             return None;
         }
-        let Form { mut parts, constant } = Form::of(terms, &[(1, sum)])?;
+        let LinearForm { mut parts, constant } = LinearForm::of(terms, &[(1, sum)])?;
         parts.retain(|(factor, _)| factor % 2 != 0);
         let is_bit =
             |(_, term): (i128, TermId)| (terms.bounds(term).low >= 0 && terms.bounds(term).high <= 1).then_some(term);

@@ -3,7 +3,7 @@
 use super::linear::Sum;
 use super::values::FEW;
 use super::{Lowering, with_stack};
-use crate::analyse::{Form, Problem, Rule, exclusive_sets};
+use crate::analyse::{LinearForm, Problem, Rule, exclusive_sets};
 use crate::engine::{Fact, Int};
 use crate::model::{Arithmetic, Cone, Gather, Global, Model, Node, Relation, TermId, UNDEFINED, VarId};
 use crate::propagators::{Relaxation, Row, Tour};
@@ -284,7 +284,7 @@ impl Relaxer<'_> {
     }
 
     fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<Sum> {
-        let form = Form::of(&self.model.terms, parts)?;
+        let form = LinearForm::of(&self.model.terms, parts)?;
         let mut sums = Vec::new();
         for (factor, term) in form.parts {
             if !self.sums.contains_key(&term) {

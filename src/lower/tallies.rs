@@ -2,7 +2,7 @@
 //! each variable once, which no one of them knows.
 
 use super::Lowering;
-use crate::analyse::{Form, Problem, Rule, named_value};
+use crate::analyse::{LinearForm, Problem, Rule, named_value};
 use crate::engine::{Fact, Int};
 use crate::model::{Node, Relation, TermId, VarId};
 use indexmap::IndexMap;
@@ -37,7 +37,7 @@ impl Lowering {
             self.numbers.keys().copied().filter(|term| matches!(terms[*term], Node::Sum(_))).collect();
         totals.sort_unstable();
         for total in totals.into_iter().filter(|total| !terms.bounds(*total).partial) {
-            let Some(Form { mut parts, constant }) = Form::of(terms, &[(1, total)]) else { continue };
+            let Some(LinearForm { mut parts, constant }) = LinearForm::of(terms, &[(1, total)]) else { continue };
             parts.push((-1, total));
             if let Some((weighted, tally)) = tally_of(problem, &parts, -constant, -constant) {
                 sets.entry(weighted).or_default().push(tally);

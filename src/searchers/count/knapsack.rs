@@ -1,6 +1,6 @@
 //! A problem that is nothing but sums, as items whose choices add up to one total.
 
-use crate::analyse::{Form, Problem, Rule};
+use crate::analyse::{LinearForm, Problem, Rule};
 use crate::model::{Cone, TermId, VarId};
 use rustc_hash::FxHashMap;
 
@@ -60,7 +60,7 @@ impl Knapsack {
         let mut scratch = Vec::new();
         // Each sum is one digit of a single one, in a base so large that no carry can make up for a miss.
         for sum in sums {
-            let (least, greatest) = Form::reach(sum.parts, &problem.model.terms)?;
+            let (least, greatest) = LinearForm::reach(sum.parts, &problem.model.terms)?;
             for (factor, term) in sum.parts {
                 let cone = Cone::of(&problem.model.terms, *term);
                 let [variable] = *cone.variables else { return None };

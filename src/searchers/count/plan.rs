@@ -4,7 +4,7 @@
 //! values of its variables.
 
 use super::order;
-use crate::analyse::{Form, Problem, Rule};
+use crate::analyse::{LinearForm, Problem, Rule};
 use crate::model::{Cone, Node, Relation, VarId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -253,8 +253,8 @@ impl Planner<'_> {
                 if let Node::Compare(relation @ (Relation::Equal | Relation::NotEqual), a, b) = terms[*truth]
                     && (relation == Relation::NotEqual) == *holds
                     && !(terms.bounds(a).partial || terms.bounds(b).partial)
-                    && let Some(Form { parts, constant }) = Form::of(terms, &[(1, a), (-1, b)])
-                    && let Some((low, high)) = Form::reach(&parts, terms).filter(|_| parts.len() > 2) =>
+                    && let Some(LinearForm { parts, constant }) = LinearForm::of(terms, &[(1, a), (-1, b)])
+                    && let Some((low, high)) = LinearForm::reach(&parts, terms).filter(|_| parts.len() > 2) =>
             {
                 Some(Total { terms: parts.iter().map(term).collect(), excluded: Some(-constant), low, high })
             }

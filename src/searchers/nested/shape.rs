@@ -1,6 +1,6 @@
 //! A problem as sums, and groups of sums that must all differ. Variables are numbered by their place in the problem.
 
-use crate::analyse::{Form, Problem, Rule};
+use crate::analyse::{LinearForm, Problem, Rule};
 use crate::model::{Cube, Gather, IntSet, Node, TermId, VarId};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -146,7 +146,7 @@ impl Shape {
                         return None;
                     }
                     let value = inside_abs(member.value).filter(|_| is_folded).unwrap_or(member.value);
-                    let form = Form::of(terms, &[(1, value)])?;
+                    let form = LinearForm::of(terms, &[(1, value)])?;
                     group.push(Sum { is_folded, ..sum(&form.parts, form.constant)? });
                 }
                 group
