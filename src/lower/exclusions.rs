@@ -1,7 +1,7 @@
 //! Tighter bounds for a total of truths, some pairs of which exclude each other.
 
 use super::Lowering;
-use super::linear::Sum;
+use super::linear::LinearExpr;
 use crate::analyse::{Problem, exclusive_pairs, exclusive_partition};
 use crate::engine::{Fact, Int};
 use crate::propagators::{Packing, Thrifty};
@@ -33,7 +33,7 @@ impl Lowering {
     }
 
     /// Like `total`.
-    pub(super) fn tight_total(&mut self, sum: &Sum) -> Option<Int> {
+    pub(super) fn tight_total(&mut self, sum: &LinearExpr) -> Option<Int> {
         if self.exclusions.rivals.is_empty() {
             return self.total(sum);
         }
@@ -44,7 +44,7 @@ impl Lowering {
     }
 
     /// The same sum, with the truths of a set that have one factor counted once.
-    pub(super) fn with_exclusions(&mut self, sum: &Sum) -> Option<Sum> {
+    pub(super) fn with_exclusions(&mut self, sum: &LinearExpr) -> Option<LinearExpr> {
         let key = |&(factor, int): &(i128, Int)| (self.exclusions.set_of.get(&int).copied().ok_or(int), factor);
         let mut keyed: Vec<_> = sum.parts.iter().map(|part| (key(part), part.1)).collect();
         keyed.sort_unstable();
@@ -60,7 +60,7 @@ impl Lowering {
         self.sum_of(parts)
     }
 
-    fn add_packing(&mut self, sum: &Sum, total: Int) -> Option<()> {
+    fn add_packing(&mut self, sum: &LinearExpr, total: Int) -> Option<()> {
         let is_gain = |(factor, int): &(i128, Int)| *factor > 0 && self.bounds(*int) == (0, 1);
         if sum.parts.len() > MOST_PACKED || !sum.parts.iter().all(is_gain) || sum.constant.abs().max(sum.high) > 1 << 60
         {

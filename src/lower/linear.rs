@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 /// `constant + sum of factor * variable`, small enough that nothing worked out from it overflows.
 #[derive(Clone)]
-pub struct Sum {
+pub struct LinearExpr {
     /// Bare variables, once each, none of them fixed.
     pub parts: Vec<(i128, Int)>,
     pub constant: i128,
@@ -17,10 +17,10 @@ pub struct Sum {
     pub high: i128,
 }
 
-impl Sum {
-    pub fn negated(&self) -> Sum {
+impl LinearExpr {
+    pub fn negated(&self) -> LinearExpr {
         let parts = self.parts.iter().map(|(factor, int)| (-factor, *int)).collect();
-        Sum { parts, constant: -self.constant, low: -self.high, high: -self.low }
+        LinearExpr { parts, constant: -self.constant, low: -self.high, high: -self.low }
     }
 }
 
@@ -30,7 +30,7 @@ fn signed(factor: i128, int: Int) -> Int {
 
 impl Lowering {
     /// `None` if some part has no `Int`, or the whole is too large.
-    pub(super) fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<Sum> {
+    pub(super) fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<LinearExpr> {
         // A propagator reads its whole sum for each explanation, so a long one is a tree of short ones.
         const LONGEST: usize = 400;
         const BRANCH: usize = 64;
@@ -49,7 +49,7 @@ impl Lowering {
         self.total(&self.sum_of(ints.iter().map(|int| (1, *int)))?)
     }
 
-    pub(super) fn sum_of(&self, given: impl IntoIterator<Item = (i128, Int)>) -> Option<Sum> {
+    pub(super) fn sum_of(&self, given: impl IntoIterator<Item = (i128, Int)>) -> Option<LinearExpr> {
         const ROOMIEST: i128 = 1 << 124;
         let mut parts = Vec::new();
         let mut constant = 0i128;
@@ -79,11 +79,11 @@ impl Lowering {
             low += (factor * a).min(factor * b);
             high += (factor * a).max(factor * b);
         }
-        (size < ROOMIEST).then_some(Sum { parts, constant, low, high })
+        (size < ROOMIEST).then_some(LinearExpr { parts, constant, low, high })
     }
 
     /// The sum as one number. Sums that differ by a sign and a constant share their variable.
-    pub(super) fn total(&mut self, sum: &Sum) -> Option<Int> {
+    pub(super) fn total(&mut self, sum: &LinearExpr) -> Option<Int> {
         if sum.high.max(-sum.low) > LIMIT.into() {
             return None;
         }
@@ -105,7 +105,7 @@ impl Lowering {
     }
 
     /// `sum <= bound` as one fact, where it is one without a new variable.
-    pub(super) fn as_bound(&self, sum: &Sum, bound: i128) -> Option<Fact> {
+    pub(super) fn as_bound(&self, sum: &LinearExpr, bound: i128) -> Option<Fact> {
         match *sum.parts {
             _ if sum.high <= bound => Some(Fact::TRUE),
             _ if bound < sum.low => Some(Fact::FALSE),
@@ -116,7 +116,7 @@ impl Lowering {
         }
     }
 
-    pub(super) fn sum_at_most(&mut self, guard: Fact, sum: &Sum, bound: i128) {
+    pub(super) fn sum_at_most(&mut self, guard: Fact, sum: &LinearExpr, bound: i128) {
         if let Some(fact) = self.as_bound(sum, bound) {
             return self.engine.add_clause([!guard, fact]);
         }
@@ -139,11 +139,11 @@ impl Lowering {
         }
     }
 
-    pub(super) fn sum_at_least(&mut self, guard: Fact, sum: &Sum, bound: i128) {
+    pub(super) fn sum_at_least(&mut self, guard: Fact, sum: &LinearExpr, bound: i128) {
         self.sum_at_most(guard, &sum.negated(), -bound);
     }
 
-    pub(super) fn bound_both_ways(&mut self, guard: Fact, sum: &Sum, low: i128, high: i128) {
+    pub(super) fn bound_both_ways(&mut self, guard: Fact, sum: &LinearExpr, low: i128, high: i128) {
         let divisor = sum.parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1);
         if low == high && (low - sum.constant) % divisor != 0 {
             return self.engine.add_clause([!guard]);
@@ -153,7 +153,7 @@ impl Lowering {
     }
 
     /// `sum == value` as `a == b`, where it has that form.
-    pub(super) fn as_pair(&self, sum: &Sum, value: i128) -> Option<(Int, Int)> {
+    pub(super) fn as_pair(&self, sum: &LinearExpr, value: i128) -> Option<(Int, Int)> {
         let shifted = |int: Int, by: i128| {
             let (low, high) = self.bounds(int);
             ((high + by).max(-low - by) <= LIMIT.into()).then(|| int + by as i64)
@@ -169,7 +169,7 @@ impl Lowering {
         }
     }
 
-    pub(super) fn between(&mut self, guard: Fact, sum: &Sum, low: i128, high: i128) {
+    pub(super) fn between(&mut self, guard: Fact, sum: &LinearExpr, low: i128, high: i128) {
         match self.as_pair(sum, low).filter(|_| low == high && sum.parts.len() == 2) {
             Some((a, b)) => self.equal(guard, a, b),
             None => self.bound_both_ways(guard, sum, low, high),
@@ -177,13 +177,13 @@ impl Lowering {
     }
 
     /// Lower or higher, with a truth for each.
-    pub(super) fn sum_is_not(&mut self, guard: Fact, sum: &Sum, value: i128) {
+    pub(super) fn sum_is_not(&mut self, guard: Fact, sum: &LinearExpr, value: i128) {
         let sides = [self.is_at_most(sum, value - 1), !self.is_at_most(sum, value)];
         self.engine.add_clause([!guard, sides[0], sides[1]]);
     }
 
     /// The fact `sum <= bound`.
-    pub(super) fn is_at_most(&mut self, sum: &Sum, bound: i128) -> Fact {
+    pub(super) fn is_at_most(&mut self, sum: &LinearExpr, bound: i128) -> Fact {
         self.as_bound(sum, bound).unwrap_or_else(|| {
             let fact = self.engine.new_truth();
             self.sum_at_most(fact, sum, bound);

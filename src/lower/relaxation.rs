@@ -1,6 +1,6 @@
 //! Restates what it can of the rules as rows of a linear relaxation. Whatever it leaves out only makes that weaker.
 
-use super::linear::Sum;
+use super::linear::LinearExpr;
 use super::values::FEW;
 use super::{Lowering, with_stack};
 use crate::analyse::{LinearForm, Problem, Rule, exclusive_sets};
@@ -82,7 +82,7 @@ impl Lowering {
 #[derive(Clone, Copy)]
 struct When<'s> {
     guard: Fact,
-    unless: Option<&'s Sum>,
+    unless: Option<&'s LinearExpr>,
 }
 
 const ALWAYS: When<'_> = When { guard: Fact::TRUE, unless: None };
@@ -97,7 +97,7 @@ struct Relaxer<'l> {
     rows: Vec<Row>,
     tours: Vec<Tour>,
     /// Each equals its term wherever that is defined.
-    sums: FxHashMap<TermId, Option<Sum>>,
+    sums: FxHashMap<TermId, Option<LinearExpr>>,
     /// The variables that have a column for each value.
     spelled_out: IndexMap<usize, (Int, Values), FxBuildHasher>,
     work_left: usize,
@@ -109,7 +109,11 @@ impl Relaxer<'_> {
         Some(())
     }
 
-    fn combined<'s>(&mut self, sums: impl IntoIterator<Item = (i128, &'s Sum)>, constant: i128) -> Option<Sum> {
+    fn combined<'s>(
+        &mut self,
+        sums: impl IntoIterator<Item = (i128, &'s LinearExpr)>,
+        constant: i128,
+    ) -> Option<LinearExpr> {
         let mut parts = vec![(constant, Int::constant(1))];
         for (times, sum) in sums {
             self.spend(10 * sum.parts.len() + 10)?;
@@ -120,7 +124,7 @@ impl Relaxer<'_> {
         self.lowering.sum_of(parts)
     }
 
-    fn row(&mut self, guard: Fact, sum: &Sum, (low, high): (i128, i128)) -> Option<Row> {
+    fn row(&mut self, guard: Fact, sum: &LinearExpr, (low, high): (i128, i128)) -> Option<Row> {
         let size = |(factor, int): &(i128, Int)| {
             factor.abs() * self.lowering.bounds(*int).1.max(-self.lowering.bounds(*int).0)
         };
@@ -131,7 +135,7 @@ impl Relaxer<'_> {
         Some(Row::new(guard, parts, (shifted(low), shifted(high)), (shifted(sum.low), shifted(sum.high)), size))
     }
 
-    fn between(&mut self, when: When<'_>, sum: &Sum, low: i128, high: i128) -> Option<()> {
+    fn between(&mut self, when: When<'_>, sum: &LinearExpr, low: i128, high: i128) -> Option<()> {
         if let Some(unless) = when.unless {
             for (sum, low) in [(sum, low), (&sum.negated(), -high)].into_iter().filter(|(sum, low)| sum.low < *low) {
                 let eased = self.combined([(1, sum), (low - sum.low, unless)], 0)?;
@@ -258,7 +262,7 @@ impl Relaxer<'_> {
     }
 
     /// Any function of one small variable is a sum over its values.
-    fn by_value(&mut self, term: TermId) -> Option<Sum> {
+    fn by_value(&mut self, term: TermId) -> Option<LinearExpr> {
         let model = self.model.clone();
         self.spend(1)?;
         let cone = Cone::of(&model.terms, term);
@@ -283,7 +287,7 @@ impl Relaxer<'_> {
             .sum_of(results.into_iter().map(|(result, has)| (result - median, has)).chain([(median, Int::constant(1))]))
     }
 
-    fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<Sum> {
+    fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<LinearExpr> {
         let form = LinearForm::of(&self.model.terms, parts)?;
         let mut sums = Vec::new();
         for (factor, term) in form.parts {
@@ -296,7 +300,7 @@ impl Relaxer<'_> {
         self.combined(sums.iter().map(|(factor, sum)| (*factor, sum)), form.constant)
     }
 
-    fn new_sum(&mut self, term: TermId) -> Option<Sum> {
+    fn new_sum(&mut self, term: TermId) -> Option<LinearExpr> {
         let terms = &self.model.clone().terms;
         if let Some(sum) = terms.as_variable(term).is_none().then(|| self.by_value(term)).flatten() {
             return Some(sum);
@@ -319,7 +323,7 @@ impl Relaxer<'_> {
     }
 
     /// Ties the column of a term that is no sum to its operands.
-    fn define(&mut self, term: TermId, own: &Sum) -> Option<()> {
+    fn define(&mut self, term: TermId, own: &LinearExpr) -> Option<()> {
         let terms = &self.model.clone().terms;
         let is_truth = |term: TermId| terms.bounds(term).low >= 0 && terms.bounds(term).high <= 1;
         match terms[term] {
@@ -347,14 +351,14 @@ impl Relaxer<'_> {
     }
 
     /// `sign * own >= factor * term`.
-    fn exceed(&mut self, own: &Sum, sign: i128, other: (i128, TermId)) -> Option<()> {
+    fn exceed(&mut self, own: &LinearExpr, sign: i128, other: (i128, TermId)) -> Option<()> {
         let other = self.sum(&[other])?;
         let gap = self.combined([(sign, own), (-1, &other)], 0)?;
         self.between(ALWAYS, &gap, 0, NO_BOUND)
     }
 
     /// `own` is the first option where a number is 0, and the second where it is 1.
-    fn choose(&mut self, own: &Sum, chooser: TermId, options: [TermId; 2]) -> Option<()> {
+    fn choose(&mut self, own: &LinearExpr, chooser: TermId, options: [TermId; 2]) -> Option<()> {
         for (option, sign) in options.into_iter().zip([1, -1]) {
             let unless = self.sum(&[(sign, chooser), (i128::from(sign < 0), TermId::TRUE)])?;
             let option = self.sum(&[(1, option)])?;

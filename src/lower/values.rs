@@ -1,7 +1,7 @@
 //! Single values of a number: holes, equality and membership.
 
 use super::Lowering;
-use super::linear::Sum;
+use super::linear::LinearExpr;
 use crate::engine::{Fact, Int, LIMIT};
 use crate::model::IntSet;
 
@@ -116,7 +116,7 @@ impl Lowering {
         }
     }
 
-    fn difference(&self, a: Int, b: Int) -> Sum {
+    fn difference(&self, a: Int, b: Int) -> LinearExpr {
         self.sum_of([(1, a), (-1, b)]).expect("two parts of 64 bits fit")
     }
 
