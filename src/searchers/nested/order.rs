@@ -1,6 +1,6 @@
 //! The order of the loops: each in turn is the one that is likely to have the fewest values left.
 
-use super::shape::{Bounded, Shape, Sum, span};
+use super::shape::{Bounded, LoopSum, Shape, span};
 use crate::model::IntSet;
 
 /// A guess at the share of its values that a sum leaves to its last variable. An equation leaves only one or none.
@@ -21,7 +21,7 @@ pub fn order(shape: &Shape, domains: &[IntSet]) -> (Vec<usize>, f64) {
     let spans: Vec<f64> =
         shape.groups.iter().map(|group| span(group, domains)).map(|(low, high)| (high - low + 2) as f64).collect();
     while order.len() < domains.len() {
-        let open = |sum: &Sum| sum.terms.iter().filter(|(_, variable)| !is_placed[*variable]).count();
+        let open = |sum: &LoopSum| sum.terms.iter().filter(|(_, variable)| !is_placed[*variable]).count();
         let mut values: Vec<f64> = domains.iter().map(|domain| domain.size() as f64).collect();
         for Bounded { sum, low, high } in shape.bounded.iter().filter(|bounded| bounded.sum.terms.len() > 1) {
             // A sum that is nearly complete draws its last variables in.

@@ -18,14 +18,14 @@ const FARTHEST_BOUND: i128 = 1 << 60;
 const MOST_NARROWINGS: usize = 50;
 
 /// `constant + sum of factor * variable`, with at least one variable.
-pub struct Sum {
+pub struct LoopSum {
     pub terms: Vec<(i64, usize)>,
     pub constant: i64,
     /// Only its size counts, so it takes both a value and the negation.
     pub is_folded: bool,
 }
 
-impl Sum {
+impl LoopSum {
     pub fn reach(&self, domains: &[IntSet]) -> (i64, i64) {
         let ends = self.terms.iter().map(|(factor, variable)| reach(*factor, &domains[*variable]));
         let (low, high) =
@@ -36,7 +36,7 @@ impl Sum {
 
 /// `low <= sum <= high`.
 pub struct Bounded {
-    pub sum: Sum,
+    pub sum: LoopSum,
     pub low: i64,
     pub high: i64,
 }
@@ -64,7 +64,7 @@ pub struct Shape {
     places: FxHashMap<VarId, usize>,
     domains: Vec<IntSet>,
     pub bounded: Vec<Bounded>,
-    pub groups: Vec<Vec<Sum>>,
+    pub groups: Vec<Vec<LoopSum>>,
     /// The number of variables and terms.
     pub size: usize,
 }
@@ -98,7 +98,7 @@ impl Shape {
         let sums = shape.groups.iter().flatten().chain(shape.bounded.iter().map(|bounded| &bounded.sum));
         let terms: usize = sums.map(|sum| sum.terms.len()).sum();
         shape.size = terms + shape.variables.len();
-        let is_narrow = |group: &Vec<Sum>| {
+        let is_narrow = |group: &Vec<LoopSum>| {
             let (low, high) = span(group, &shape.domains);
             high - low < WIDEST
         };
@@ -113,7 +113,11 @@ impl Shape {
     fn add(&mut self, problem: &Problem, rule: &Rule) -> Option<()> {
         let terms = &problem.model.terms;
         let shifted = |&(variable, offset): &(VarId, i64)| {
-            Some(Sum { terms: vec![(1, self.places[&variable])], constant: modest(offset.into())?, is_folded: false })
+            Some(LoopSum {
+                terms: vec![(1, self.places[&variable])],
+                constant: modest(offset.into())?,
+                is_folded: false,
+            })
         };
         let sum = |parts: &[(i128, TermId)], constant: i128| {
             let term =
@@ -121,7 +125,7 @@ impl Shape {
             if parts.is_empty() {
                 return None;
             }
-            Some(Sum {
+            Some(LoopSum {
                 terms: parts.iter().map(term).collect::<Option<_>>()?,
                 constant: modest(constant)?,
                 is_folded: false,
@@ -147,7 +151,7 @@ impl Shape {
                     }
                     let value = inside_abs(member.value).filter(|_| is_folded).unwrap_or(member.value);
                     let form = LinearForm::of(terms, &[(1, value)])?;
-                    group.push(Sum { is_folded, ..sum(&form.parts, form.constant)? });
+                    group.push(LoopSum { is_folded, ..sum(&form.parts, form.constant)? });
                 }
                 group
             }
@@ -191,7 +195,7 @@ impl Shape {
 }
 
 /// The least and greatest value of any member.
-pub fn span(group: &[Sum], domains: &[IntSet]) -> (i64, i64) {
+pub fn span(group: &[LoopSum], domains: &[IntSet]) -> (i64, i64) {
     group
         .iter()
         .map(|member| member.reach(domains))
