@@ -32,7 +32,7 @@ pub struct Knapsack {
 }
 
 /// `low <= sum of factor * term <= high`.
-struct Sum<'p> {
+struct LinearRule<'p> {
     parts: &'p [(i128, TermId)],
     low: i128,
     high: i128,
@@ -45,7 +45,7 @@ impl Knapsack {
         let mut sums = Vec::new();
         for rule in &problem.rules {
             let Rule::Linear { parts, low, high } = rule else { return None };
-            sums.push(Sum { parts, low: *low, high: *high });
+            sums.push(LinearRule { parts, low: *low, high: *high });
         }
         let can_merge = sums.len() == 1 || sums.iter().all(|sum| sum.low == sum.high);
         if problem.has_hidden() || sizes.fold(0, u64::saturating_add) > MOST_VALUES || !can_merge {
