@@ -4,7 +4,7 @@ use super::Lowering;
 use super::values::{FEW, MANY};
 use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Member};
-use crate::propagators::{Differs, HallIntervals, Matching, Thrifty};
+use crate::propagators::{Differs, HallIntervals, Matching, Throttled};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -78,7 +78,7 @@ impl Lowering {
             Some(literals.map(|(value, takes)| (values.partition_point(|known| *known < value), takes)).collect())
         };
         let choices = members.iter().map(choices).collect::<Option<_>>()?;
-        self.engine.add_propagator(guard, Thrifty::new(Matching::new(choices, values.len())));
+        self.engine.add_propagator(guard, Throttled::new(Matching::new(choices, values.len())));
         Some(())
     }
 

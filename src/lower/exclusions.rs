@@ -4,7 +4,7 @@ use super::Lowering;
 use super::linear::LinearExpr;
 use crate::analyse::{Problem, exclusive_pairs, exclusive_partition};
 use crate::engine::{Fact, Int};
-use crate::propagators::{Packing, Thrifty};
+use crate::propagators::{Packing, Throttled};
 use rustc_hash::FxHashMap;
 
 /// A `Packing` has a bit for each pair, and says little unless most truths exclude some other.
@@ -85,7 +85,7 @@ impl Lowering {
         let truths = parts.iter().map(|(factor, int)| (*factor as i64, int.at_least(1))).collect();
         let packing =
             Packing::new(truths, total + -sum.constant as i64, pairs.iter().map(|(a, b)| (places[a], places[b])));
-        self.engine.add_propagator(Fact::TRUE, Thrifty::new(packing));
+        self.engine.add_propagator(Fact::TRUE, Throttled::new(packing));
         Some(())
     }
 }

@@ -4,7 +4,7 @@ use super::Lowering;
 use super::values::MANY;
 use crate::engine::{Fact, Int};
 use crate::model::{Edge, Global, TermId};
-use crate::propagators::{Circuit, Connected, Link, OneLoop, Reach, Thrifty};
+use crate::propagators::{Circuit, Connected, Link, OneLoop, Reach, Throttled};
 use rustc_hash::FxHashMap;
 
 impl Lowering {
@@ -112,7 +112,7 @@ impl Lowering {
             skips[node] = arcs.extract_if(.., |(to, _)| *to == node).next().map_or(Fact::FALSE, |(_, stays)| stays);
         }
         self.engine.add_propagator(guard, Circuit { out: out.clone(), skips: skips.clone() });
-        self.engine.add_propagator(guard, Thrifty::new(Reach::new(out, skips)));
+        self.engine.add_propagator(guard, Throttled::new(Reach::new(out, skips)));
         Some(())
     }
 

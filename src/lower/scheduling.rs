@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::engine::{Fact, Int, LIMIT};
 use crate::model::{Stretch, Task, TermId};
-use crate::propagators::{Job, Overload, Thrifty, Timetable};
+use crate::propagators::{Job, Overload, Throttled, Timetable};
 
 /// Past this many tasks, a truth for each pair is too many.
 const MOST_ORDERED: usize = 200;
@@ -81,7 +81,7 @@ impl Lowering {
 
     fn check_overload(&mut self, guard: Fact, jobs: &[Job], capacity: Int) {
         if jobs.len() <= MOST_WINDOWS {
-            self.engine.add_propagator(guard, Thrifty::new(Overload { jobs: jobs.to_vec(), capacity }));
+            self.engine.add_propagator(guard, Throttled::new(Overload { jobs: jobs.to_vec(), capacity }));
         } else if !self.has_room(jobs, self.bounds(capacity).1) {
             self.engine.add_clause([!guard]);
         }

@@ -19,7 +19,7 @@ mod radius;
 mod reach;
 mod region_totals;
 mod relaxation;
-mod thrifty;
+mod throttled;
 mod timetable;
 
 pub use checker::Checker;
@@ -41,7 +41,7 @@ pub use radius::Radius;
 pub use reach::Reach;
 pub use region_totals::RegionTotals;
 pub use relaxation::{Relaxation, Row, Tour};
-pub use thrifty::Thrifty;
+pub use throttled::Throttled;
 pub use timetable::{Job, Timetable};
 
 /// A bound worked out in 128 bits. Beyond 64 it is as true, or as false, as the nearest that fits.

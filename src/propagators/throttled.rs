@@ -7,19 +7,19 @@ const RUNS_AFTER_A_FIND: usize = 16;
 const MOST_SKIPPED: usize = 256;
 
 /// For one that is there to fail early, and gives its reasons at once.
-pub struct Thrifty<P> {
+pub struct Throttled<P> {
     propagator: P,
     runs_in_vain: usize,
     skipped: usize,
 }
 
-impl<P> Thrifty<P> {
+impl<P> Throttled<P> {
     pub fn new(propagator: P) -> Self {
-        Thrifty { propagator, runs_in_vain: 0, skipped: 0 }
+        Throttled { propagator, runs_in_vain: 0, skipped: 0 }
     }
 }
 
-impl<P: Propagator> Propagator for Thrifty<P> {
+impl<P: Propagator> Propagator for Throttled<P> {
     fn triggers(&self) -> Vec<Trigger> {
         self.propagator.triggers()
     }
