@@ -1,7 +1,7 @@
 //! Core-guided search (Gange, Berg, Demirović and Stuckey, 2020). It assumes that each part of the cost is at its
 //! least. Parts that cannot all be are replaced by their sum, which is at least one more, and so the bound rises.
 
-use super::luck::Luck;
+use super::adaptive_share::AdaptiveShare;
 use super::{Best, GaveUp, Searched, Searcher};
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
@@ -29,7 +29,7 @@ pub struct CoreGuided {
     /// The places in `parts` of what is assumed, with the value that each is held to. `None` when it is out of date.
     assumed: Option<Vec<(usize, i64)>>,
     to_beat: Option<i128>,
-    luck: Luck,
+    adaptive_share: AdaptiveShare,
     bound_at_last_find: i128,
 }
 
@@ -60,7 +60,7 @@ impl CoreGuided {
             cores: Vec::new(),
             assumed: None,
             to_beat: None,
-            luck: Luck::new(TRIAL),
+            adaptive_share: AdaptiveShare::new(TRIAL),
             bound_at_last_find: 0,
         };
         searcher.bound_at_last_find = searcher.least_cost();
@@ -110,7 +110,7 @@ impl CoreGuided {
         let gap = self.to_beat.map_or(0, |cost| cost - self.bound_at_last_find);
         if bound - self.bound_at_last_find > gap / LEAST_PROGRESS {
             self.bound_at_last_find = bound;
-            self.luck.note_find();
+            self.adaptive_share.note_find();
         }
     }
 
@@ -151,7 +151,7 @@ impl Searcher for CoreGuided {
         let assumed = self.assumed.take().unwrap_or_else(|| self.aim());
         budget.spend(self.parts.len());
         let step = self.lowering.engine.solve(budget);
-        self.luck.spend(budget.spent_since(before));
+        self.adaptive_share.spend(budget.spent_since(before));
         match step {
             Step::Paused if self.lowering.engine.is_overgrown() => return Err(GaveUp),
             Step::Paused => self.assumed = Some(assumed),
@@ -177,7 +177,7 @@ impl Searcher for CoreGuided {
     }
 
     fn share(&self) -> u64 {
-        self.luck.share()
+        self.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {

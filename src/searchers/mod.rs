@@ -1,12 +1,12 @@
 //! The ways to search, behind one trait. The engine takes any problem; the others decline what does not suit them.
 
+mod adaptive_share;
 mod branch_and_bound;
 mod cores;
 mod count;
 mod engine;
 mod lns;
 mod local;
-mod luck;
 mod nested;
 mod odometer;
 mod packed;

@@ -3,7 +3,7 @@
 
 mod neighbourhood;
 
-use super::luck::Luck;
+use super::adaptive_share::AdaptiveShare;
 use super::{Best, GaveUp, Searched, Searcher};
 use crate::analyse::Problem;
 use crate::budget::{Budget, Statistics, Step};
@@ -40,7 +40,7 @@ pub struct Lns {
     work_on_an_attempt: u64,
     work_of_fixing: u64,
     attempt: Option<Attempt>,
-    luck: Luck,
+    adaptive_share: AdaptiveShare,
 }
 
 impl Lns {
@@ -67,7 +67,7 @@ impl Lns {
             work_on_an_attempt,
             work_of_fixing: 0,
             attempt: None,
-            luck: Luck::new(ATTEMPTS_ON_TRIAL * work_on_an_attempt),
+            adaptive_share: AdaptiveShare::new(ATTEMPTS_ON_TRIAL * work_on_an_attempt),
         }
     }
 
@@ -117,13 +117,13 @@ impl Searcher for Lns {
         let step = self.lowering.engine.solve(&mut slice);
         budget.spend(slice.spent_since(granted));
         attempt.patience.spend(slice.spent_since(granted));
-        self.luck.spend(budget.spent_since(before));
+        self.adaptive_share.spend(budget.spent_since(before));
         let is_yielding = self.neighbourhoods.all[attempt.neighbourhood].is_yielding;
         match step {
             Step::Solution => {
                 self.lowering.read(&self.problem.variables, assignment);
                 self.neighbourhoods.judge(attempt.neighbourhood, Outcome::Improved);
-                self.luck.note_find();
+                self.adaptive_share.note_find();
                 return Ok(Step::Solution);
             }
             Step::Paused if !attempt.patience.is_spent() => self.attempt = Some(attempt),
@@ -137,7 +137,7 @@ impl Searcher for Lns {
     }
 
     fn share(&self) -> u64 {
-        self.luck.share()
+        self.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {

@@ -129,7 +129,7 @@ impl Searcher for Anneal {
         while !budget.is_spent() {
             self.step(budget);
             if self.walk.graph.broken().is_empty() && i128::from(self.walk.graph.cost()) < to_beat {
-                self.walk.luck.note_find();
+                self.walk.adaptive_share.note_find();
                 self.walk.write(assignment);
                 return Ok(Step::Solution);
             }
@@ -138,7 +138,7 @@ impl Searcher for Anneal {
     }
 
     fn share(&self) -> u64 {
-        self.walk.luck.share()
+        self.walk.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {

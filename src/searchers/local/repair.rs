@@ -69,7 +69,7 @@ impl Repair {
         self.walk.conclude(is_level || strays, is_gain, budget);
         if self.reached.is_none() && self.walk.graph.broken().len() < self.fewest_broken {
             self.fewest_broken = self.walk.graph.broken().len();
-            self.walk.luck.note_find();
+            self.walk.adaptive_share.note_find();
         }
         self.failures = if is_gain { 0 } else { self.failures + 1 };
         if self.failures > PATIENCES[self.era % PATIENCES.len()] * self.walk.graph.broken().len() * self.breadth {
@@ -128,14 +128,14 @@ impl Searcher for Repair {
         }
         let cost = self.walk.graph.cost().into();
         if self.reached.replace(cost) != Some(cost) {
-            self.walk.luck.note_find();
+            self.walk.adaptive_share.note_find();
         }
         self.walk.write(assignment);
         Ok(Step::Solution)
     }
 
     fn share(&self) -> u64 {
-        self.walk.luck.share()
+        self.walk.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {

@@ -5,7 +5,7 @@ use crate::analyse::{Problem, Rule, definitions};
 use crate::budget::{Budget, Statistics};
 use crate::invariants::{Cost, InvariantGraph, Suspect};
 use crate::model::{Node, VarId};
-use crate::searchers::luck::Luck;
+use crate::searchers::adaptive_share::AdaptiveShare;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -29,7 +29,7 @@ pub struct Walk {
     /// The graph's inputs, and for each variable of the model, whether it is one of them.
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
-    pub luck: Luck,
+    pub adaptive_share: AdaptiveShare,
     repertoire: Repertoire,
     /// The move that is being tried.
     kind: Kind,
@@ -57,7 +57,9 @@ impl Walk {
             graph,
             problem: problem.clone(),
             random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
-            luck: Luck::new(LEAST_TRIAL + TRIAL_FOR_A_RULE * problem.rules.len() as u64 + TRIAL_FOR_A_VALUE * values),
+            adaptive_share: AdaptiveShare::new(
+                LEAST_TRIAL + TRIAL_FOR_A_RULE * problem.rules.len() as u64 + TRIAL_FOR_A_VALUE * values,
+            ),
             free,
             is_free,
             repertoire: Repertoire::default(),
@@ -111,7 +113,7 @@ impl Walk {
         }
         let work = (std::mem::take(&mut self.graph.work) + STEPS_OF_A_DRAW) / STEPS_IN_A_UNIT;
         self.repertoire.judge(self.kind, is_gain, work);
-        self.luck.spend(work);
+        self.adaptive_share.spend(work);
         budget.spend(work);
     }
 

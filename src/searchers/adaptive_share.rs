@@ -4,16 +4,16 @@ use super::FULL_SHARE;
 
 const LEAST_SHARE: u64 = FULL_SHARE / 16;
 
-pub struct Luck {
+pub struct AdaptiveShare {
     /// What it may spend in vain before its share falls: a start, and then as much as its last find took.
     credit: u64,
     spent: u64,
     has_found: bool,
 }
 
-impl Luck {
-    pub fn new(credit: u64) -> Luck {
-        Luck { credit, spent: 0, has_found: false }
+impl AdaptiveShare {
+    pub fn new(credit: u64) -> AdaptiveShare {
+        AdaptiveShare { credit, spent: 0, has_found: false }
     }
 
     pub fn spend(&mut self, work: usize) {
