@@ -4,10 +4,10 @@ use super::Lowering;
 use super::linear::LinearExpr;
 use crate::analyse::{Problem, exclusive_pairs, exclusive_partition};
 use crate::engine::{Fact, Int};
-use crate::propagators::{Packing, Throttled};
+use crate::propagators::{CliqueBound, Throttled};
 use rustc_hash::FxHashMap;
 
-/// A `Packing` has a bit for each pair, and says little unless most truths exclude some other.
+/// A `CliqueBound` has a bit for each pair, and says little unless most truths exclude some other.
 const MOST_PACKED: usize = 2000;
 const FEWEST_PAIRS_FOR_EACH: usize = 1;
 
@@ -39,7 +39,7 @@ impl Lowering {
         }
         let grouped = self.with_exclusions(sum)?;
         let total = self.total(&grouped)?;
-        self.add_packing(sum, total).or_else(|| self.add_packing(&sum.negated(), -total));
+        self.add_clique_bound(sum, total).or_else(|| self.add_clique_bound(&sum.negated(), -total));
         Some(total)
     }
 
@@ -60,7 +60,7 @@ impl Lowering {
         self.sum_of(parts)
     }
 
-    fn add_packing(&mut self, sum: &LinearExpr, total: Int) -> Option<()> {
+    fn add_clique_bound(&mut self, sum: &LinearExpr, total: Int) -> Option<()> {
         let is_gain = |(factor, int): &(i128, Int)| *factor > 0 && self.bounds(*int) == (0, 1);
         if sum.parts.len() > MOST_PACKED || !sum.parts.iter().all(is_gain) || sum.constant.abs().max(sum.high) > 1 << 60
         {
@@ -83,9 +83,9 @@ impl Lowering {
         parts.sort_by_key(|(factor, int)| (-factor, degrees[int]));
         let places: FxHashMap<Int, usize> = parts.iter().map(|(_, int)| *int).zip(0..).collect();
         let truths = parts.iter().map(|(factor, int)| (*factor as i64, int.at_least(1))).collect();
-        let packing =
-            Packing::new(truths, total + -sum.constant as i64, pairs.iter().map(|(a, b)| (places[a], places[b])));
-        self.engine.add_propagator(Fact::TRUE, Throttled::new(packing));
+        let clique_bound =
+            CliqueBound::new(truths, total + -sum.constant as i64, pairs.iter().map(|(a, b)| (places[a], places[b])));
+        self.engine.add_propagator(Fact::TRUE, Throttled::new(clique_bound));
         Some(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod circuit;
+mod clique_bound;
 mod connected;
 mod differs;
 mod element;
@@ -12,7 +13,6 @@ mod matching;
 mod maximum;
 mod one_loop;
 mod overload;
-mod packing;
 mod power;
 mod product;
 mod radius;
@@ -24,6 +24,7 @@ mod timetable;
 
 pub use checker::Checker;
 pub use circuit::Circuit;
+pub use clique_bound::CliqueBound;
 pub use connected::{Connected, Link};
 pub use differs::Differs;
 pub use element::Element;
@@ -34,7 +35,6 @@ pub use matching::Matching;
 pub use maximum::Maximum;
 pub use one_loop::OneLoop;
 pub use overload::Overload;
-pub use packing::Packing;
 pub use power::Power;
 pub use product::Product;
 pub use radius::Radius;

@@ -4,7 +4,7 @@
 use crate::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
 
 /// It only adds strength: `total` is the sum already, and the pairs are kept apart.
-pub struct Packing {
+pub struct CliqueBound {
     /// Heaviest first. The weights are positive, and add up within 64 bits.
     truths: Vec<(i64, Fact)>,
     total: Int,
@@ -19,16 +19,16 @@ fn first_bit(words: &[u64]) -> Option<usize> {
     Some(64 * place + words[place].trailing_zeros() as usize)
 }
 
-impl Packing {
+impl CliqueBound {
     /// `pairs` are places in `truths`.
-    pub fn new(truths: Vec<(i64, Fact)>, total: Int, pairs: impl Iterator<Item = (usize, usize)>) -> Packing {
+    pub fn new(truths: Vec<(i64, Fact)>, total: Int, pairs: impl Iterator<Item = (usize, usize)>) -> CliqueBound {
         let none = vec![0; truths.len().div_ceil(64)];
         let mut rivals = vec![none.clone(); truths.len()];
         for (a, b) in pairs {
             rivals[a][b / 64] |= 1 << (b % 64);
             rivals[b][a / 64] |= 1 << (a % 64);
         }
-        Packing { truths, total, rivals, open: none.clone(), candidates: none }
+        CliqueBound { truths, total, rivals, open: none.clone(), candidates: none }
     }
 
     /// Takes one clique out of the open truths, and gives the weight of its heaviest.
@@ -45,7 +45,7 @@ impl Packing {
     }
 }
 
-impl Propagator for Packing {
+impl Propagator for CliqueBound {
     fn triggers(&self) -> Vec<Trigger> {
         self.truths.iter().map(|(_, truth)| Trigger::holds(!*truth)).chain([Trigger::Rises(self.total)]).collect()
     }
