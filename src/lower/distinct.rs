@@ -4,7 +4,7 @@ use super::Lowering;
 use super::values::{FEW, MANY};
 use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Member};
-use crate::propagators::{Differs, HallIntervals, Matching, Throttled};
+use crate::propagators::{ForwardCheck, HallIntervals, Matching, Throttled};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ impl Lowering {
     /// The members are encoded.
     pub(super) fn differ_by_value(&mut self, guard: Fact, members: Arc<[Int]>) {
         for own in 0..members.len() {
-            self.engine.add_propagator(guard, Differs { members: members.clone(), own });
+            self.engine.add_propagator(guard, ForwardCheck { members: members.clone(), own });
         }
     }
 

@@ -3,14 +3,14 @@
 use crate::engine::{Int, Propagated, Propagator, Store, Trigger};
 use std::sync::Arc;
 
-pub struct Differs {
+pub struct ForwardCheck {
     /// Encoded. The members of one `all_different` share the list.
     pub members: Arc<[Int]>,
     /// The place of the one that is watched.
     pub own: usize,
 }
 
-impl Propagator for Differs {
+impl Propagator for ForwardCheck {
     fn triggers(&self) -> Vec<Trigger> {
         vec![Trigger::Fixed(self.members[self.own])]
     }
