@@ -1,13 +1,13 @@
 //! Independent parts, whose counts multiply.
 
 use super::Problem;
-use super::sets::Sets;
+use super::union_find::UnionFind;
 use crate::model::VarId;
 use rustc_hash::FxHashMap;
 
 /// The parts that have rules, smallest first, and the visible variables that no rule mentions.
 pub fn components(problem: &Problem) -> (Vec<Problem>, Vec<VarId>) {
-    let mut sets = Sets::new(problem.domains.len());
+    let mut sets = UnionFind::new(problem.domains.len());
     let mut is_mentioned = vec![false; problem.domains.len()];
     let mut first_of_rule = Vec::new();
     for rule in &problem.rules {

@@ -2,7 +2,7 @@
 
 use super::cliques::Graph;
 use super::relabelling::{named_value, treats_values_alike};
-use super::sets::Sets;
+use super::union_find::UnionFind;
 use super::{LinearForm, Problem, Rule};
 use crate::model::{Gather, Member, Node, Relation, TermId, Terms, VarId};
 use indexmap::IndexMap;
@@ -28,7 +28,7 @@ pub struct Interchange {
 struct Survey<'t> {
     terms: &'t Terms,
     /// Variables that are compared with each other.
-    sets: Sets,
+    sets: UnionFind,
     /// Variables whose value matters in itself.
     is_pinned: Vec<bool>,
     /// Variables that are compared with constants.
@@ -112,7 +112,7 @@ pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange>
     let count = problem.domains.len();
     let mut survey = Survey {
         terms: &problem.model.terms,
-        sets: Sets::new(count),
+        sets: UnionFind::new(count),
         is_pinned: vec![false; count],
         has_named_values: vec![false; count],
         seen: FxHashSet::default(),

@@ -11,10 +11,10 @@ mod interchange;
 mod normalise;
 mod reflection;
 mod relabelling;
-mod sets;
 mod shifted_cliques;
 mod supports;
 mod tabulate;
+mod union_find;
 
 pub use aliases::Alias;
 pub use components::components;

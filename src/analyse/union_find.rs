@@ -1,10 +1,10 @@
 //! Disjoint sets of variables.
 
-pub struct Sets(Vec<usize>);
+pub struct UnionFind(Vec<usize>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
-        Sets((0..count).collect())
+        UnionFind((0..count).collect())
     }
 
     /// The least member of the set.
