@@ -40,21 +40,21 @@ struct Record {
     work: f64,
 }
 
-pub struct Repertoire {
+pub struct MoveSelector {
     records: [Record; KINDS.len()],
     /// Added up from the first kind.
     odds: [f64; KINDS.len()],
     since_review: u32,
 }
 
-impl Default for Repertoire {
+impl Default for MoveSelector {
     fn default() -> Self {
         let records = [Record { moves: 1.0, gains: 0.0, work: 1.0 }; KINDS.len()];
-        Repertoire { records, odds: std::array::from_fn(|kind| kind as f64 + 1.0), since_review: 0 }
+        MoveSelector { records, odds: std::array::from_fn(|kind| kind as f64 + 1.0), since_review: 0 }
     }
 }
 
-impl Repertoire {
+impl MoveSelector {
     pub fn draw(&self, random: &mut impl Rng) -> Kind {
         let drawn = random.random::<f64>() * self.odds[KINDS.len() - 1];
         KINDS[self.odds[..KINDS.len() - 1].iter().filter(|odds| **odds < drawn).count()]

@@ -1,6 +1,6 @@
 //! What the local searches share: an assignment, and steps away from it.
 
-use super::moves::{Kind, Repertoire};
+use super::moves::{Kind, MoveSelector};
 use crate::analyse::{Problem, Rule, definitions};
 use crate::budget::{Budget, Statistics};
 use crate::invariants::{Cost, InvariantGraph, Suspect};
@@ -30,7 +30,7 @@ pub struct Walk {
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
     pub adaptive_share: AdaptiveShare,
-    repertoire: Repertoire,
+    move_selector: MoveSelector,
     /// The move that is being tried.
     kind: Kind,
     steps: u64,
@@ -62,7 +62,7 @@ impl Walk {
             ),
             free,
             is_free,
-            repertoire: Repertoire::default(),
+            move_selector: MoveSelector::default(),
             kind: Kind::Change,
             steps: 0,
         })
@@ -98,7 +98,7 @@ impl Walk {
     /// Makes a move that changes the suspect. It must then be judged by `conclude`.
     pub fn try_move(&mut self, suspect: Suspect) {
         self.steps += 1;
-        self.kind = self.repertoire.draw(&mut self.random);
+        self.kind = self.move_selector.draw(&mut self.random);
         if self.is_free[suspect.0] {
             self.make(self.kind, suspect);
         }
@@ -112,7 +112,7 @@ impl Walk {
             self.graph.undo()
         }
         let work = (std::mem::take(&mut self.graph.work) + STEPS_OF_A_DRAW) / STEPS_IN_A_UNIT;
-        self.repertoire.judge(self.kind, is_gain, work);
+        self.move_selector.judge(self.kind, is_gain, work);
         self.adaptive_share.spend(work);
         budget.spend(work);
     }
