@@ -22,8 +22,8 @@ const CONSTRAINTS_FOR_A_FAILURE: f32 = 16.0;
 pub struct Brancher {
     pub activity: Activity,
     pub stages: Vec<Stage>,
-    /// The puzzle's own variables. Those before `Cursor::targets` are fixed.
-    targets: Vec<u32>,
+    /// The puzzle's own variables. Those before `Cursor::decision_variables` are fixed.
+    decision_variables: Vec<u32>,
     /// For weighted degree (Boussemart and others, 2004): constraints, plus failures.
     weights: Vec<f32>,
     /// The value that each variable last had (phase saving).
@@ -31,7 +31,7 @@ pub struct Brancher {
     /// The values of the best solution so far, which override `saved`.
     guide: Vec<i64>,
     /// The values on the longest recent trail without a conflict, and its length (Biere and Fleury, 2020).
-    target: Vec<Option<i64>>,
+    target_phase: Vec<Option<i64>>,
     pub longest: usize,
     cursor: Cursor,
     /// The cursor at the start of each level.
@@ -42,7 +42,7 @@ pub struct Brancher {
 
 #[derive(Clone, Copy, Default)]
 struct Cursor {
-    targets: usize,
+    decision_variables: usize,
     /// Every variable before this one is fixed.
     variables: usize,
 }
@@ -56,11 +56,11 @@ impl Brancher {
         Brancher {
             activity: Activity::default(),
             stages: Vec::new(),
-            targets: Vec::new(),
+            decision_variables: Vec::new(),
             weights: Vec::new(),
             saved: Vec::new(),
             guide: Vec::new(),
-            target: Vec::new(),
+            target_phase: Vec::new(),
             longest: 0,
             cursor: Cursor::default(),
             cursors: Vec::new(),
@@ -73,7 +73,7 @@ impl Brancher {
         self.activity.add_variable();
         self.weights.push(1.0);
         self.saved.push(low);
-        self.target.push(None);
+        self.target_phase.push(None);
     }
 
     pub fn add_degree(&mut self, variable: usize, degree: f32) {
@@ -97,7 +97,7 @@ impl Brancher {
         if length > self.longest {
             self.longest = length;
             for variable in store.trail[..length].iter().map(|event| event.fact.view.variable()) {
-                self.target[variable] = store.fixed(bare(variable)).or(self.target[variable]);
+                self.target_phase[variable] = store.fixed(bare(variable)).or(self.target_phase[variable]);
             }
         }
     }
@@ -153,21 +153,21 @@ impl Brancher {
     }
 
     fn remembered(&self, variable: usize) -> i64 {
-        self.guide.get(variable).copied().or(self.target[variable]).unwrap_or(self.saved[variable])
+        self.guide.get(variable).copied().or(self.target_phase[variable]).unwrap_or(self.saved[variable])
     }
 
     /// The target with the fewest values for its weight. In a very large puzzle, the best of the first few.
     fn most_constrained(&mut self, store: &Store, budget: &mut Budget) -> Option<usize> {
-        let window = (MOST_LOOKS_IN_A_DIVE / self.targets.len().max(1)).max(FEWEST_LOOKS);
+        let window = (MOST_LOOKS_IN_A_DIVE / self.decision_variables.len().max(1)).max(FEWEST_LOOKS);
         let mut best: Option<(f32, usize)> = None;
-        let start = self.cursor.targets;
-        let mut place = self.cursor.targets;
-        while place < self.targets.len() && place - self.cursor.targets < window {
-            let variable = self.targets[place] as usize;
+        let start = self.cursor.decision_variables;
+        let mut place = self.cursor.decision_variables;
+        while place < self.decision_variables.len() && place - self.cursor.decision_variables < window {
+            let variable = self.decision_variables[place] as usize;
             let span = store.high(bare(variable)) - store.low(bare(variable));
             if span == 0 {
-                self.targets.swap(place, self.cursor.targets);
-                self.cursor.targets += 1;
+                self.decision_variables.swap(place, self.cursor.decision_variables);
+                self.cursor.decision_variables += 1;
             } else {
                 let size = store.encoding(variable).map_or((span + 1) as f32, |encoding| encoding.left as f32);
                 let score = (size / self.weights[variable], variable);
@@ -224,7 +224,7 @@ impl Engine {
     /// Marks one of the puzzle's own variables. With `by_activity` false, it waits for the truths to be decided.
     pub fn branch_on(&mut self, int: Int, by_activity: bool) {
         self.schedule.has_wide_domains |= self.store.high(int) - self.store.low(int) > 1;
-        self.brancher.targets.push(int.variable() as u32);
+        self.brancher.decision_variables.push(int.variable() as u32);
         if by_activity && self.store.encoding(int.variable()).is_none() {
             self.brancher.activity.enrol(int.variable());
         }
@@ -237,7 +237,7 @@ impl Engine {
 
     /// Has the search try this fact first, where it has a choice.
     pub fn prefer(&mut self, fact: Fact) {
-        self.brancher.target[fact.view.variable()] = None;
+        self.brancher.target_phase[fact.view.variable()] = None;
         self.brancher.saved[fact.view.variable()] = if fact.view.is_negated() { -fact.bound } else { fact.bound };
     }
 }
