@@ -1,7 +1,8 @@
-//! A heap of variables by how recently they took part in conflicts (VSIDS).
+//! A heap of variables, ordered by how often and how recently they took part in conflicts (VSIDS; Moskewicz and others,
+//! 2001). Branching on the top one keeps the search on the part of the problem that is failing.
 
 const ABSENT: u32 = u32::MAX;
-/// The place of a variable that is never decided by activity.
+/// The entry in `places` of a variable that is never branched on by activity, and so never enters the heap.
 const UNENROLLED: u32 = u32::MAX - 1;
 
 /// A score halves in about two dozen conflicts.
@@ -11,7 +12,7 @@ const LARGEST_INCREMENT: f64 = 1e100;
 
 pub struct Activity {
     scores: Vec<f64>,
-    /// Grows after each conflict, which is the same as letting every score fade.
+    /// What a bump adds to a score. It grows after each conflict, which has the effect of decaying every score.
     increment: f64,
     heap: Vec<u32>,
     places: Vec<u32>,

@@ -19,7 +19,7 @@ impl Audit {
         }
     }
 
-    /// A new constraint may rule the solutions out.
+    /// Drops the known solutions, because a constraint that is about to be added may rule them out.
     pub fn forget(&mut self) {
         self.solutions.clear();
     }

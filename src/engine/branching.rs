@@ -1,4 +1,9 @@
-//! What to decide next.
+//! Variable and value selection.
+//!
+//! The variable is chosen by activity, by dom/wdeg or by a fixed search, as the `Strategy` says. Auxiliary variables
+//! that are still open after that are fixed in order of creation. The strategies that learn mostly try a remembered
+//! value first: that of the best solution, or else the target phase, or else the saved phase. So a restart or a
+//! backjump does not lose the parts of the assignment that worked.
 
 use super::Engine;
 use super::activity::Activity;
@@ -10,27 +15,31 @@ use crate::budget::Budget;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-/// A wider range is halved instead of tried value by value.
+/// An unencoded variable with a wider range is bisected, instead of being tried value by value.
 const WIDEST_TRIED_IN_TURN: i64 = 32;
 
-/// Looking at every variable for each decision is quadratic, so in a very large puzzle each looks at fewer.
+/// Scanning every variable for each decision makes one descent quadratic. So a decision scans only this many divided by
+/// the number of variables, and at least `FEWEST_LOOKS`.
 const MOST_LOOKS_IN_A_DIVE: usize = 50_000_000;
 const FEWEST_LOOKS: usize = 8;
-/// Degrees only break ties at the start, and failures soon outweigh them.
+/// In a variable's weight, this many constraints count as much as one failure. So the degree breaks ties at the start,
+/// and failures soon outweigh it.
 const CONSTRAINTS_FOR_A_FAILURE: f32 = 16.0;
 
 pub struct Brancher {
     pub activity: Activity,
     pub stages: Vec<Stage>,
-    /// The puzzle's own variables. Those before `Cursor::decision_variables` are fixed.
+    /// The puzzle's own variables, as opposed to auxiliary ones. Those before `Cursor::decision_variables` are fixed.
     decision_variables: Vec<u32>,
-    /// For weighted degree (Boussemart and others, 2004): constraints, plus failures.
+    /// The weighted degree of each variable (Boussemart and others, 2004): its constraints, plus the failures that it
+    /// took part in.
     weights: Vec<f32>,
     /// The value that each variable last had (phase saving).
     saved: Vec<i64>,
-    /// The values of the best solution so far, which override `saved`.
+    /// The values of the best solution so far, which override `target_phase` and `saved`. Empty until there is one.
     guide: Vec<i64>,
-    /// The values on the longest recent trail without a conflict, and its length (Biere and Fleury, 2020).
+    /// The values on the longest recent trail without a conflict (target phases; Biere and Fleury, 2020). `longest` is
+    /// the length of that trail.
     target_phase: Vec<Option<i64>>,
     pub longest: usize,
     cursor: Cursor,
@@ -120,7 +129,7 @@ impl Brancher {
         self.activity.restore(variable);
     }
 
-    /// `None` once every variable is fixed.
+    /// The next decision, or `None` once every variable is fixed.
     pub fn next(&mut self, store: &Store, strategy: Strategy, budget: &mut Budget) -> Option<Fact> {
         if strategy == Strategy::FixedSearch {
             return self.next_fixed_decision(store, budget).or_else(|| self.next(store, Strategy::Activity, budget));
@@ -156,7 +165,9 @@ impl Brancher {
         self.guide.get(variable).copied().or(self.target_phase[variable]).unwrap_or(self.saved[variable])
     }
 
-    /// The target with the fewest values for its weight. In a very large puzzle, the best of the first few.
+    /// dom/wdeg: the open decision variable with the least ratio of domain size to weighted degree. It is the likeliest
+    /// to fail, and failing early keeps the tree small. In a very large puzzle only a window of the open variables is
+    /// scanned.
     fn most_constrained(&mut self, store: &Store, budget: &mut Budget) -> Option<usize> {
         let window = (MOST_LOOKS_IN_A_DIVE / self.decision_variables.len().max(1)).max(FEWEST_LOOKS);
         let mut best: Option<(f32, usize)> = None;
@@ -206,7 +217,8 @@ impl Brancher {
         if self.random.random() { lower_half } else { !lower_half }
     }
 
-    /// A decision that keeps `value` possible, or comes close to it.
+    /// A decision that moves the variable towards `value`. If `value` is ruled out, an encoded variable takes its least
+    /// value instead, and any other its nearest bound.
     pub fn towards(&self, store: &Store, variable: usize, value: i64) -> Fact {
         let int = bare(variable);
         if Self::possible(store, variable).is_some() {
@@ -221,7 +233,9 @@ impl Brancher {
 }
 
 impl Engine {
-    /// Marks one of the puzzle's own variables. With `by_activity` false, it waits for the truths to be decided.
+    /// Marks a decision variable. With `by_activity` it also enters the activity heap, unless it is encoded, in which
+    /// case its value literals are there already. Without, a search by activity fixes it only after everything in the
+    /// heap.
     pub fn branch_on(&mut self, int: Int, by_activity: bool) {
         self.schedule.has_wide_domains |= self.store.high(int) - self.store.low(int) > 1;
         self.brancher.decision_variables.push(int.variable() as u32);
@@ -230,12 +244,13 @@ impl Engine {
         }
     }
 
-    /// Steers later searches towards the present solution (Demirović, Chu and Stuckey, 2018).
+    /// Solution-based phase saving (Demirović, Chu and Stuckey, 2018): later decisions try the present values first,
+    /// since a better solution often lies near a good one.
     pub fn follow_solution(&mut self) {
         self.brancher.guide = self.store.lower.iter().step_by(2).copied().collect();
     }
 
-    /// Has the search try this fact first, where it has a choice.
+    /// Sets the saved phase of the fact's variable, so that the search tries to make the fact true first.
     pub fn prefer(&mut self, fact: Fact) {
         self.brancher.target_phase[fact.view.variable()] = None;
         self.brancher.saved[fact.view.variable()] = if fact.view.is_negated() { -fact.bound } else { fact.bound };

@@ -6,16 +6,19 @@ use super::literals::{Literal, Literals};
 use super::store::{Event, Propagated, Reason, Store};
 use smallvec::SmallVec;
 
-/// Marks the watch of a clause with two literals, which never needs the clause itself.
+/// A flag in `Watch::clause` for a binary clause. Its blocker is its other literal, so propagation never reads the
+/// clause itself.
 const BINARY: u32 = 1 << 31;
 
-/// A nogood counts as having been used this many conflicts later than it was: far more if it spans few levels.
+/// `reduce` ranks a nogood by the conflict in which it was last used, plus a bonus: `CORE_GRACE` if its glue is at most
+/// `CORE_GLUE`, and otherwise `GRACE` divided by its glue.
 const CORE_GLUE: u32 = 3;
 const CORE_GRACE: u64 = 30_000;
 const GRACE: u64 = 10_000;
 
-/// The words of a clause before its literals: how many those are; where, after the watched two, the last search for a
-/// new watch ended (Gent, 2013); the levels that it spanned when learned, or 0; the conflict in which it last took part.
+/// Offsets into the header that precedes a clause's literals. Its four words are the number of literals; the position
+/// at which the last search for a new watch ended (Gent, 2013); the glue, which is the number of decision levels that
+/// the clause spanned when learned (LBD), or 0 for a given clause; and the conflict in which it last took part.
 const LENGTH: usize = 0;
 const GLUE: usize = 2;
 const USED: usize = 3;
@@ -23,7 +26,7 @@ const HEADER: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Watch {
-    /// Another literal of the clause. While it holds, the clause needs no look.
+    /// Another literal of the clause. While it is true the clause is satisfied, and need not be read.
     blocker: Literal,
     clause: u32,
 }
@@ -31,11 +34,11 @@ struct Watch {
 #[derive(Default)]
 pub struct Clauses {
     pub literals: Literals,
-    /// One clause after another. A clause is known by where it starts.
+    /// The arena: each clause's header and literals, one clause after another. A clause's id is its offset here.
     words: Vec<u32>,
     /// For each literal, the clauses that watch its negation.
     watches: Vec<Vec<Watch>>,
-    /// How many are learned, and the facts in those.
+    /// The number of learned clauses, and their total length.
     pub learned: usize,
     pub learned_facts: usize,
 }
@@ -49,7 +52,7 @@ impl Clauses {
         self.words[clause as usize + USED] = conflict as u32;
     }
 
-    /// The first two facts are watched. No two facts share a view.
+    /// Stores a clause of two facts or more, watches the first two, and returns its id. No two facts may share a view.
     pub fn attach(&mut self, facts: &[Fact], glue: u32, used: u64, store: &Store) -> u32 {
         let start = self.words.len();
         self.words.extend([facts.len() as u32, 0, glue, used as u32]);
@@ -109,8 +112,8 @@ impl Clauses {
         Ok(())
     }
 
-    /// Watches another literal in place of the one that failed. If there is none, leaves the clause's other watched
-    /// literal as the blocker.
+    /// Replaces the watched literal that became false, and says whether a replacement was found. Either way the
+    /// clause's other watched literal becomes the blocker, for the caller to propagate if the clause is unit.
     #[inline(always)]
     fn move_watch(&mut self, watch: &mut Watch, failed: Literal, work: &mut usize) -> bool {
         let ([length, resume, _, _, first, second], rest) =
@@ -133,8 +136,11 @@ impl Clauses {
         true
     }
 
-    /// At the root, with nothing left to propagate: drops what is settled, and the less useful half of what was learned.
-    /// Clauses that span few levels are kept longest (Audemard and Simon, 2009).
+    /// Reduces the database: drops satisfied clauses, false literals, and the half of the learned clauses that ranks
+    /// lowest. Too many nogoods slow propagation, and those of low glue are the likeliest to be useful again (Audemard
+    /// and Simon, 2009).
+    ///
+    /// Call it only at the root, with nothing left to propagate: it renumbers every clause and literal.
     pub fn reduce(&mut self, store: &Store) {
         let words = std::mem::take(&mut self.words);
         let facts = self.literals.clear();
@@ -177,12 +183,13 @@ fn literals_of(clause: &[u32]) -> &[u32] {
 }
 
 impl Engine {
-    /// One of the facts must hold.
+    /// Adds the constraint that at least one of the facts holds.
     pub fn add_clause(&mut self, facts: impl IntoIterator<Item = Fact>) {
         self.add_at_root(facts, 0);
     }
 
-    /// With a `glue` above 0 it counts as learned.
+    /// Backtracks to the root, and adds a clause simplified by what holds there. With a `glue` above 0 the clause
+    /// counts as learned, and `reduce` may drop it.
     pub(super) fn add_at_root(&mut self, given: impl IntoIterator<Item = Fact>, glue: u32) {
         self.reopen();
         let mut facts: SmallVec<[Fact; 8]> = SmallVec::new();
@@ -193,7 +200,7 @@ impl Engine {
                 facts.push(fact);
             }
         }
-        // Of two bounds on one view, the weaker says it all.
+        // In a disjunction, of two bounds on one view only the weaker is needed.
         facts.sort_unstable();
         facts.dedup_by_key(|fact| fact.view);
         let covers_all = |pair: &[Fact]| { pair[0].view } == -pair[1].view && pair[0].bound + pair[1].bound <= 1;

@@ -1,4 +1,4 @@
-//! A truth for each value of a small variable, which gives its domain holes.
+//! The direct encoding of a small variable: a truth `x == v` for each value, so that its domain can have holes.
 
 use super::Engine;
 use super::fact::{Fact, Int, View};
@@ -6,15 +6,16 @@ use super::store::{Event, NONE, Propagated, Reason, Store};
 
 pub struct Encoding {
     pub variable: usize,
-    /// The literal of the least value; those of the others follow it.
+    /// The variable that is the literal of the least value. The literals of the other values are numbered on from it.
     first: usize,
     values: Box<[i64]>,
     is_dense: bool,
     /// How many literals are not false.
     pub left: u32,
-    /// Something reads the bounds, so they must follow the holes. Otherwise only a choice moves them.
+    /// Whether a clause or propagator reads the bounds, so that removing the least or greatest value must move them. If
+    /// not, removals leave the bounds alone.
     pub ordered: bool,
-    /// The propagators that wait for a value to be chosen.
+    /// The propagators to wake when the variable is fixed.
     pub waiting: Vec<u32>,
 }
 
@@ -45,7 +46,8 @@ impl Encoding {
 }
 
 impl Engine {
-    /// Makes `Store::equals` work for a bare variable, whose values are these, rising.
+    /// Gives a variable a literal for each of its `values`, which are in rising order, so that `Store::equals` works
+    /// for it. `int` must have no sign or offset.
     pub fn encode(&mut self, int: Int, values: impl Iterator<Item = i64>) {
         self.reopen();
         let (low, high) = self.store.root_bounds(int);
@@ -85,7 +87,7 @@ impl Store {
         self.encodings.get(self.encoding_of[variable] as usize)
     }
 
-    /// The encoded variable that this one is a literal of, or else this one.
+    /// For a value literal, the variable that it encodes. For any other variable, that variable itself.
     pub(super) fn owner(&self, variable: usize) -> usize {
         self.encoding(variable).map_or(variable, |encoding| encoding.variable)
     }
@@ -103,7 +105,7 @@ impl Store {
             .map(|encoding| encoding.left.into())
     }
 
-    /// The fact `int == value`. The variable is encoded, or has two values at most.
+    /// The fact `int == value`. The variable must be encoded, or have at most two values.
     #[inline]
     pub fn equals(&self, int: Int, value: i64) -> Fact {
         match self.encoding(int.variable()).filter(|encoding| encoding.variable == int.variable()) {
@@ -119,7 +121,8 @@ impl Store {
         }
     }
 
-    /// Keeps literals and bounds in step after an event. Returns the encoding whose value it chose, if it did.
+    /// Channels an event between a variable's bounds and its value literals. If the event made a value literal true,
+    /// returns the index of its encoding.
     #[inline]
     pub(super) fn channel(&mut self, event: &Event) -> Result<Option<usize>, super::Conflict> {
         let (view, variable) = (event.fact.view, event.fact.view.variable());
@@ -152,7 +155,7 @@ impl Store {
         Ok(None)
     }
 
-    /// Undoes what `channel` counted.
+    /// Called when a fact is undone. If it had removed a value, counts that value in `Encoding::left` again.
     #[inline]
     pub(super) fn restore_value(&mut self, fact: Fact) {
         if fact.view.is_negated()

@@ -1,14 +1,14 @@
-//! Short nogoods, passed among engines that began with the same variables and constraints.
+//! Clause sharing: engines that began with the same variables and constraints pass each other their short nogoods.
 
 use super::Engine;
 use super::fact::Fact;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-/// A nogood that spans more levels, or has more facts, seldom helps a search that is elsewhere.
+/// A nogood with more glue or more facts is not shared, since it seldom helps a search in another part of the tree.
 const MOST_GLUE: u32 = 4;
 const MOST_FACTS: usize = 24;
-/// An engine that falls further behind misses the oldest.
+/// The most nogoods that the board holds. An engine that falls further behind misses the oldest.
 const MOST_KEPT: usize = 20_000;
 
 #[derive(Default)]
@@ -30,9 +30,9 @@ struct Post {
 pub struct Membership {
     exchange: Arc<Exchange>,
     number: usize,
-    /// The variables that all members have.
+    /// The number of variables that all members have in common. A nogood over any later variable is not shared.
     common: usize,
-    /// How many posts it has seen, the dropped ones too.
+    /// How many posts this member has read or missed, counting those since dropped from the board.
     seen: usize,
 }
 
@@ -53,8 +53,9 @@ impl Membership {
 }
 
 impl Engine {
-    /// Every member must have been built by the same steps up to here, and may add only what holds in all the
-    /// solutions that are still wanted.
+    /// Starts sharing nogoods through `exchange`. Every member must have been built by the same steps up to here, so
+    /// that variables mean the same in each. Afterwards it may add only constraints that hold in all the solutions that
+    /// are still wanted.
     pub fn join(&mut self, exchange: &Arc<Exchange>) {
         let mut board = exchange.0.lock().expect("no thread panics");
         board.members += 1;
@@ -62,7 +63,8 @@ impl Engine {
         self.membership = Some(Membership { exchange: exchange.clone(), number: board.members, common, seen: 0 });
     }
 
-    /// At the root. What a relaxation has fixed, no other engine could find out so cheaply.
+    /// At the root, in an engine with a relaxation: shares the variables that have been fixed, as unit clauses. The
+    /// other engines could not derive them as cheaply.
     pub(super) fn share_fixings(&self) {
         if let Some(membership) =
             self.membership.as_ref().filter(|_| self.has_lp_branching() && self.statistics.nodes > 0)
@@ -73,7 +75,8 @@ impl Engine {
         }
     }
 
-    /// Takes in what the others have posted, and says how many facts that was.
+    /// Adds the nogoods that other members have posted since the last call, which backtracks to the root if there are
+    /// any. Returns their total length.
     pub(super) fn import(&mut self) -> usize {
         let Some(own) = &mut self.membership else { return 0 };
         let board = own.exchange.0.lock().expect("no thread panics");

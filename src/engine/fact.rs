@@ -48,12 +48,12 @@ impl Fact {
     pub const TRUE: Fact = Fact { view: View(0), bound: 0 };
     pub const FALSE: Fact = Fact { view: View(1), bound: 1 };
 
-    /// That a 0-1 variable is 1.
+    /// The fact that a 0-1 variable is 1.
     pub(super) fn literal(variable: usize) -> Fact {
         Fact { view: View::of(variable), bound: 1 }
     }
 
-    /// The number that reaches 1 when this fact comes to hold.
+    /// An `Int` that is at least 1 exactly when this fact holds.
     pub fn as_int(self) -> Int {
         Int { view: self.view, offset: 1 - self.bound }
     }
@@ -83,7 +83,7 @@ impl Int {
         self.view.variable()
     }
 
-    /// The variable alone, and the sign and offset that make this of it.
+    /// Splits this into `(variable, sign, offset)`, where it equals `sign * variable + offset`.
     pub fn parts(self) -> (Int, i64, i64) {
         (Int { view: View::of(self.variable()), offset: 0 }, if self.view.is_negated() { -1 } else { 1 }, self.offset)
     }
@@ -98,7 +98,7 @@ impl Int {
         (-self).at_least(value.saturating_neg())
     }
 
-    /// The value that a fact about this same view says this is at least.
+    /// The lower bound that `fact` puts on this `Int`. The fact must be about the same view.
     pub fn bound_in(self, fact: Fact) -> i64 {
         fact.bound + self.offset
     }

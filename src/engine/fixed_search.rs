@@ -1,4 +1,4 @@
-//! Decisions in the order that a modeller asked for.
+//! Fixed search: branching by the variable and value orders that a modeller gave, as in MiniZinc's search annotations.
 
 use super::Engine;
 use super::branching::Brancher;
@@ -8,7 +8,7 @@ use super::store::Store;
 use crate::budget::Budget;
 use crate::model::{ValueChoice, VariableChoice};
 
-/// Its numbers are all fixed before the next stage begins.
+/// One phase of a fixed search. All of its `ints` are fixed before the next stage begins.
 pub struct Stage {
     pub ints: Vec<Int>,
     pub variable: VariableChoice,
@@ -16,7 +16,7 @@ pub struct Stage {
 }
 
 impl Engine {
-    /// Whatever the stages leave open is then decided by activity.
+    /// Branches by these stages from now on. Whatever they leave open is then decided by activity.
     pub fn set_fixed_search(&mut self, stages: Vec<Stage>) {
         for int in stages.iter().flat_map(|stage| &stage.ints) {
             self.store.note_bounds_are_read(int.variable());

@@ -7,27 +7,30 @@ use super::store::Reason;
 use crate::budget::Budget;
 
 const DEEPEST_MINIMISATION: usize = 30;
-/// A long reason is seldom covered by the rest of the nogood, so working it out does not pay.
+/// Minimisation skips a reason whose `work_to_explain` is higher. A long reason is seldom implied by the rest of the
+/// nogood, so computing it does not pay.
 const DEAREST_REASON_MINIMISED: usize = 10;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Mark {
     #[default]
     Unseen,
-    /// The nogood needs the event's view to be at least this.
+    /// The event is in the nogood, with this bound, which may be weaker than the one that the event set.
     Needed(i64),
+    /// Minimisation has found that the nogood implies the event.
     Redundant,
+    /// Minimisation has failed to show that.
     Essential,
 }
 
 #[derive(Default)]
 pub struct Learner {
-    /// By place on the trail.
+    /// A mark for each event, indexed like the trail. `marked` lists those to clear afterwards.
     marks: Vec<Mark>,
     marked: Vec<usize>,
     /// The events of the nogood below the level of the conflict.
     earlier: Vec<usize>,
-    /// A stack of explanations.
+    /// A stack of the facts from explanations that are still to be processed.
     facts: Vec<Fact>,
     work: usize,
 }
@@ -39,7 +42,7 @@ impl Learner {
         }
     }
 
-    /// Notes that a fact is needed, and says whether its event is new to the nogood.
+    /// Adds a fact to the nogood under the event that made it true, and says whether that event is new to the nogood.
     fn need(&mut self, event: usize, fact: Fact) -> bool {
         let before = if let Mark::Needed(bound) = self.marks[event] { Some(bound) } else { None };
         self.mark(event, Mark::Needed(before.map_or(fact.bound, |bound| bound.max(fact.bound))));
@@ -92,7 +95,9 @@ impl Engine {
         self.contradicted |= self.store.set(clause.first().copied().unwrap_or(Fact::FALSE), reason).is_err();
     }
 
-    /// Facts that cannot hold together, with their levels, highest first. Only the first has its level.
+    /// Derives the 1-UIP nogood of the conflict: facts that cannot hold together, each with its decision level, highest
+    /// level first. The first fact is the only one at its level, so its negation is implied after the backjump. The
+    /// nogood is empty if the conflict holds at the root.
     fn analyse(&mut self, learner: &mut Learner) -> Vec<(u32, Fact)> {
         let (fact, reason) = self.store.conflict;
         self.explain(fact, reason, self.store.trail.len(), &mut learner.facts);
@@ -137,7 +142,7 @@ impl Engine {
                 nogood.push((self.store.trail[event].level, fact));
             }
         }
-        // Of two bounds on one view, the stronger says it all.
+        // In a conjunction, of two bounds on one view only the stronger is needed.
         nogood.sort_unstable_by_key(|(_, fact)| std::cmp::Reverse(*fact));
         nogood.dedup_by_key(|(_, fact)| fact.view);
         nogood.sort_unstable_by_key(|entry| std::cmp::Reverse(*entry));
@@ -157,7 +162,8 @@ impl Engine {
         1 << (self.store.trail[event].level % 64)
     }
 
-    /// Whether the rest of the nogood implies a fact. `levels` is a rough set of the nogood's levels.
+    /// Recursive minimisation: whether the rest of the nogood implies `fact`, which can then be left out. `levels` has
+    /// a bit for each level of the nogood, modulo 64, to rule out most events at once.
     fn follows(&self, learner: &mut Learner, event: usize, fact: Fact, levels: u64, depth: usize) -> bool {
         let reason = self.store.trail[event].reason;
         let is_dear = self.propagators.work_to_explain(reason) > DEAREST_REASON_MINIMISED;
@@ -185,7 +191,8 @@ impl Engine {
         follows
     }
 
-    /// After `Step::Exhausted` under a learning strategy: the places of some assumptions that cannot hold together.
+    /// After `Step::Exhausted` under a learning strategy: an unsatisfiable core, as rising indices into the
+    /// assumptions. It need not be minimal, and is empty if the constraints alone are unsatisfiable.
     pub fn core(&mut self) -> Vec<usize> {
         if self.contradicted {
             return Vec::new();

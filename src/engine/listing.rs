@@ -1,7 +1,8 @@
-//! Lists solutions once each, in constant memory.
+//! Enumerates solutions once each without blocking clauses, and so in constant memory.
 //!
-//! After a solution, choices on the visible variables are committed as assumptions until they spell it out; then the
-//! last is turned round. Below the committed choices the engine is free to learn, restart and branch on anything.
+//! After a solution, decisions on the visible variables are added to the assumptions until they fix every visible
+//! variable. These are the *choices*. The last choice whose other branch is unexplored is then negated, as in
+//! chronological backtracking. Below the choices the engine is free to learn, restart and branch on anything.
 
 use super::Engine;
 use super::fact::{Fact, Int};
@@ -19,11 +20,11 @@ pub enum Restriction {
 
 pub struct Listing {
     visible: Vec<Int>,
-    /// A place in `visible` for each variable of the engine that has one.
+    /// Maps each visible variable of the engine to its index in `visible`.
     places: FxHashMap<usize, usize>,
     /// How many assumptions describe the region being listed. The choices follow them.
     base: usize,
-    /// For each choice, whether its other side is done.
+    /// For each choice, whether it is the second branch: its negation has been searched already.
     turned: Vec<bool>,
     is_finished: bool,
 }
@@ -41,7 +42,8 @@ impl Listing {
         self.turned.clear();
     }
 
-    /// After `Step::Solution` the store holds it, and `pass` must be called before going on.
+    /// Searches for the next solution. After `Step::Solution` the store holds it, and `pass` must be called before the
+    /// next call.
     pub fn next(&mut self, engine: &mut Engine, budget: &mut Budget) -> Step {
         while !self.is_finished {
             match engine.solve(budget) {
@@ -64,6 +66,8 @@ impl Listing {
         self.turned.len()
     }
 
+    /// Turns the solution in the store into choices: keeps the leading decisions that are on visible variables, and
+    /// then assumes the value of each visible variable that is still open.
     fn commit(&mut self, engine: &mut Engine) {
         let values: Vec<i64> = self.visible.iter().map(|int| engine.store.low(*int)).collect();
         let decisions = engine.store.levels[engine.assumptions.len()..].iter().map(|level| level.decision);
@@ -87,14 +91,16 @@ impl Listing {
         self.turned.resize(engine.assumptions.len() - self.base, false);
     }
 
-    /// Moves on to the other side of the last choice that has one left.
+    /// Backtracks to the last choice that has an unexplored branch, and negates it. If there is none, the listing is
+    /// finished.
     fn turn(&mut self, engine: &mut Engine) {
         let Some(mut last) = self.turned.iter().rposition(|turned| !turned) else {
             self.is_finished = true;
             return;
         };
         let other_side = !engine.assumptions[self.base + last];
-        // Stepping through a huge range must not pile up bounds that the next one implies.
+        // If the choice before is a finished bound on the same view, the new bound implies it and replaces it.
+        // Otherwise stepping through a huge range would add an assumption for each value.
         if last > 0 && self.turned[last - 1] && { engine.assumptions[self.base + last - 1].view } == { other_side.view }
         {
             last -= 1;
@@ -106,7 +112,8 @@ impl Listing {
         self.turned.push(true);
     }
 
-    /// What is left of the region, as disjoint conjunctions over places in `visible`, the present one last.
+    /// The unexplored part of the region, as disjoint conjunctions of restrictions, each on an index into `visible`.
+    /// The branch that is being searched comes last.
     pub fn open(&self, engine: &Engine) -> Vec<Vec<(usize, Restriction)>> {
         if self.is_finished {
             return Vec::new();

@@ -1,5 +1,5 @@
-//! Numbers for the facts that clauses mention, with a flag for each that holds. A clause is then four bytes a fact,
-//! and a look at one stays in the cache.
+//! Numbers the facts that occur in clauses, and caches whether each is true. A clause then takes four bytes for each
+//! fact, and checking one need not read the store.
 
 use super::fact::{Fact, View};
 use super::store::Store;
@@ -26,7 +26,7 @@ impl Not for Literal {
 #[derive(Default)]
 pub struct Literals {
     facts: Vec<Fact>,
-    /// They follow the store only as far as its events have been shown to `mark`.
+    /// Whether each literal is true. This lags behind the store until its events have been passed to `mark`.
     holds: Vec<bool>,
     /// For each variable, the lower bounds that have a literal, rising. Their negations are its upper bounds.
     by_variable: Vec<SmallVec<[(i64, Literal); 1]>>,
@@ -68,7 +68,8 @@ impl Literals {
         self.at(fact.view, place)
     }
 
-    /// The places, for `at`, of the literals that a fact makes true beyond the bound before it.
+    /// The literals that become true when a view's bound rises from `previous` to `fact`, as a range of indices for
+    /// `at`.
     #[inline]
     pub fn between(&self, previous: i64, fact: Fact) -> Range<usize> {
         let (above, up_to) = if fact.view.is_negated() { (-fact.bound, -previous) } else { (previous, fact.bound) };
@@ -87,7 +88,7 @@ impl Literals {
         Literal(self.by_variable[view.variable()][place].1.0 ^ u32::from(view.is_negated()))
     }
 
-    /// Follows an event, or its undoing.
+    /// Updates the cached truth values for an event, or with `holds` false, for its undoing.
     #[inline]
     pub fn mark(&mut self, previous: i64, fact: Fact, holds: bool) {
         for place in self.between(previous, fact) {
@@ -96,13 +97,13 @@ impl Literals {
         }
     }
 
-    /// For one that has just been set in the store.
+    /// Marks a literal that has just been set in the store as true, before its event reaches `mark`.
     #[inline]
     pub fn mark_early(&mut self, literal: Literal) {
         self.holds[literal.index()] = true;
     }
 
-    /// Forgets them all, and returns their facts.
+    /// Forgets every literal, and returns the fact that each stood for.
     pub fn clear(&mut self) -> Vec<Fact> {
         for fact in &self.facts {
             self.by_variable[fact.view.variable()].clear();

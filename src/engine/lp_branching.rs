@@ -1,11 +1,15 @@
-//! A redundant propagator that also chooses the decisions, for as long as it earns its cost.
+//! LP branching: the linear relaxation, a redundant propagator, also chooses the decisions.
+//!
+//! Branching on a fractional value of the LP solution tends to raise the bound fastest, but solving the LP makes every
+//! node slow. So the relaxation is switched off for good if it finds only a small share of the conflicts.
 
 use super::Engine;
 use super::fact::Fact;
 use super::propagation::Propagator;
 use super::schedule::Strategy;
 
-/// It is dismissed if, of this many conflicts or more, it has found less than this share.
+/// After this many conflicts, the relaxation is switched off as soon as it has found fewer than one in `LEAST_SHARE` of
+/// them.
 const CONFLICTS_ON_TRIAL: u64 = 1000;
 const LEAST_SHARE: u64 = 10;
 
@@ -28,13 +32,14 @@ impl Engine {
         self.lp_branching.is_some()
     }
 
-    /// Advice may come from floats, which miss the bounds of a large number.
+    /// The decision that the relaxation suggests, unless it is already true or false. That can happen because floats
+    /// cannot represent the bounds of a large variable exactly.
     pub(super) fn lp_decision(&mut self) -> Option<Fact> {
         let decision = self.propagators.get(self.lp_branching?.propagator).suggest_decision(&self.store);
         decision.filter(|fact| !self.store.holds(*fact) && !self.store.fails(*fact))
     }
 
-    /// Called on each conflict.
+    /// Counts a conflict, and switches the relaxation off if it has found too few of them.
     pub(super) fn judge_lp_branching(&mut self) {
         let Some(lp_branching) = &mut self.lp_branching else { return };
         lp_branching.conflicts += 1;

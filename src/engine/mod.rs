@@ -1,8 +1,9 @@
-//! A propagating backtracker that learns from its failures: lazy clause generation, after Ohrimenko, Stuckey and
-//! Codish (2009).
+//! A propagating backtracker that learns from its failures: lazy clause generation, after Ohrimenko, Stuckey and Codish
+//! (2009).
 //!
-//! Every fact is a lower bound on a variable or on its negation. `x == v` is a truth variable of its own, which
-//! `encoding` keeps in step with the bounds of `x`.
+//! A `Fact` plays the part of a SAT solver's literal. It is always a lower bound, on a variable or on its negation. A
+//! *truth* is a 0-1 variable. `x == v` is a truth of its own, which `encoding` keeps in step with the bounds of `x`.
+//! The *root* is decision level 0.
 
 mod activity;
 mod audit;
@@ -44,11 +45,11 @@ pub struct Engine {
     audit: audit::Audit,
     lp_branching: Option<lp_branching::LpBranching>,
     membership: Option<exchange::Membership>,
-    /// Decided in order before anything else, one to a level.
+    /// Facts that are decided, in order, before any branching. Assumption `i` is the decision of level `i + 1`.
     assumptions: Vec<Fact>,
-    /// After `Step::Exhausted`: how many of the assumptions, from the first, cannot hold together.
+    /// After `Step::Exhausted`: the length of a prefix of `assumptions` that is unsatisfiable.
     refuted_depth: usize,
-    /// No assumption could help.
+    /// The constraints are unsatisfiable at the root, whatever the assumptions.
     contradicted: bool,
     pub statistics: Statistics,
 }
@@ -75,7 +76,8 @@ impl Engine {
         engine
     }
 
-    /// A helper variable, which the search decides last. Both bounds are within `LIMIT`.
+    /// An auxiliary variable. Unless it is passed to `branch_on`, the search decides it last. Both bounds must be
+    /// within `LIMIT`.
     pub fn new_int(&mut self, low: i64, high: i64) -> Int {
         let int = self.store.new_variable(low, high);
         self.clauses.literals.add_variable();
@@ -90,7 +92,7 @@ impl Engine {
         int.at_least(1)
     }
 
-    /// Returns to the root, the only place where the model may grow.
+    /// Backtracks to the root, the only level at which constraints may be added.
     fn reopen(&mut self) {
         self.backtrack(0);
         self.audit.forget();

@@ -1,4 +1,4 @@
-//! The `Propagator` trait, and running clauses and propagators until nothing more follows.
+//! The `Propagator` trait, and the loop that runs clauses and propagators to a fixpoint.
 
 use super::Engine;
 use super::fact::{Fact, Int, View};
@@ -7,7 +7,8 @@ use super::store::{Conflict, NONE, Past, Propagated, Reason, Store};
 use crate::budget::Budget;
 use std::collections::VecDeque;
 
-/// Beyond this, a run costs more than the few cheap ones that might have made it needless.
+/// A propagator with a higher `cost` is `Priority::Costly` by default. It waits for the cheap ones, which may fail
+/// first and save its run.
 const MOST_CHEAP_COST: usize = 40;
 
 /// A propagator runs only when none of an earlier priority is waiting.
@@ -17,12 +18,13 @@ pub enum Priority {
     Costly,
 }
 
-/// One algorithm for one constraint. Once its variables are fixed, it must fail unless the constraint holds.
+/// One filtering algorithm for one constraint. Once its variables are fixed, it must fail unless the constraint holds.
 pub trait Propagator: Send {
-    /// The changes after which it may have something new to say.
+    /// The domain changes that wake the propagator.
     fn triggers(&self) -> Vec<Trigger>;
 
-    /// A sum that the engine is to keep for it, and show in `Store::slack`. Its parts are then no triggers.
+    /// A sum whose slack the engine maintains incrementally, and passes to `propagate` in `Store::slack`. Its parts
+    /// need not be listed in `triggers`.
     fn slack_watch(&self) -> Option<SlackWatch> {
         None
     }
@@ -32,7 +34,8 @@ pub trait Propagator: Send {
     /// Roughly how many values one run reads.
     fn cost(&self) -> usize;
 
-    /// A lazy reason may be short, and still take a look at all that the propagator reads.
+    /// The work charged for one call of `explain`. By default it follows `cost`, since even a short reason may take a
+    /// scan of the whole scope.
     fn work_to_explain(&self) -> usize {
         self.cost() / 2
     }
@@ -41,13 +44,13 @@ pub trait Propagator: Send {
         if self.cost() > MOST_CHEAP_COST { Priority::Costly } else { Priority::Cheap }
     }
 
-    /// Adds facts of the `past` that imply `fact`, for a reason made by `Store::lazily(tag)`. The fact may be
-    /// weaker than the one that was set.
+    /// Computes a lazy reason, made by `Store::lazily(tag)`: adds to `into` facts that held in the `past` and imply
+    /// `fact`. That fact may be weaker than the one that was set.
     fn explain(&self, _fact: Fact, _tag: usize, _past: &Past<'_>, _into: &mut Vec<Fact>) {
         unreachable!("this propagator gives its reasons at once")
     }
 
-    /// For the engine's lp_branching: a fact that is still open, to decide next.
+    /// For LP branching: a fact to decide next, which should be neither true nor false yet.
     fn suggest_decision(&mut self, _store: &Store) -> Option<Fact> {
         None
     }
@@ -55,7 +58,7 @@ pub trait Propagator: Send {
 
 #[derive(Clone, Copy)]
 pub enum Trigger {
-    /// The lower bound rises. For the upper bound, negate.
+    /// The lower bound rises. To watch the upper bound, negate the `Int`.
     Rises(Int),
     Fixed(Int),
 }
@@ -79,7 +82,7 @@ struct Entry {
     guard: Fact,
     cost: u32,
     work_to_explain: u32,
-    /// The variables to blame when it fails.
+    /// The variables whose weighted degree rises when the propagator fails without learning.
     scope: Box<[u32]>,
 }
 
@@ -93,7 +96,7 @@ pub struct Propagators {
 
 #[derive(Default)]
 struct Queue {
-    /// By priority.
+    /// One queue for each `Priority`.
     waiting: [VecDeque<u32>; 2],
     is_queued: Vec<bool>,
     priorities: Vec<Priority>,
@@ -146,7 +149,8 @@ impl Propagators {
         self.queue.wake(&[propagator]);
     }
 
-    /// Only for one that gives no lazy reasons.
+    /// Stops a propagator from ever running again. It must not have given lazy reasons, because those include the
+    /// guard, which this makes false.
     pub fn switch_off(&mut self, propagator: u32) {
         self.entries[propagator as usize].guard = Fact::FALSE;
     }
@@ -161,7 +165,8 @@ impl Propagators {
 }
 
 impl Engine {
-    /// The propagator sleeps until `guard` holds, and the guard joins each of its reasons.
+    /// Posts `guard -> constraint`. The propagator does not run until `guard` holds, and the guard is added to each of
+    /// its reasons.
     pub fn add_propagator(&mut self, guard: Fact, propagator: impl Propagator + 'static) {
         self.reopen();
         if self.store.fails(guard) {
@@ -214,7 +219,8 @@ impl Engine {
         });
     }
 
-    /// `Ok(false)` if the budget ran out first; the next call goes on from there.
+    /// Propagates to a fixpoint, and returns `Ok(true)` on reaching it. `Ok(false)` means that the budget ran out
+    /// first; the next call goes on from there.
     pub(super) fn propagate(&mut self, budget: &mut Budget) -> Result<bool, Conflict> {
         loop {
             self.store.running = NONE;
@@ -272,7 +278,8 @@ impl Engine {
         Ok(())
     }
 
-    /// Adds facts, true before the event at `before`, that imply `fact`.
+    /// Expands a reason: adds to `into` facts that imply `fact`, and that held before the event at trail index
+    /// `before`.
     pub(super) fn explain(&self, fact: Fact, reason: Reason, before: usize, into: &mut Vec<Fact>) {
         match reason {
             Reason::None => unreachable!("a decision has no explanation"),

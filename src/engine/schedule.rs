@@ -1,21 +1,25 @@
-//! When to restart, and which strategy has its turn. No strategy suits every puzzle, so each gets a growing share.
+//! When to restart, when to reduce the nogoods, and which strategy has its turn.
+//!
+//! No strategy suits every puzzle, so they take turns in rounds, and each round is twice as long as the last. Within a
+//! turn, restarts follow the Luby sequence, which keeps an unlucky early decision from trapping the search.
 
 use crate::tuning::Tuning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    /// Fewest values for the weight, and no learning: the fastest nodes.
+    /// dom/wdeg with chronological backtracking and no learning, which makes for the fastest nodes.
     Dive,
-    /// Learning, and the variables of recent conflicts.
+    /// Learning, and branching on the variables of recent conflicts (VSIDS).
     Activity,
-    /// Learning, and the fewest values for the weight.
+    /// Learning, and branching by dom/wdeg.
     DomWdeg,
-    /// Learning, and the order that the modeller gave.
+    /// Learning, and branching as the stages given to `Engine::set_fixed_search` say.
     FixedSearch,
 }
 
 const ROUND: [Strategy; 3] = [Strategy::Dive, Strategy::Activity, Strategy::DomWdeg];
-/// Their shares of a round. Learning matters less in the first, and where every solution must be walked to anyway.
+/// The share of a round that each strategy in `ROUND` gets. `EVEN_SHARES` is for the very first turn, and for
+/// enumeration, where learning helps less because every solution must be visited anyway.
 const EVEN_SHARES: [u64; 3] = [2, 6, 2];
 const LEARNING_SHARES: [u64; 3] = [1, 14, 1];
 /// Whatever the tuning, the nogoods stay within a few hundred megabytes.
@@ -33,9 +37,10 @@ pub struct Schedule {
     since_restart: u64,
     restarts_in_turn: u64,
     reductions: usize,
-    /// Every solution is wanted, so a dive that restarted would only repeat itself.
+    /// Solutions are being enumerated, so a dive must not restart: it has learned nothing, and would repeat its work.
     pub exhaustive: bool,
-    /// Among truths alone, none has fewer values than another, so after one dive only activity has anything to go by.
+    /// Whether some decision variable spans more than two values. If none does, domain sizes tell dom/wdeg nothing, so
+    /// every turn after the first goes to `Strategy::Activity`.
     pub has_wide_domains: bool,
 }
 
@@ -67,14 +72,14 @@ impl Schedule {
         self.since_restart += 1;
     }
 
-    /// A strategy that finds solutions keeps its turn.
+    /// Resets the counters of the turn, so that a strategy keeps its turn for as long as it finds solutions.
     pub fn note_solution(&mut self) {
         self.spent = 0;
         self.conflicts = 0;
         self.since_restart = 0;
     }
 
-    /// Passes the turn on, if it is over.
+    /// Moves on to the next strategy if the present one has used up its turn, and says whether it did.
     pub fn passes_turn(&mut self) -> bool {
         let round = (self.turn / ROUND.len()).min(30) as u32;
         let shares = if self.exhaustive || self.turn == 0 { EVEN_SHARES } else { LEARNING_SHARES };
@@ -105,7 +110,8 @@ impl Schedule {
         is_due
     }
 
-    /// Whether this many nogoods, with this many facts, are too many.
+    /// Whether a database of this many nogoods, with this many facts in all, is due to be reduced. Each reduction
+    /// raises the limit for the next.
     pub fn reduces(&mut self, nogoods: usize, facts: usize) -> bool {
         let room = self.tuning.first_database + self.tuning.database_growth * self.reductions;
         let is_due = nogoods > room.min(MOST_NOGOODS) || facts > MOST_LEARNED_FACTS;

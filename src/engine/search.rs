@@ -6,9 +6,10 @@ use super::schedule::Strategy;
 use super::store::Reason;
 use crate::budget::{Budget, Step};
 
-/// Bounds that creep towards each other across a huge domain would otherwise fill the memory with their trail.
+/// The trail's length beyond which the search gives up. Propagation that moves bounds one value at a time across a huge
+/// domain would otherwise fill the memory.
 const LONGEST_TRAIL: usize = 1 << 24;
-/// How long the longest trail steers the search before a shorter one may take over.
+/// After this many restarts the record length of the target phase is reset, so that a shorter trail may replace it.
 const RESTARTS_ON_A_TARGET: u64 = 16;
 
 impl Engine {
@@ -24,7 +25,7 @@ impl Engine {
         }
     }
 
-    /// One decision or one conflict.
+    /// Propagates, and then makes one decision or handles one conflict. Returns `None` if the search should go on.
     fn advance(&mut self, budget: &mut Budget) -> Option<Step> {
         if self.contradicted {
             self.refuted_depth = 0;
@@ -63,7 +64,8 @@ impl Engine {
         self.store.decide(decision);
     }
 
-    /// Restarts, changes strategy or forgets nogoods, as is due. Says whether it did.
+    /// Changes strategy, reduces the nogoods, restarts or imports shared nogoods, whichever is due. Says whether it did
+    /// anything.
     fn tidy(&mut self, budget: &mut Budget) -> bool {
         if self.schedule.passes_turn() || self.store.explaining != (self.schedule.strategy() != Strategy::Dive) {
             self.backtrack(0);
@@ -86,6 +88,7 @@ impl Engine {
         true
     }
 
+    /// Handles a conflict: learns and backjumps, or in a dive, backtracks chronologically.
     fn recover(&mut self, budget: &mut Budget) {
         self.statistics.conflicts += 1;
         let Some(level) = self.store.levels.last().copied() else {
@@ -99,7 +102,8 @@ impl Engine {
             return self.learn(budget);
         }
         self.blame_conflict(level.decision);
-        // An assumption that held before it was decided cannot be turned round, so the level before it is refuted too.
+        // Without learning, backtrack chronologically and assert the negation of the last decision. That fails for an
+        // assumption that was already true when it was decided, and then the level before it is refuted too.
         while let Some(level) = self.store.levels.last().copied() {
             self.backtrack(self.store.level() - 1);
             if self.store.set(!level.decision, Reason::None).is_ok() {
@@ -135,7 +139,7 @@ impl Engine {
         }
     }
 
-    /// Replaces the assumptions, keeping the levels of those that stay.
+    /// Replaces the assumptions. The common prefix of the old and new ones stays on the trail.
     pub fn assume(&mut self, assumptions: &[Fact]) {
         let kept = self.assumptions.iter().zip(assumptions).take_while(|(old, new)| old == new).count();
         self.backtrack(kept);
@@ -143,7 +147,8 @@ impl Engine {
         self.assumptions.extend_from_slice(&assumptions[kept..]);
     }
 
-    /// Propagates some facts without searching, and says whether they may hold together.
+    /// Assumes and propagates some facts, without branching. Returns false if that refutes them, and true if it does
+    /// not or the budget runs out.
     pub fn probe(&mut self, facts: &[Fact], budget: &mut Budget) -> bool {
         self.assume(facts);
         self.backtrack(facts.len());
@@ -158,8 +163,8 @@ impl Engine {
         false
     }
 
-    /// After `Step::Exhausted`: drops the assumption that could not hold with those before it, unless it is among
-    /// the first `firm`. Says whether it did.
+    /// After `Step::Exhausted`: drops the assumption that could not hold with those before it, unless it is among the
+    /// first `firm`. Says whether it dropped one.
     pub fn drop_refuted(&mut self, firm: usize) -> bool {
         let Some(place) = self.refuted_depth.checked_sub(1).filter(|place| *place >= firm) else { return false };
         self.backtrack(place);
@@ -167,6 +172,7 @@ impl Engine {
         true
     }
 
+    /// Uses this one strategy from now on, instead of taking turns.
     pub fn pin(&mut self, strategy: Strategy) {
         self.schedule.pinned = Some(strategy);
     }

@@ -1,13 +1,14 @@
-//! The room that long sums have left, kept up to date at each change, so that a sum sleeps while it has plenty.
+//! The slack of each long sum, updated at every bound change, so that its propagator wakes only when it may prune.
 
 use super::fact::{Int, View};
 use super::store::Store;
 
-/// What a propagator asks the engine to keep: `bound - sum of factor * low(int)`. It always fits in 64 bits.
+/// A request that the engine maintain the slack `bound - sum of factor * low(int)`. The slack must always fit in 64
+/// bits.
 pub struct SlackWatch {
     pub parts: Vec<(i64, Int)>,
     pub bound: i64,
-    /// The propagator is woken by a change that leaves less than this.
+    /// The propagator is woken by a change that leaves less slack than this.
     pub alarm: i64,
 }
 
@@ -21,14 +22,14 @@ struct Slack {
 struct Spending {
     /// The bound of the view that the slacks reflect.
     seen: i64,
-    /// Each propagator with its factor.
+    /// The propagators whose sums contain the view, each with the view's factor there.
     spenders: Vec<(u32, i64)>,
 }
 
 #[derive(Default)]
 pub struct Slacks {
     by_propagator: Vec<Slack>,
-    /// A place in `spendings`, where the first is for views that no sum reads.
+    /// For each view, its index in `spendings`. Index 0 is a dummy, for views that are in no sum.
     by_view: Vec<u32>,
     spendings: Vec<Spending>,
 }
@@ -66,7 +67,8 @@ impl Slacks {
         self.by_propagator[propagator as usize].left
     }
 
-    /// Takes note that a view has risen to `bound`, and says how many sums read it.
+    /// Lowers the slacks after a view has risen to `bound`, and wakes the propagators whose slack is below their alarm.
+    /// Returns the number of sums updated.
     #[inline]
     pub fn spend(&mut self, view: View, bound: i64, mut wake: impl FnMut(u32)) -> usize {
         let place = self.by_view[view.index()] as usize;

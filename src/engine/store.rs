@@ -5,7 +5,7 @@ use super::fact::{Fact, Int, View};
 
 pub const NONE: u32 = u32::MAX;
 
-/// The details are in `Store::conflict`.
+/// Propagation has failed. The details are in `Store::conflict`.
 #[derive(Debug)]
 pub struct Conflict;
 
@@ -13,21 +13,21 @@ pub type Propagated = Result<(), Conflict>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// A decision, or anything while nothing is being learned.
+    /// No recorded reason: a decision, a fact at the root, or an inference made while learning is off.
     None,
     Clause(u32),
-    /// This literal of an encoding came true.
+    /// This value literal became true, which fixes its variable and makes the other value literals false.
     Chosen(u32),
-    /// A stretch of `Store::reasons`.
+    /// An eager reason: the start and end of its facts in `Store::reasons`.
     Stored(u32, u32),
-    /// A propagator will explain, given its tag.
+    /// A lazy reason: a propagator, and the tag to pass to its `explain`.
     Lazy(u32, u32),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Event {
     pub fact: Fact,
-    /// The event that set the previous bound of this view.
+    /// The trail index of the event that set this view's `previous` bound, or `NONE` if that was set at the root.
     pub earlier: u32,
     pub previous: i64,
     pub level: u32,
@@ -43,7 +43,7 @@ pub struct Level {
 
 pub struct Store {
     pub(super) lower: Vec<i64>,
-    /// The bounds at level 0, which hold for good.
+    /// The bounds at level 0, which no backtracking undoes.
     pub(super) root: Vec<i64>,
     /// The newest event of each view above level 0.
     latest: Vec<u32>,
@@ -53,18 +53,19 @@ pub struct Store {
     pub(super) levels: Vec<Level>,
     pub(super) reasons: Vec<Fact>,
     pub(super) explaining: bool,
-    /// The fact that could not be set, and why it should have been.
+    /// After a conflict: the fact that could not be set, and the reason that implied it.
     pub(super) conflict: (Fact, Reason),
-    /// The propagator that is running, and the fact under which it holds.
+    /// The propagator that is running, or `NONE`, and its guard.
     pub(super) running: u32,
     pub(super) guard: Fact,
-    /// The slack of the running propagator.
+    /// The slack of the running propagator's `SlackWatch`.
     pub slack: i64,
-    /// For the running propagator to set: its work beyond its `cost`, and that it stopped short and must go on.
+    /// The running propagator may set these two: the work that it did beyond its `cost`, and whether it stopped early
+    /// and must be queued again.
     pub extra_work: usize,
     pub runs_again: bool,
     pub(super) encodings: Vec<Encoding>,
-    /// For each variable, the encoding that it has or is a literal of.
+    /// For an encoded variable or a value literal, its index in `encodings`. Otherwise `NONE`.
     pub(super) encoding_of: Vec<u32>,
 }
 
@@ -120,7 +121,7 @@ impl Store {
         Some(self.low(int)).filter(|low| *low == self.high(int))
     }
 
-    /// The bounds that hold for good.
+    /// The lower and upper bound at level 0.
     pub fn root_bounds(&self, int: Int) -> (i64, i64) {
         (self.root[int.view.index()] + int.offset, int.offset - self.root[(-int.view).index()])
     }
@@ -149,7 +150,8 @@ impl Store {
         self.levels.len()
     }
 
-    /// Records facts, all true now, that imply what is about to be set. Costs nothing while not learning.
+    /// An eager reason: stores facts, all true now, that imply what is about to be set. At the root, or while learning
+    /// is off, the facts are not read.
     #[inline]
     pub fn because(&mut self, facts: impl IntoIterator<Item = Fact>) -> Reason {
         if !self.is_explaining() {
@@ -177,7 +179,7 @@ impl Store {
         self.explaining && !self.levels.is_empty()
     }
 
-    /// A reason that the running propagator will give when asked.
+    /// A lazy reason. If conflict analysis needs it, the running propagator's `explain` is called with `tag`.
     pub fn lazily(&self, tag: usize) -> Reason {
         Reason::Lazy(self.running, tag as u32)
     }
@@ -191,7 +193,7 @@ impl Store {
         self.set(fact, reason)
     }
 
-    /// The one door through which a domain changes.
+    /// Makes a fact true, or fails if it is false. Every tightening of a domain goes through here.
     #[inline]
     pub fn set(&mut self, fact: Fact, reason: Reason) -> Propagated {
         let view = fact.view.index();
@@ -220,7 +222,8 @@ impl Store {
         self.set(decision, Reason::None).expect("a decision is never false");
     }
 
-    /// Undoes every level above `level`. Just before each fact goes, `undone` is told of it and of the bound before it.
+    /// Undoes every level above `level`. Just before each fact is undone, `undone` is called with it and with the bound
+    /// that it replaced.
     pub(super) fn undo_to(&mut self, level: usize, mut undone: impl FnMut(&Store, Fact, i64)) {
         let Some(&Level { trail, reasons, .. }) = self.levels.get(level) else { return };
         for place in (trail..self.trail.len()).rev() {
@@ -238,7 +241,8 @@ impl Store {
         self.head = self.head.min(trail);
     }
 
-    /// The event that first made a true fact true, unless it holds for good.
+    /// The trail index of the first event that made `fact` true, or `None` if it holds at the root. The fact must be
+    /// true.
     #[inline]
     pub(super) fn event_of(&self, fact: Fact) -> Option<usize> {
         if self.always_holds(fact) {
