@@ -39,7 +39,7 @@ impl Budget {
         result
     }
 
-    /// Calls `work` on one slice after another, while it says to go on.
+    /// Calls `work` on one slice after another, until it returns false, the budget is spent or the stop is due.
     pub fn in_slices(&mut self, stop: &Stop, mut work: impl FnMut(&mut Budget) -> bool) {
         while !self.is_spent() && !stop.is_due() && self.slice(&mut work) {}
     }
@@ -49,7 +49,7 @@ impl Budget {
         (earlier.0 - self.0) as usize
     }
 
-    /// Starts a turn. What was left of the last is not saved up, but work done beyond it is owed.
+    /// Grants `units` for a new turn. What was left of the last turn is lost, but an overdraft is deducted.
     pub fn renew(&mut self, units: u64) {
         self.0 = self.0.min(0) + units as i64;
     }
@@ -63,7 +63,7 @@ pub enum Step {
     Paused,
 }
 
-/// Tells a run to end early. Whoever has the clock and the signals says when.
+/// Tells a run to end early. The caller, which owns the clock and the signals, supplies the test.
 #[derive(Clone, Default)]
 pub struct Stop(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
 

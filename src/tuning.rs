@@ -1,45 +1,52 @@
-//! The amounts of work after which a search changes what it does. They are passed at run time, so that tests can make
-//! a small puzzle meet the restarts, rivals, threads and cuts that otherwise only a long run reaches.
+//! The thresholds at which a search changes what it does. They are passed at run time, so that tests can make a small
+//! puzzle meet the restarts, rivals, threads and cuts that otherwise only a long run reaches.
 
 /// Work is in the units of a `Budget`.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// The work in the first turn of an engine's strategy, and the conflicts without which no turn is a fair trial.
+    /// The unit of work for a strategy's turn in the engine's first round, which is multiplied by the strategy's share.
+    /// A turn also lasts for at least `fewest_conflicts_in_turn` conflicts.
     pub first_strategy_turn: u64,
     pub fewest_conflicts_in_turn: u64,
-    /// The conflicts that Luby's sequence multiplies. A dive learns nothing, so it gains less from going on.
+    /// The Luby unit, in conflicts, for restarts without and with learning. A dive learns nothing, so it restarts
+    /// sooner.
     pub dive_restart: u64,
     pub learning_restart: u64,
-    /// The nogoods that are kept before the first reduction, and how many more before each later one.
+    /// The number of nogoods that triggers the first reduction, and how much that limit grows with each reduction.
     pub first_database: usize,
     pub database_growth: usize,
 
-    /// A member's turn in the first round, which most puzzles do not outlast, and in the longest.
+    /// The work of a full share in the portfolio's first round, within which most puzzles are solved, and in its
+    /// longest round.
     pub first_round: u64,
     pub longest_round: u64,
-    /// The work before threads, a linear relaxation, cores, neighbourhood search and local search repay setting them up.
+    /// The work that must be done before each of these starts: threads, the linear relaxation, core-guided search,
+    /// large neighbourhood search and local search. A shorter run would not repay setting them up.
     pub before_threads: u64,
     pub before_relaxation: u64,
     pub before_cores: u64,
     pub before_lns: u64,
     pub before_local_search: u64,
-    /// Scales the waits that grow with the size of the problem.
+    /// Scales, in per cent, the members' waits that grow with the size of the problem.
     pub wait_percent: u64,
-    /// The work after which what is left is cut into pieces: when enumerating, and when optimising with a frontier.
+    /// The work after which the remaining search is cut into pieces: when enumerating, and when optimising with a
+    /// frontier.
     pub before_cutting: u64,
     pub before_cutting_a_proof: u64,
-    /// A rival needs this many solutions more than twice the favourite's to take its place. Fewer may be luck.
+    /// To replace the favourite, a rival must have found more than twice as many solutions plus this many. A smaller
+    /// lead may be chance.
     pub clear_lead: u64,
-    /// Past this many solutions, telling repeats apart costs more than a second lister gains.
+    /// The most solutions that are remembered to detect duplicates. Beyond that, the check costs more than a second
+    /// lister gains.
     pub most_remembered: usize,
     /// Below this many variables, backtracking needs no help from recolouring.
     pub fewest_to_recolour: usize,
 
-    /// When optimising, the work on one task before the next has its turn.
+    /// When optimising, the work that a worker spends on one shared task before it moves to the next.
     pub work_on_a_task: u64,
-    /// With several ranks, the work without a better solution after which the next has its turn.
+    /// With several objectives, the work without a better solution after which the next objective gets a turn.
     pub work_on_a_rank: u64,
-    /// The work after which an attempt to improve by a probe, or within one neighbourhood, is given up.
+    /// The work after which an objective probe, or the search of one neighbourhood, is given up.
     pub work_on_an_objective_probe: u64,
     pub work_on_a_neighbourhood: u64,
 }

@@ -1,5 +1,6 @@
-//! The tasks of one whole search. Workers either divide them, so that each solution is met once, or visit them
-//! together, so that a task is closed by whoever first shows that it holds nothing better.
+//! The tasks of one complete search. Workers use them in one of two ways. To enumerate, each `take`s tasks for itself,
+//! so that every solution is met once. To optimise, several `visit` the same tasks, and whichever first proves that a
+//! task holds no better solution closes it.
 
 use super::Task;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -8,10 +9,10 @@ pub struct Agenda(Mutex<State>);
 
 #[derive(Default)]
 struct State {
-    /// The next is last.
+    /// A stack: the last task is taken next.
     waiting: Vec<Arc<Task>>,
     taken: usize,
-    /// A worker has run out, so the others should hand back what they have not begun.
+    /// A worker has found no task to take, so the others should hand back their unexplored branches.
     is_hungry: bool,
 }
 
@@ -26,7 +27,7 @@ impl Agenda {
         self.0.lock().expect("no thread panics")
     }
 
-    /// Forgets what has been taken, too.
+    /// Replaces all the tasks, including those that workers have taken.
     pub fn replace(&self, tasks: Vec<Task>) {
         *self.state() = State { waiting: tasks.into_iter().map(Arc::new).collect(), ..State::default() };
     }
@@ -53,7 +54,7 @@ impl Agenda {
         self.state().is_hungry
     }
 
-    /// `left` is what remains of a task that was taken.
+    /// Ends a `take`. `left` is the unexplored part of the task, and is empty if the task is finished.
     pub fn give_back(&self, left: Vec<Task>) {
         let mut state = self.state();
         state.taken -= 1;
@@ -61,7 +62,7 @@ impl Agenda {
         state.waiting.extend(left.into_iter().map(Arc::new));
     }
 
-    /// One of the tasks, by turns, which stays open to all.
+    /// The task at `turn`, modulo their number. It stays on the agenda, so other workers may visit it too.
     pub fn visit(&self, turn: usize) -> Option<Arc<Task>> {
         let state = self.state();
         state.waiting.get(turn.checked_rem(state.waiting.len())?).cloned()

@@ -1,4 +1,4 @@
-//! What the table of members may ask about a search. What is costly is worked out when it is first asked for.
+//! What the rows of the member table may ask about a search. Costly answers are computed on first use.
 
 use super::table::{Kind, Role};
 use super::{Mode, Settings, Task, symmetry};
@@ -9,18 +9,19 @@ use crate::model::{TermId, VarId};
 use crate::searchers::{Nested, Packed};
 use std::sync::{Arc, OnceLock};
 
-/// Up to this many solutions, threads try different strategies. Beyond it, they share out the tree.
+/// If at most this many solutions are wanted, threads race different strategies. If more, they divide the search tree.
 const FEW_SOLUTIONS: u64 = 1000;
 /// From this size on, setting up an engine takes a noticeable time.
 const LARGE: usize = 200_000;
-/// Looking for symmetry reads the whole model, which a part with less than this fraction of it does not repay.
+/// Detecting symmetry reads the whole model. When counting, it is skipped for an independent part that has fewer than
+/// one in this many of the model's variables.
 const SMALLEST_SHARE_FOR_SYMMETRY: usize = 50;
 
 pub struct Context {
     pub problem: Arc<Problem>,
     pub mode: Mode,
     pub settings: Settings,
-    /// What is to be searched, up to symmetry where the question allows, and the name of that symmetry.
+    /// The tasks to search, reduced by symmetry where the question allows. `symmetry` names the symmetry that was used.
     pub reduced_tasks: Vec<Task>,
     pub symmetry: Option<&'static str>,
     /// About how many truths an engine would need: one for each value of a variable.
@@ -28,7 +29,8 @@ pub struct Context {
     packed: OnceLock<Option<Packed>>,
     nested: OnceLock<Option<Nested>>,
     interchanges: OnceLock<Vec<Interchange>>,
-    /// For the engines that put values in order as `orders_values` says.
+    /// Shares nogoods among the engines that break value symmetry exactly when `orders_values` says so. An engine that
+    /// differs from them in this must not join.
     exchange: Arc<Exchange>,
 }
 
@@ -90,18 +92,18 @@ impl Context {
         self.mode.wanted().is_some_and(|wanted| wanted <= FEW_SOLUTIONS)
     }
 
-    /// Any one solution of the whole problem will do.
+    /// Whether any one solution of the whole problem answers the question.
     pub fn needs_one(&self) -> bool {
         self.mode == Mode::First(1) && self.is_whole()
     }
 
-    /// Whether engines break symmetry by putting values in order. A frontier must say all that it leaves out, so with
-    /// one the symmetry is in the tasks instead.
+    /// Whether engines break value symmetry with precedence constraints. A frontier must describe all the remaining
+    /// work as cubes, so an optimisation that keeps one breaks symmetry in its tasks instead.
     pub fn orders_values(&self) -> bool {
         self.needs_one() || self.cost().is_some() && self.is_whole() && !self.settings.keeps_frontier
     }
 
-    /// What the favourite does.
+    /// The role of the favourite.
     pub fn own_role(&self) -> Role {
         match self.cost() {
             Some(_) => Role::Improves,
@@ -110,7 +112,8 @@ impl Context {
         }
     }
 
-    /// With a frontier to keep, only the favourite may list: the frontier knows nothing of the others.
+    /// The role of a rival. If a frontier is kept, rivals count instead of listing, because the frontier records only
+    /// which solutions the favourite has given.
     pub fn rival_role(&self) -> Role {
         match self.own_role() {
             Role::Lists if self.settings.keeps_frontier => Role::Counts,
@@ -129,12 +132,13 @@ impl Context {
         self.packed.get_or_init(|| Packed::new(&self.problem, self.settings.seed)).as_ref()
     }
 
-    /// Only where the packed searcher, which is faster, declines.
+    /// The nested-loop searcher, if it suits the problem and the packed searcher, which is faster, does not.
     pub fn nested(&self) -> Option<&Nested> {
         self.nested.get_or_init(|| if self.packed().is_some() { None } else { Nested::new(&self.problem) }).as_ref()
     }
 
-    /// Nested loops take no seed, and have nothing to learn from a failure, so they lead only where all is wanted.
+    /// Whether the nested loops are the favourite. They cannot be randomised and do not learn from failure, so they
+    /// lead only if there is no seed and many solutions are wanted.
     pub fn loops_lead(&self) -> bool {
         !self.wants_few() && self.settings.seed.is_none() && self.nested().is_some_and(Nested::is_promising)
     }
@@ -143,7 +147,8 @@ impl Context {
         !self.hints_lead() && self.packed().is_none() && !self.loops_lead()
     }
 
-    /// Hints speak of the whole model, so they are of no use to an independent part of it.
+    /// Whether there are search hints to follow. Hints refer to the whole model, so a count, which works on its
+    /// independent parts, ignores them.
     pub fn has_hints(&self) -> bool {
         !self.problem.model.hints.is_empty() && self.mode != Mode::Count
     }
@@ -163,23 +168,24 @@ impl Context {
             && self.problem.variables.len() >= self.settings.tuning.fewest_to_recolour
     }
 
-    /// The work after which a member is worth setting up, if that costs so much for each of some things.
+    /// How much work a member waits for before it starts, if setting it up costs `each` for each of `things` items.
     pub fn wait(&self, each: u64, things: usize) -> u64 {
         each * things as u64 * self.settings.tuning.wait_percent / 100
     }
 
-    /// Like `wait`, for each rule. What the first round would cover is not waited for.
+    /// Like `wait`, with a cost for each rule, less the work of the first round.
     pub fn wait_by_rules(&self, each: u64) -> u64 {
         self.wait(each, self.problem.rules.len()).saturating_sub(self.settings.tuning.first_round)
     }
 
-    /// An engine with the run's own seed, which finds only solutions that use interchangeable values in order if
-    /// `is_ordered`.
+    /// An engine with the run's own seed. With `is_ordered` it breaks value symmetry, and so finds only the solutions
+    /// that use interchangeable values in order.
     pub fn lowering(&self, is_ordered: bool) -> Lowering {
         self.seeded_lowering(self.settings.seed, is_ordered)
     }
 
-    /// The engine of the favourite among optimisers.
+    /// The favourite's engine when optimising. On a scheduling problem it is pinned to activity, the only strategy that
+    /// branches on the order of tasks.
     pub fn leading_lowering(&self) -> Lowering {
         let mut lowering = self.lowering(self.orders_values());
         if lowering.orders_tasks() {

@@ -3,7 +3,7 @@
 use crate::model::Cube;
 use num_bigint::BigUint;
 
-/// A piece of work: the solutions in a cube, each of which stands for `weight` by symmetry.
+/// A piece of work: the solutions in a cube. By symmetry, each of them stands for `weight` solutions of the puzzle.
 #[derive(Clone, Debug)]
 pub struct Task {
     pub cube: Cube,
@@ -28,9 +28,9 @@ pub struct Frontier {
     pub found: BigUint,
     pub open: Vec<Task>,
     pub best: Option<Vec<i64>>,
-    /// How many ranks are proved to be at their best. The open tasks are those of the next.
+    /// How many objectives, in order of rank, are proved optimal. The open tasks belong to the next objective.
     pub rank: usize,
-    /// All the tasks of a part, which each later rank searches afresh.
+    /// If only a part of the search space is searched: all of its tasks, from which each later objective starts afresh.
     pub part: Option<Vec<Task>>,
 }
 

@@ -4,11 +4,13 @@ use super::worker::Turn;
 use crate::budget::Budget;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The other lanes take this many turns in the time of one, so that each of their members has some in a short round.
+/// A turn on a side lane gets the round's quota divided by this, so that all the members on that lane run even in a
+/// short round.
 const TURNS_OF_A_SIDE_LANE: u64 = 4;
 
-/// Goes on with the turns of the first lane, on this thread, until they are over, `budget` is spent or `must_pause`.
-/// Meanwhile each other lane takes turns round and round. Says whether the first lane's turns are over.
+/// Runs the turns of the first lane on this thread, until they are over, `budget` is spent or `must_pause` holds.
+/// Meanwhile every other lane cycles through its turns on a thread of its own. Says whether the first lane's turns are
+/// over.
 pub fn play(
     mut lanes: Vec<Vec<Turn<'_>>>,
     quota: u64,
@@ -41,7 +43,8 @@ pub fn play(
     })
 }
 
-/// It pauses only between slices, so that where a caller's steps end changes nothing that a searcher does.
+/// Runs the turns in order, and says whether it finished them. It pauses only between slices, so the size of the
+/// caller's steps has no effect on what a searcher does.
 fn take_turns(lane: &mut [Turn<'_>], budget: &mut Budget, must_pause: &dyn Fn() -> bool) -> bool {
     for turn in lane {
         while !turn.is_over() {

@@ -1,5 +1,8 @@
 //! The one scheduler, for listing, counting and optimising. Members take turns in rounds of growing length until one of
-//! them has the whole answer. Work is counted and never timed, so one thread repeats itself.
+//! them has the whole answer. Work is counted and never timed, so a run on one thread is deterministic.
+//!
+//! A *member* is a row of `table::MEMBERS`: a searcher, and when to use it. The *favourite* is the member that is
+//! expected to finish first, and the others are its *rivals*.
 
 mod agenda;
 mod context;
@@ -31,16 +34,19 @@ use table::{MEMBERS, Role};
 /// What a round costs even if no member has a turn in it.
 const WORK_OF_A_ROUND: usize = 100;
 
-/// So many solutions are given between looks at the stop, so that rare ones are never held back.
+/// The stop signal is checked once for this many solutions that are handed to the caller. So a batch of up to this many
+/// is always delivered in full, even after a stop.
 const GIVEN_IN_ANY_CASE: usize = 16;
 
 pub struct Portfolio {
     context: Context,
     sink: SolutionSink,
-    /// What each solution of this problem counts for in the whole puzzle, and the count before this run.
+    /// The number of solutions of the whole puzzle that each solution of this problem stands for. `earlier` is the
+    /// count of the run that is being resumed.
     factor: BigUint,
     earlier: BigUint,
-    /// The first is the favourite, which gets the threads and whose open work is the frontier.
+    /// One pool for each running member. The first is the favourite's: its tasks are divided among the threads, and
+    /// what is left of them is the frontier.
     pools: Vec<WorkerPool>,
     /// The rows of the table that may yet join.
     candidates: Vec<usize>,
@@ -50,17 +56,18 @@ pub struct Portfolio {
     threads: usize,
     is_between_rounds: bool,
     cuts: usize,
-    /// Once a pool has finished its search.
+    /// The result of the first complete search, once a pool has finished one.
     total: Option<Total>,
     is_over: bool,
-    /// Solutions for the caller, and how many of them it has had.
+    /// Solutions to hand to the caller. The first `given` have been handed over.
     outbox: Batch,
     given: usize,
     owes_progress: bool,
 }
 
 struct Total {
-    /// Where one solution is wanted a pool may have skipped its symmetric twins, but then it found none.
+    /// The number of solutions. Where only one is wanted, a pool may break symmetry without weighting its count, but
+    /// such a pool finishes only if there is no solution at all.
     found: BigUint,
     finisher: &'static str,
 }
@@ -97,7 +104,7 @@ impl Portfolio {
         portfolio
     }
 
-    /// When optimising: a solution from elsewhere, which has passed the final check.
+    /// When optimising: offers a solution from elsewhere as the incumbent. It must have passed the final check.
     pub fn offer(&self, assignment: &[i64], cost: i128) {
         self.sink.offer_better(assignment, cost);
     }
@@ -128,7 +135,8 @@ impl Portfolio {
         if self.is_over { Event::Done } else { Event::Progress }
     }
 
-    /// A caller that is slow to take a long list must still be able to stop.
+    /// Whether to drop the rest of the outbox because the run has been stopped. Otherwise a caller that is slow to
+    /// consume a long list could not stop promptly.
     fn leaves_the_rest(&self) -> bool {
         self.given >= GIVEN_IN_ANY_CASE
             && self.given.is_multiple_of(GIVEN_IN_ANY_CASE)
@@ -157,7 +165,7 @@ impl Portfolio {
         }
     }
 
-    /// Goes on with the round, or begins one.
+    /// Continues the present round, or begins a new one: assigns the workers to threads, and runs their turns.
     fn play(&mut self, budget: &mut Budget) {
         let divides_tasks = self.divides_tasks();
         let leads_alone = self.context.cost().is_some() && self.pools[0].brief.share == FULL_SHARE;
@@ -170,7 +178,7 @@ impl Portfolio {
                 let lane = match place {
                     _ if divides_tasks => worker % self.threads,
                     0 => 0,
-                    // The favourite has a thread to itself, unless it has been found to deserve less.
+                    // When optimising, the favourite has a thread to itself, unless `weigh_bounds` has cut its share.
                     _ if self.threads > 1 && leads_alone => 1 + place % (self.threads - 1),
                     _ => place % self.threads,
                 };
@@ -206,13 +214,14 @@ impl Portfolio {
         Ok(())
     }
 
-    /// A count alone does not settle a list that is not yet that long.
+    /// Whether the question is answered. When listing, a pool that only counts may finish first, and the list is
+    /// complete only once it is as long as that count.
     fn is_settled(&self) -> bool {
         let lists = self.context.own_role() == Role::Lists;
         self.total.as_ref().is_some_and(|total| !lists || total.found <= self.sink.accepted().into())
     }
 
-    /// The places in the outbox of the solutions that the caller has not had.
+    /// The indices in the outbox of the solutions that the caller has not received.
     fn ungiven(&self) -> std::ops::Range<usize> {
         self.given..self.outbox.len()
     }
@@ -226,7 +235,8 @@ impl Portfolio {
             }
     }
 
-    /// What a later run must still do. `None` while solutions wait, or if the favourite cannot say at present.
+    /// The work that a resumed run must still do. `None` while solutions wait in the outbox, or if the favourite cannot
+    /// describe its open work at present.
     pub fn frontier(&self) -> Option<Frontier> {
         if !self.ungiven().is_empty() {
             return None;

@@ -1,4 +1,4 @@
-//! The workers of one member, who between them make one whole search.
+//! The workers of one member, which together carry out one complete search.
 
 use super::Task;
 use super::agenda::Agenda;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// What the workers of a pool have in common.
 pub struct Brief {
-    /// Its place in `MEMBERS`, and which copy of that it is.
+    /// The member's index in `MEMBERS`. `copy` tells apart the pools of a member that runs on several spare threads.
     pub row: usize,
     pub copy: usize,
     pub role: Role,
@@ -29,7 +29,7 @@ impl Brief {
 
 pub struct WorkerPool {
     pub brief: Brief,
-    /// The work of the rounds after which it has turns.
+    /// The pool gets no turns until the portfolio has done this much work.
     pub starts_at: u64,
     workers: Vec<Worker>,
 }
@@ -62,7 +62,7 @@ impl WorkerPool {
         self.workers.iter().any(|worker| worker.has_withdrawn)
     }
 
-    /// Whether it was one of its own workers that finished its agenda, which other pools may share.
+    /// Whether one of this pool's own workers finished the agenda, which other pools may share.
     pub fn is_finisher(&self) -> bool {
         self.workers.iter().any(|worker| worker.has_finished_agenda)
     }
@@ -92,7 +92,7 @@ impl WorkerPool {
         self.brief.agenda.waiting().iter().chain(taken).map(|task| task.share).sum()
     }
 
-    /// Everything that is not yet in `found`. `None` if a searcher cannot say.
+    /// The tasks whose solutions are not yet counted in `found`. `None` if a searcher cannot describe its open work.
     pub fn open(&self) -> Option<Vec<Task>> {
         let mut open: Vec<Task> = self.brief.agenda.waiting().iter().map(|task| Task::clone(task)).collect();
         for worker in &self.workers {
@@ -101,7 +101,7 @@ impl WorkerPool {
         Some(open)
     }
 
-    /// Replaces what is `open` with the same work in other pieces.
+    /// Replaces the open tasks. The new ones must cover the same solutions as `open` does.
     pub fn replace(&mut self, tasks: Vec<Task>) {
         for worker in &mut self.workers {
             worker.taken = None;

@@ -54,14 +54,15 @@ impl Mode {
 
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// 0 is the same as 1, and neither starts a thread.
+    /// The number of threads that search. With 0 or 1, the search runs on the caller's thread alone.
     pub threads: usize,
     pub seed: Option<u64>,
     pub stop: Stop,
     /// Gives up after this much work, which unlike a deadline is the same on every run.
     pub most_work: Option<u64>,
     pub plain: bool,
-    /// The model's hints guide only a rival, and not the favourite. When optimising that is so anyway.
+    /// Free search: only a rival follows the model's hints, and the favourite ignores them. When optimising, the
+    /// favourite ignores them in any case.
     pub is_free: bool,
     /// What to search instead of the whole: a part, or what a checkpoint left open.
     pub resume: Option<Frontier>,
@@ -74,14 +75,15 @@ impl Settings {
     /// More than any machine has cores, and few enough that starting them all does no harm.
     pub const MOST_THREADS: usize = 1024;
 
-    /// The textbook's backtracker takes the model as it is written.
+    /// The problem to search. With `plain` it is not normalised, since that backtracker reads the model as written.
     pub fn problem(&self, model: Arc<Model>) -> Problem {
         if self.plain { Problem::unconstrained(model) } else { Problem::new(model) }
     }
 }
 
 pub enum Event<'s> {
-    /// It has passed the final check. When optimising it has a cost for each rank, and is better than any before.
+    /// A solution that has passed the final check. When optimising it has a cost for each rank, and is better than any
+    /// before.
     Solution { assignment: &'s [i64], costs: &'s [i128] },
     /// Some work was done, and every solution that it found has been given.
     Progress,
@@ -100,7 +102,7 @@ pub struct Report {
     pub done: Option<f64>,
     /// The best costs so far, by rank.
     pub costs: Vec<i128>,
-    /// The first rank that is still open, from 0, and the least cost that is possible in it.
+    /// The first objective that is not yet proved optimal, from 0. `bound` is a proved lower bound on its cost.
     pub rank: usize,
     pub bound: Option<i128>,
     /// The searcher that settled it, and the structure that it used.

@@ -1,4 +1,4 @@
-//! Between rounds: who joins, who leads, who gets less and who retires.
+//! What happens between rounds: members join and retire, shares are adjusted, and the favourite may be replaced.
 
 use super::agenda::Agenda;
 use super::pool::WorkerPool;
@@ -11,15 +11,18 @@ use std::sync::Arc;
 /// What is left of a long search is cut into pieces, in random order. The share of them that is done is then a fair
 /// estimate of progress, and a frontier advances even where there are no solutions.
 const PIECES: usize = 256;
-/// A search that lasts this many times as long is cut again, into more.
+/// A search that lasts this many times `Tuning::before_cutting` is cut again, into more pieces.
 const RECUT_AFTER: u64 = 75;
 const PIECES_OF_A_RECUT: usize = 4096;
-/// A proof of optimality loses more by being cut, so it gets only enough pieces to be saved bit by bit.
+/// Cutting slows a proof of optimality more than it slows an enumeration, so a proof gets only enough pieces for
+/// checkpoints to record its progress.
 const PIECES_OF_A_PROOF: usize = 64;
-/// A rival that trails has its share halved for each factor of four in the favourite's count, up to so many times.
+/// A rival that has found fewer solutions than the favourite has its share halved for each factor of four in the
+/// favourite's count, at most this many times.
 const MOST_HALVINGS: u64 = 7;
 const FAR_NARROWER_GAP: i128 = 3;
-/// About a second of the favourite's.
+/// The work over which a heuristic's share would grow from nothing to a full one: about a second of the favourite's
+/// time.
 const WORK_OF_THE_RAMP: u64 = 40_000_000;
 
 impl Portfolio {
@@ -100,7 +103,8 @@ impl Portfolio {
                 Role::Refutes => self.total.is_some() || has_solution,
                 Role::Improves | Role::Bounds => false,
             };
-            // The sink must go on remembering what a lister found, so one that found any stays on the books.
+            // A lister that has found solutions is kept even when it can do no more, because `relieve_sink` must see
+            // that the favourite was not the only finder.
             let is_spent = pool.has_withdrawn() || pool.brief.share == 0;
             if is_needless || is_spent && (pool.brief.role != Role::Lists || pool.found() == BigUint::ZERO) {
                 self.retired += pool.statistics();
@@ -118,7 +122,8 @@ impl Portfolio {
         }
     }
 
-    /// Once there are too many solutions to remember, the lister that has found the most goes on alone.
+    /// Several members may list at once only while the sink remembers solutions to drop duplicates. Once there are too
+    /// many to remember, the lister that has found the most becomes the favourite, and goes on alone.
     fn relieve_sink(&mut self) {
         if self.sink.is_crowded(self.context.settings.tuning.most_remembered) {
             let can_list = |pool: &WorkerPool| pool.brief.role == Role::Lists && !pool.has_withdrawn();
@@ -130,8 +135,8 @@ impl Portfolio {
         }
     }
 
-    /// Solutions that come thick and fast show that a searcher suits the problem: it becomes the favourite, and those
-    /// that trail it get less.
+    /// Adjusts shares when enumerating. The rate at which a searcher finds solutions shows how well it suits the
+    /// problem, so a rival that is far ahead becomes the favourite, and rivals that trail the favourite get less work.
     fn promote(&mut self) {
         if self.total.is_some() {
             return;
@@ -151,8 +156,9 @@ impl Portfolio {
         }
     }
 
-    /// A relaxation that bounds the cost no better than propagation does is seldom the one to finish. One that closes
-    /// most of the gap nearly always is.
+    /// Adjusts shares when optimising, by comparing lower bounds. A relaxation that bounds the cost no better than the
+    /// favourite does is seldom the one to finish, so it gets little work. One that closes most of the gap nearly
+    /// always is, so it gets most of the work.
     fn weigh_bounds(&mut self) {
         let (favourite, rivals) = self.pools.split_first_mut().expect("there is a favourite");
         let own = favourite.bound();

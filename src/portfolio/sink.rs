@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-/// Bounds the memory of telling repeats apart, whatever the tuning.
+/// Bounds the memory used to detect duplicate solutions, whatever the tuning.
 const MOST_REMEMBERED_VALUES: usize = 4_000_000;
 /// The search pauses once this many values wait to be collected, so that they are still in the cache when they are.
 const MOST_WAITING_VALUES: usize = 1 << 17;
 
-/// A frontier is past every solution that waits, so they must all be given even after a stop.
+/// A frontier counts the waiting solutions as done, so all of them must be delivered even after a stop. This keeps them
+/// few.
 const MOST_WAITING_FOR_A_FRONTIER: usize = 200;
 
 /// Solutions in order, side by side in one buffer.
@@ -60,7 +61,7 @@ struct State {
     waiting: Batch,
     accepted: u64,
     incumbent: Option<Arc<Best>>,
-    /// While several searchers list at once: the visible values of what has been accepted.
+    /// The visible values of each solution accepted while several searchers list at once, to detect duplicates.
     seen: FxHashSet<Vec<i64>>,
     remembers: bool,
     has_failed_check: bool,
@@ -87,7 +88,7 @@ impl SolutionSink {
         self.state.lock().expect("no thread panics")
     }
 
-    /// Takes the solutions that are new, until it has enough.
+    /// Accepts the solutions that are not duplicates, until as many as are wanted have been accepted.
     pub fn offer(&self, batch: &Batch) {
         let mut state = self.state();
         for assignment in (0..batch.len()).map(|place| batch.assignment(place)) {
@@ -127,7 +128,7 @@ impl SolutionSink {
         self.state().has_failed_check
     }
 
-    /// Has every worker return, so that the portfolio can look at how things stand.
+    /// Asks every worker to return after its present slice, so that the portfolio can act on what has happened.
     pub fn ask_for_pause(&self) {
         self.wants_pause.store(true, Ordering::Relaxed);
     }
@@ -151,7 +152,7 @@ impl SolutionSink {
         self.wanted == Some(self.accepted())
     }
 
-    /// Whether it tells repeats apart, so that more than one pool may list.
+    /// Whether the sink records solutions to detect duplicates. Only then may more than one pool list.
     pub fn remembers(&self) -> bool {
         self.state().remembers
     }
@@ -162,7 +163,8 @@ impl SolutionSink {
         state.remembers && (seen > most_remembered || seen * self.visible.len() > MOST_REMEMBERED_VALUES)
     }
 
-    /// One pool lists from now on. Unless it found them all itself, it must still skip the solutions so far.
+    /// Stops recording solutions, so only one pool may list from now on. Unless that pool found all of them itself,
+    /// those already recorded are kept, since it will find them again.
     pub fn stop_remembering(&self, is_sole_finder: bool) {
         let mut state = self.state();
         state.remembers = false;

@@ -1,4 +1,5 @@
-//! Cuts tasks into pieces of about one size. Unless it is stopped, nothing here depends on time, threads or the machine.
+//! Cuts tasks into pieces of about equal size. Unless the run is stopped, the result does not depend on time, threads
+//! or the machine.
 
 use super::{Settings, Task};
 use crate::analyse::Problem;
@@ -12,14 +13,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const WORK_FOR_A_CUT: u64 = 50_000;
-/// A size is a logarithm, with 16 to each doubling of the assignments that propagation leaves.
+/// A piece whose size is this far below the median is a *crumb*. A size is 16 times the base-2 logarithm of the number
+/// of assignments that propagation leaves, so this is a factor of about 1,000.
 const CRUMB_BELOW_USUAL: u64 = 16 * 10;
 
-/// The same work in about so many more pieces, in a fixed random order.
+/// Cuts the tasks into about `pieces` more, in a pseudo-random order that is the same on every run.
 pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize, settings: &Settings) -> Vec<Task> {
     let whole: f64 = tasks.iter().map(|task| task.share).sum();
     let (sizes, mut tasks): (Vec<u64>, Vec<Task>) = cut(problem, tasks, pieces, settings).into_iter().unzip();
-    // The crumbs go first and count for nothing, so that they do not blur the estimate.
+    // The crumbs are searched first and have no share, so that they do not distort the estimate of progress.
     let usual = sizes.get(pieces / 2).copied().unwrap_or(0);
     let sizeable = sizes.partition_point(|size| size + CRUMB_BELOW_USUAL >= usual);
     for (place, task) in tasks.iter_mut().enumerate() {
@@ -29,7 +31,8 @@ pub fn shuffled(problem: &Problem, tasks: Vec<Task>, pieces: usize, settings: &S
     tasks
 }
 
-/// Halves the largest piece so many times, and drops the pieces that propagation refutes. Largest first, with sizes.
+/// Bisects the largest piece, up to `cuts` times, and drops the pieces that propagation refutes. Returns the pieces
+/// with their sizes, largest first.
 pub fn cut(problem: &Problem, tasks: Vec<Task>, cuts: usize, settings: &Settings) -> Vec<(u64, Task)> {
     let mut cutter = Cutter {
         problem,
@@ -57,7 +60,7 @@ struct Cutter<'c> {
     lowering: Lowering,
     budget: Budget,
     pieces: Vec<Piece>,
-    /// The size and place of each piece that has not been halved. The earlier wins a tie.
+    /// The size and index of each piece that has not been bisected. The earlier piece wins a tie.
     largest: BinaryHeap<(u64, Reverse<usize>)>,
 }
 
@@ -67,7 +70,7 @@ struct Piece {
     tightest: Option<(VarId, IntSet)>,
 }
 
-/// In whole numbers, so that every machine agrees.
+/// About `16 * log2(count)`, computed in integers so that every machine agrees.
 fn logarithm(count: u64) -> u64 {
     u128::from(count.min(255)).pow(16).ilog2() as u64 + 16 * u64::from((count / 128).max(1).ilog2())
 }
@@ -93,7 +96,7 @@ impl Cutter<'_> {
         self.pieces.push(Piece { task, tightest });
     }
 
-    /// Says whether it could.
+    /// Bisects the largest piece on its variable with the fewest values, and says whether that was possible.
     fn halve_largest(&mut self) -> bool {
         let Some(&(_, Reverse(place))) = self.largest.peek() else { return false };
         let Some((variable, values)) = self.pieces[place].tightest.take() else { return false };

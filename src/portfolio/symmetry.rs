@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 const MOST_TASKS: usize = 24;
 
-/// With a seed, which values come first is a fresh draw.
+/// With a seed, shuffles the values of each interchange, so that the seed decides which symmetric solution is found.
 pub fn shuffled(mut interchanges: Vec<Interchange>, seed: Option<u64>) -> Vec<Interchange> {
     if let Some(mut random) = seed.map(Xoshiro256PlusPlus::seed_from_u64) {
         for interchange in &mut interchanges {
@@ -20,7 +20,7 @@ pub fn shuffled(mut interchanges: Vec<Interchange>, seed: Option<u64>) -> Vec<In
     interchanges
 }
 
-/// The tasks, the first one last, and the name of the symmetry if one was used.
+/// The tasks, as a stack with the first to be searched last, and the name of the symmetry if one was used.
 pub fn tasks(problem: &Problem, interchanges: &[Interchange], may_mirror: bool) -> (Vec<Task>, Option<&'static str>) {
     let (mut tasks, method) = if !interchanges.is_empty() {
         (interchanges.iter().take(1000).fold(vec![Task::whole()], order_values), Some("interchangeable values"))
@@ -39,7 +39,8 @@ pub fn tasks(problem: &Problem, interchanges: &[Interchange], may_mirror: bool) 
     (tasks, method)
 }
 
-/// Each variable takes a value that is in use, or else the next unused one, which stands for all the unused.
+/// Splits the tasks by value precedence. Each variable in turn takes either a value that is already in use, or the
+/// first unused one. That one stands for all the unused values, so it multiplies the task's weight by their number.
 fn order_values(tasks: Vec<Task>, interchange: &Interchange) -> Vec<Task> {
     let values = &interchange.values;
     let mut tasks: Vec<(Task, usize)> = tasks.into_iter().map(|task| (task, 0)).collect();
@@ -65,7 +66,8 @@ fn order_values(tasks: Vec<Task>, interchange: &Interchange) -> Vec<Task> {
     tasks.into_iter().map(|(task, _)| task).collect()
 }
 
-/// The lower half of one variable counts twice. Its middle value is its own mirror image, so there the next one is halved.
+/// Tasks for mirror symmetry: one variable is held to the lower half of its domain, with weight 2. The middle value of
+/// an odd domain is its own mirror image, so under that value the next variable is halved, for up to three variables.
 fn halves(problem: &Problem) -> Vec<Task> {
     let mut roots: Vec<_> = problem.visible().iter().copied().filter(|variable| problem.is_root(*variable)).collect();
     roots.retain(|variable| problem.domains[*variable].size() > 1);

@@ -14,17 +14,19 @@ use crate::searchers::{
 pub struct Member {
     pub kind: Kind,
     pub joins: Joins,
-    /// Asked once, when it would join.
+    /// Whether the member suits the search. Asked once, when it is due to join.
     pub applies: fn(&Context) -> bool,
-    /// It sits out until the rounds have done this much work, to spare a short run the cost of setting it up.
+    /// The work that the portfolio must have done before the member gets turns. It spares a short run the cost of
+    /// setting the member up.
     pub wait: fn(&Context) -> u64,
     pub role: fn(&Context) -> Role,
     pub tasks: Tasks,
-    /// Scales the share that its searcher asks for.
+    /// The member's share of each round, relative to `FULL_SHARE`. It is multiplied by `Searcher::share`.
     pub share: fn(&Context) -> u64,
-    /// It starts on a part of that, and grows into it as a quick proof becomes less likely.
+    /// A heuristic ignores `share`. It starts on a quarter of a full share, which grows to a full one as a quick proof
+    /// becomes less likely.
     pub is_heuristic: bool,
-    /// Called on its first turn, with the number of the copy from 0. `None` declines.
+    /// Makes the searcher on its first turn, given the number of the copy from 0. `None` withdraws the member.
     pub make: fn(&Context, usize) -> Option<Box<dyn Searcher>>,
 }
 
@@ -39,10 +41,11 @@ pub enum Kind {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Joins {
-    /// The first such row that applies has the first round to itself.
+    /// The first such row that applies is the favourite, and has the first round to itself.
     AsFavourite,
     AfterFirstRound,
-    /// A copy for each thread but the favourite's, and when optimising that of the rivals, up to `MOST_SPARE_COPIES`.
+    /// One copy for each spare thread, up to `MOST_SPARE_COPIES`. One thread is kept for the favourite, and when
+    /// optimising, another for the rivals.
     OnSpareThreads,
     WithIncumbent,
 }
@@ -64,9 +67,9 @@ pub enum Tasks {
     All,
     /// The same up to symmetry, where the question allows.
     Reduced,
-    /// `Reduced`, unless `Context::orders_values` does as much.
+    /// Like `Reduced`, but the whole problem if the engine breaks the symmetry itself (`Context::orders_values`).
     ForEngine,
-    /// `ForEngine`, visited by all such members together.
+    /// The same tasks as `ForEngine`, on the favourite's agenda, which all such members visit together.
     Shared,
     /// The whole problem, even in a part.
     Whole,
@@ -74,14 +77,15 @@ pub enum Tasks {
 
 pub const MOST_SPARE_COPIES: usize = 3;
 
-/// The work, for each rule or term, that a member waits for. An engine takes about as long to set up, and a sweep that
-/// can only show that a list is complete is seldom needed.
+/// The work that a member waits for, for each rule, term or value of the problem. An engine waits about as long as it
+/// takes to set up. A sweep that can only confirm that a list is complete is seldom needed, so it waits longer.
 const WAIT_FOR_RECOLOURING: u64 = 30;
 const WAIT_FOR_REPAIR: u64 = 30;
 const WAIT_OF_AN_ENGINE: u64 = 300;
 const WAIT_OF_A_SWEEP: u64 = 3000;
 
-/// Where local search works at all, it is done with a large problem before anything else could be set up.
+/// The wait that gives recolouring and repair a head start. Where they work at all, they solve a large problem sooner
+/// than another member could be set up.
 fn wait_for_local_search(context: &Context) -> u64 {
     if !context.may_recolour() {
         return 0;
@@ -118,7 +122,7 @@ pub static MEMBERS: &[Member] = &[
     Member { applies: |it| it.packed().is_some(), make: |it, _| boxed(it.packed()?.clone()), ..FAVOURITE },
     Member { applies: Context::loops_lead, make: |it, _| boxed(it.nested()?.clone()), ..FAVOURITE },
     Member { tasks: Tasks::ForEngine, make: |it, _| lister(it, it.lowering(it.orders_values())), ..FAVOURITE },
-    // Threads that cannot share out the tree try other strategies on it.
+    // If few solutions are wanted, spare threads race engines with other strategies and seeds.
     Member {
         joins: Joins::OnSpareThreads,
         applies: Context::wants_few,
@@ -161,7 +165,7 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(Sieve::new(&it.problem)?),
         ..RIVAL
     },
-    // Tables answer the question if they can.
+    // Dynamic programming, where it can answer the question: a count, or a list for a problem of sums alone.
     Member {
         applies: tables_answer,
         tasks: Tasks::All,
@@ -169,7 +173,7 @@ pub static MEMBERS: &[Member] = &[
         role: Context::own_role,
         ..RIVAL
     },
-    // If not, their count can still show that a list is complete.
+    // Otherwise its count can still show that a list is complete.
     Member {
         applies: |it| !tables_answer(it),
         wait: |it| it.wait_by_rules(WAIT_OF_A_SWEEP),
@@ -179,7 +183,8 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(Tabled::new(&it.problem, false)),
         ..RIVAL
     },
-    // Learning gets out of the bad corners that trap a faster searcher, which matters most for a first solution.
+    // An engine as a rival. Learning escapes the failing subtrees in which a faster searcher thrashes, which matters
+    // most for a first solution.
     Member {
         applies: |it| !it.engine_leads(),
         tasks: Tasks::ForEngine,
@@ -193,7 +198,7 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(it.nested()?.clone()),
         ..RIVAL
     },
-    // A list must not skip symmetric solutions, but a proof that there are none may.
+    // A list must include symmetric solutions, but a proof that there is no solution may break the symmetry.
     Member {
         applies: |it| !it.needs_one() && !it.interchanges().is_empty(),
         role: |_| Role::Refutes,
@@ -201,7 +206,8 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| lister(it, it.lowering(true)),
         ..RIVAL
     },
-    // The linear relaxation sees sums that clash only when added up. Its nodes are too dear for a long list.
+    // The linear relaxation finds sums that are infeasible only in combination. Its nodes are too slow for a long list,
+    // so there it only refutes.
     Member {
         applies: |it| it.is_whole() && has_relaxation(it),
         wait: wait_for_relaxation,
@@ -294,7 +300,7 @@ pub static MEMBERS: &[Member] = &[
 ];
 
 fn has_relaxation(context: &Context) -> bool {
-    // Search finds out the sums of smaller sets soon enough.
+    // For smaller at-most-one sets, the engine soon learns what their rows in the relaxation would say.
     const FEWEST_EXCLUSIVE: usize = 6;
     suits_relaxation(&context.problem.model)
         || exclusive_sets(&context.problem).first().is_some_and(|largest| largest.len() >= FEWEST_EXCLUSIVE)

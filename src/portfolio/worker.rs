@@ -17,26 +17,27 @@ const BATCH: usize = 256;
 /// A worker without a task waits this long for another thread to hand some back, and counts it as this much work.
 const NAP: Duration = Duration::from_micros(50);
 const WORK_OF_A_NAP: usize = 10_000;
-/// Copies of a member start their visits this many tasks apart.
+/// Members and their copies start this many tasks apart on a shared agenda, so that they search different tasks.
 const STAGGER: usize = 7;
 
 #[derive(Default)]
 pub struct Worker {
-    /// Made on its first turn, so that a short run pays only for the searcher that it uses.
+    /// Made on the worker's first turn, so that a short run pays only for the searchers that it uses.
     pub searcher: Option<Box<dyn Searcher>>,
     pub found: BigUint,
     pub has_withdrawn: bool,
     pub has_finished_agenda: bool,
-    /// The task that it has to itself.
+    /// The task that this worker has taken from the agenda for itself.
     pub taken: Option<Arc<Task>>,
-    /// The task that it shares, the work left for this visit, and how many it has made.
+    /// The shared task that this worker is visiting. `patience` is the work left for this visit, and `visits` the
+    /// number of visits so far.
     visited: Option<Arc<Task>>,
     patience: Budget,
     visits: usize,
     /// The quota of a turn that has not begun, and the work left in one that has.
     quota: Option<u64>,
     credit: Budget,
-    /// The cost to beat that its searcher has been told of.
+    /// The incumbent's cost when it was last passed to the searcher.
     told: Option<i128>,
     check: Option<FinalCheck>,
     assignment: Vec<i64>,
@@ -44,7 +45,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// What is left of the task that it has taken. `None` if its searcher cannot say.
+    /// The unexplored part of the task that the worker has taken. `None` if its searcher cannot describe that.
     pub fn open(&self) -> Option<Vec<Task>> {
         let Some((task, searcher)) = self.taken.as_ref().zip(self.searcher.as_ref()) else { return Some(Vec::new()) };
         let cubes = searcher.open()?;
@@ -141,7 +142,8 @@ impl Turn<'_> {
         Ok(step)
     }
 
-    /// Moving on now and then keeps one barren task from holding back the good solutions in the others.
+    /// Searches a task of the shared agenda, and moves to the next after `Tuning::work_on_a_task`. Otherwise one task
+    /// without good solutions could keep the worker from those in the others.
     fn work_on_shared_task(&mut self, budget: &mut Budget) -> Searched {
         let agenda = &self.brief.agenda;
         let worker = &mut *self.worker;
@@ -221,7 +223,8 @@ impl Turn<'_> {
         Ok(step)
     }
 
-    /// `None` if the worker's assignment is no solution, which ends the search.
+    /// Checks the worker's assignment against the model. If it is not a solution, reports that bug to the sink, which
+    /// ends the search, and returns `None`.
     fn final_check(&mut self) -> Option<&FinalCheck> {
         let check = self.worker.check.get_or_insert_with(|| FinalCheck::new(&self.context.problem.model));
         if !check.accepts(&self.worker.assignment) {
