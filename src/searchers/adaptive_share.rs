@@ -1,11 +1,13 @@
-//! The share of a searcher that proves nothing, and so is worth only what it finds.
+//! The share of a searcher that may never finish, such as a heuristic. It keeps its share while it makes progress, and
+//! loses most of it once it has gone long without any.
 
 use super::FULL_SHARE;
 
 const LEAST_SHARE: u64 = FULL_SHARE / 16;
 
 pub struct AdaptiveShare {
-    /// What it may spend in vain before its share falls: a start, and then as much as its last find took.
+    /// The total work up to which the share stays whole: an initial allowance, or twice the work done at the last find
+    /// if that is more.
     credit: u64,
     spent: u64,
     has_found: bool,
@@ -25,7 +27,8 @@ impl AdaptiveShare {
         self.has_found = true;
     }
 
-    /// It falls with the square of how far the credit is overdrawn.
+    /// Beyond the credit, the share falls with the square of `credit / spent`, down to `LEAST_SHARE`. It is halved
+    /// until the first find.
     pub fn share(&self) -> u64 {
         let ratio = (self.credit as f64 / self.spent as f64).min(1.0);
         let most = if self.has_found { FULL_SHARE } else { FULL_SHARE / 2 };

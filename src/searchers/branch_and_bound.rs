@@ -1,4 +1,4 @@
-//! An engine that is told of each better cost, and keeps what it has learned.
+//! Branch and bound: one engine, whose cost is bounded anew after each better solution, and which keeps its nogoods.
 
 use super::{Best, GaveUp, Searched, Searcher, engine};
 use crate::analyse::Problem;
@@ -17,25 +17,29 @@ pub struct BranchAndBound {
     cost: TermId,
     lowering: Lowering,
     tuning: Tuning,
-    /// The share of what may be left to gain that the next probe tries for.
+    /// The fraction of the gap between the best cost and the lower bound that the next probe tries to close.
     boldness: f64,
-    /// Its own last solution, which its engine follows already.
+    /// This searcher's last solution, which already guides the engine's choice of values.
     found: Vec<i64>,
-    /// The cube in hand.
+    /// The cube that is being searched, as facts.
     region: Vec<Fact>,
     probe: Option<ObjectiveProbe>,
-    /// The engine's assumptions say what `region` and `probe` do.
+    /// Whether the engine's assumptions are up to date with `region` and `probe`.
     is_aimed: bool,
 }
 
-/// An attempt to get much better at once. A cost that falls by one at a time across a huge range would take for ever.
+/// Objective probing: the assumption that the cost is well below the best so far, held for a limited amount of work.
+///
+/// Plain branch and bound may improve by one unit at a time, which takes for ever across a huge range. So each
+/// improvement is followed by a probe. `boldness` doubles when a solution is found, and falls when a probe is refuted
+/// or runs out of patience. The search then goes on without the assumption.
 struct ObjectiveProbe {
     cost: i128,
     patience: Budget,
 }
 
 impl BranchAndBound {
-    /// `lowering` is that of the problem.
+    /// `lowering` must be a lowering of `problem`.
     pub fn new(problem: &Arc<Problem>, cost: TermId, lowering: Lowering, tuning: Tuning) -> Self {
         let problem = problem.clone();
         BranchAndBound {

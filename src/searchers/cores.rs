@@ -1,5 +1,8 @@
-//! Core-guided search (Gange, Berg, Demirović and Stuckey, 2020). It assumes that each part of the cost is at its
-//! least. Parts that cannot all be are replaced by their sum, which is at least one more, and so the bound rises.
+//! Core-guided search (Gange, Berg, Demirović and Stuckey, 2020), which raises the lower bound on the cost.
+//!
+//! It assumes that each part of the cost is at its lower bound. If the engine refutes that, it returns a core: parts
+//! that cannot all be at their bounds. These are replaced by a variable for their sum, whose bound is at least one
+//! higher. This proves optima quickly where most parts can be at their least.
 
 use super::adaptive_share::AdaptiveShare;
 use super::{Best, GaveUp, Searched, Searcher};
@@ -10,23 +13,27 @@ use crate::lower::Lowering;
 use crate::model::{Cube, TermId};
 use std::sync::Arc;
 
-/// The work on which it is judged, and the share of the gap by which the bound must rise to count as progress.
+/// `TRIAL` is the work that the searcher may do without progress before its share falls. Progress means that the lower
+/// bound has closed more than one part in `LEAST_PROGRESS` of the gap.
 const TRIAL: u64 = 3_000_000;
 const LEAST_PROGRESS: i128 = 16;
-/// Each stratum takes the weights down to this fraction of the greatest that is left.
+/// Stratification: heavy parts are assumed first. Each stratum adds the parts whose weight is more than the greatest
+/// remaining weight divided by this.
 const STRATUM: i128 = 4;
 
 pub struct CoreGuided {
     problem: Arc<Problem>,
     cost: TermId,
     lowering: Lowering,
-    /// The cost is `constant` and the sum of these and of `cores`, each times its weight, which is positive.
+    /// The cost is `constant` plus the weighted sum of `parts` and `cores`. No weight is negative.
     parts: Vec<Part>,
     constant: i128,
-    /// They are summed once the other parts can be at their least, which finds smaller ones (Berg and Järvisalo, 2017).
+    /// Cores that have no variable for their sum yet. That is put off until the remaining assumptions are satisfiable,
+    /// which yields smaller cores (weight-aware core extraction; Berg and Järvisalo, 2017).
     cores: Vec<Core>,
     least_weight: i128,
-    /// The places in `parts` of what is assumed, with the value that each is held to. `None` when it is out of date.
+    /// The assumptions, each as an index into `parts` and the value that the part is held to. `None` when they must be
+    /// made afresh.
     assumed: Option<Vec<(usize, i64)>>,
     to_beat: Option<i128>,
     adaptive_share: AdaptiveShare,
@@ -45,7 +52,7 @@ struct Core {
 }
 
 impl CoreGuided {
-    /// `lowering` is that of the problem. It takes no notice of cubes, so it is only given the whole problem.
+    /// `lowering` must be a lowering of `problem`. The searcher ignores cubes, so it must be given the whole problem.
     pub fn new(problem: &Arc<Problem>, cost: TermId, mut lowering: Lowering) -> Option<Self> {
         lowering.engine.pin(Strategy::Activity);
         let (parts, constant) = lowering.weighted_parts(problem, cost)?;
@@ -76,6 +83,8 @@ impl CoreGuided {
         self.constant + parts.chain(self.cores.iter().map(|core| core.weight * core.least_sum)).sum::<i128>()
     }
 
+    /// Assumes that each part of the present stratum is at its lower bound, and returns those assumptions. First it
+    /// bounds each part by what the gap to the best cost allows (hardening).
     fn aim(&mut self) -> Vec<(usize, i64)> {
         self.parts.retain(|part| part.weight > 0);
         if let Some(gap) = self.to_beat.map(|cost| cost - 1 - self.least_cost()) {
@@ -94,6 +103,8 @@ impl CoreGuided {
         assumed
     }
 
+    /// Records that some member of a core exceeds its assumed value, and moves the least of their weights from the
+    /// members to the core.
     fn take_core(&mut self, members: &[(usize, i64)]) {
         let exceeds = members.iter().map(|(place, least)| self.parts[*place].int.at_least(least + 1));
         self.lowering.engine.add_clause(Vec::from_iter(exceeds));
@@ -114,7 +125,8 @@ impl CoreGuided {
         }
     }
 
-    /// After a solution: assumes more than before.
+    /// After a solution under the assumptions: gives each waiting core a variable for its sum, or if there is none,
+    /// moves on to the next stratum.
     fn tighten(&mut self) -> Result<(), GaveUp> {
         if self.cores.is_empty() {
             let lighter = self.parts.iter().map(|part| part.weight).filter(|weight| *weight < self.least_weight);

@@ -1,4 +1,4 @@
-//! The engine as a searcher that lists.
+//! The engine as a searcher that enumerates solutions.
 
 use super::{FULL_SHARE, GaveUp, Searched, Searcher};
 use crate::analyse::Problem;
@@ -15,7 +15,7 @@ pub struct EngineSearcher {
 }
 
 impl EngineSearcher {
-    /// `lowering` is that of the problem.
+    /// `lowering` must be a lowering of `problem`.
     pub fn new(problem: &Problem, lowering: Lowering) -> Self {
         let listing = Listing::new(problem.visible().iter().map(|variable| lowering.variable(*variable)).collect());
         EngineSearcher { lowering, listing, variables: problem.variables.clone(), cube: Cube::new() }
@@ -43,7 +43,7 @@ impl Searcher for EngineSearcher {
     }
 
     fn open(&self) -> Option<Vec<Cube>> {
-        // The cubes repeat their common start, so a very deep path is not worth spelling out.
+        // Each cube repeats the choices above it, so their total size is quadratic in the depth.
         const DEEPEST: usize = 2000;
         let narrowed = |restrictions: Vec<(usize, Restriction)>| {
             restrictions.into_iter().fold(self.cube.clone(), |cube, (place, restriction)| {

@@ -50,13 +50,13 @@ pub struct Best {
 }
 
 pub trait Searcher: Send {
-    /// As `--stats` shows it.
+    /// The searcher's name, as `--stats` shows it.
     fn name(&self) -> &'static str;
 
-    /// Turns to the solutions in a cube, wherever it was before.
+    /// Starts a search for the solutions in a cube, abandoning any search in progress.
     fn start(&mut self, cube: &Cube);
 
-    /// Writes the next solution into the places of the problem's variables, or pauses once the budget is spent. A
+    /// Writes the next solution into `assignment`, which is indexed by variable, or pauses once the budget is spent. A
     /// searcher that says `Step::Exhausted` must have given each solution of the cube exactly once.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched;
 
@@ -70,7 +70,7 @@ pub trait Searcher: Send {
         }
     }
 
-    /// What is left of the cube, as disjoint cubes, if it can say.
+    /// The unexplored part of the cube, as disjoint cubes. `None` if the searcher cannot describe it.
     fn open(&self) -> Option<Vec<Cube>> {
         None
     }
@@ -83,12 +83,12 @@ pub trait Searcher: Send {
         None
     }
 
-    /// Whether it meets the solutions one by one, so that how many it has found shows its pace.
+    /// Whether the searcher visits solutions one by one, so that its count so far measures its speed.
     fn walks(&self) -> bool {
         true
     }
 
-    /// How much of the work it deserves, by its own prospects.
+    /// The share of the work that the searcher asks for, relative to `FULL_SHARE`. With 0 it withdraws.
     fn share(&self) -> u64 {
         FULL_SHARE
     }

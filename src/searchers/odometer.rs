@@ -1,5 +1,6 @@
-//! Tries every assignment of a small problem, one change at a time. Where bounds say next to nothing about the cost,
-//! as with squares of sums, that is far quicker than propagating.
+//! Optimises a small problem by trying every assignment, changing one variable at a time and updating an invariant
+//! graph. Where bounds say next to nothing about the cost, as with squares of sums, that is far quicker than
+//! propagating.
 
 use super::{Best, FULL_SHARE, Searched, Searcher};
 use crate::analyse::Problem;
@@ -8,7 +9,8 @@ use crate::invariants::{Cost, InvariantGraph};
 use crate::model::{Cube, TermId, VarId};
 use std::sync::Arc;
 
-/// About a minute's worth, and a second's.
+/// The most assignments that are attempted, about a minute's work. Up to `FEW_ASSIGNMENTS`, about a second's, the
+/// searcher asks for a larger share.
 const MOST_ASSIGNMENTS: u64 = 1 << 28;
 const FEW_ASSIGNMENTS: u64 = 1 << 22;
 const MOST_VALUES: u64 = 1 << 16;
@@ -17,17 +19,18 @@ pub struct Odometer {
     problem: Arc<Problem>,
     graph: InvariantGraph,
     assignments: u64,
-    /// The first turns fastest.
+    /// One wheel for each variable that has a choice. The first turns fastest.
     wheels: Vec<Wheel>,
     is_finished: bool,
-    /// The present assignment has not been looked at.
+    /// Whether the present assignment has yet to be checked.
     is_fresh: bool,
     to_beat: i128,
     cube: Cube,
     steps: u64,
 }
 
-/// It goes round from wherever it stands, so each step moves one wheel alone.
+/// A variable that cycles through its values. It is not reset when a slower wheel turns, so each step changes exactly
+/// one variable, as in a Gray code.
 struct Wheel {
     variable: VarId,
     values: Vec<i64>,
@@ -68,7 +71,8 @@ impl Odometer {
         self.is_finished = true;
     }
 
-    /// The wheels keep to the cube, but an alias has no wheel.
+    /// Checks the cube's restrictions on aliases, which have no wheel. The wheels take only values that the cube
+    /// allows.
     fn is_in_cube(&self) -> bool {
         self.cube.iter().all(|(variable, set)| set.contains(self.graph.value(*variable).into()))
     }

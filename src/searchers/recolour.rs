@@ -1,7 +1,7 @@
-//! Finds solutions to large, sparse problems of `!=` without backtracking. It cannot tell that there is none.
+//! Graph colouring without backtracking, for large, sparse problems of `!=`. It cannot prove that there is no solution.
 //!
-//! Variables take their values in smallest-last order (Matula and Beck, 1983), so each meets few neighbours that have
-//! one. When those leave no value, two values are swapped along a Kempe chain until one comes free.
+//! Variables are coloured greedily in smallest-last order (Matula and Beck, 1983), so each has few neighbours that are
+//! coloured already. If those use up all its values, two values are swapped along a Kempe chain to free one.
 
 use super::{FULL_SHARE, Searched, Searcher};
 use crate::analyse::{Problem, Rule, RuleTest};
@@ -10,11 +10,11 @@ use crate::model::{Cube, VarId};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-/// The colour of a variable that has none. The others are bits of a word.
+/// The colour of a variable that has none yet. Real colours are 0 to 62, so that a set of them fits in a word.
 const UNSET: usize = 63;
 /// A larger `all_different` would make the graph dense.
 const LARGEST_CLIQUE: usize = 8;
-/// Recolouring succeeds in this many steps for each variable, or hardly at all.
+/// Recolouring either succeeds within this many steps for each variable, or hardly ever. After that its share is cut.
 const LIKELY_STEPS: u64 = 1000;
 /// Short chains are tried first, since a long one costs more and disturbs more.
 const CHAIN_LENGTHS: [usize; 4] = [16, 256, 4096, usize::MAX];
@@ -22,13 +22,14 @@ const CHAIN_LENGTHS: [usize; 4] = [16, 256, 4096, usize::MAX];
 pub struct Recolour {
     problem: Problem,
     values: Vec<i64>,
-    /// By variable: the places in `values` that it may take, the one that it has, and whom it must differ from.
+    /// By variable: the colours that it may take, as bits over the indices of `values`; its colour; and the variables
+    /// that it must differ from.
     allowed: Vec<u64>,
     colours: Vec<usize>,
     neighbours: Vec<Vec<VarId>>,
-    /// The variables without a value; the next is last.
+    /// The uncoloured variables, as a stack.
     todo: Vec<VarId>,
-    /// The chain that each variable was last put in.
+    /// Marks, by variable, for `swap`: `stamp` if it is in the present chain, and `stamp + 1` if it is barred from it.
     stamps: Vec<u64>,
     stamp: u64,
     random: Xoshiro256PlusPlus,
@@ -36,7 +37,8 @@ pub struct Recolour {
 }
 
 impl Recolour {
-    /// `None` unless nearly every rule is a plain `!=` over a few values. The rest are left to chance.
+    /// `None` unless nearly every rule is a plain `!=` or a small `all_different`, over a few values. The other rules
+    /// are only checked on each finished colouring.
     pub fn new(problem: &Problem, seed: Option<u64>) -> Option<Recolour> {
         let mut neighbours = vec![Vec::new(); problem.domains.len()];
         let mut others = Vec::new();
@@ -83,7 +85,8 @@ impl Recolour {
         })
     }
 
-    /// Writes the colouring, shakes it for next time, and says whether the other rules happen to hold.
+    /// Writes the colouring into `assignment`, perturbs it so that the next may differ, and says whether the other
+    /// rules happen to hold.
     fn harvest(&mut self, assignment: &mut [i64]) -> bool {
         for variable in &self.problem.variables {
             assignment[*variable] = self.values[self.colours[*variable]];
@@ -93,7 +96,8 @@ impl Recolour {
         self.problem.rules.iter().all(|rule| RuleTest::new(&self.problem, rule).holds(|variable| assignment[variable]))
     }
 
-    /// Gives the next variable a value, or tries to make room for one. Says whether all have one.
+    /// Colours the next variable, or tries to free a colour for it. Returns true if every variable was coloured
+    /// already.
     fn advance(&mut self) -> bool {
         let Some(&variable) = self.todo.last() else { return true };
         self.steps += self.neighbours[variable].len() as u64;
@@ -138,7 +142,9 @@ impl Recolour {
         }
     }
 
-    /// Swaps two values on all that hangs together with `chain` through them, unless that reaches one of `barred`.
+    /// Swaps colours `a` and `b` on the Kempe chain of the variables in `chain`: all that they reach through variables
+    /// of those two colours. Returns false and changes nothing if the chain reaches one of `barred`, is longer than
+    /// `longest`, or would give a variable a colour that it may not take.
     fn swap(&mut self, mut chain: Vec<VarId>, a: usize, b: usize, barred: &[VarId], longest: usize) -> bool {
         self.stamp += 2;
         for member in &chain {
@@ -170,7 +176,7 @@ impl Recolour {
     }
 }
 
-/// It takes no notice of cubes, so it is only given the whole problem.
+/// Recolouring ignores cubes, so it must be given the whole problem.
 impl Searcher for Recolour {
     fn name(&self) -> &'static str {
         "recolouring"
@@ -204,7 +210,8 @@ impl Searcher for Recolour {
     }
 }
 
-/// Again and again removes the variable with the fewest neighbours left, counting a value that it lacks as one.
+/// Repeatedly removes the variable with the fewest remaining neighbours, and returns them in order of removal. Each
+/// colour that a variable may not take counts as one more neighbour.
 fn smallest_last(variables: &[VarId], neighbours: &[Vec<VarId>], allowed: &[u64]) -> Vec<VarId> {
     let mut degrees: Vec<usize> =
         neighbours.iter().zip(allowed).map(|(list, allowed)| list.len() + allowed.count_zeros() as usize).collect();

@@ -1,5 +1,5 @@
-//! Lets a special searcher have the rules that suit it, and checks its solutions against the rest. So one odd rule
-//! costs what it sifts out, and not the searcher.
+//! Generate and test: a specialised searcher gets the rules that suit it, and its solutions are filtered by the rest.
+//! So one unsuitable rule costs only the solutions that it rejects, and does not rule the fast searcher out.
 
 use super::{Nested, Packed, Searched, Searcher, Tabled};
 use crate::analyse::{Problem, Rule};
@@ -8,13 +8,14 @@ use crate::invariants::{Cost, InvariantGraph};
 use crate::model::Cube;
 use std::sync::Arc;
 
-/// Its share halves each time that the solutions sifted out, for each that passes, double beyond this.
+/// The share is whole while fewer than this many solutions are rejected for each that passes. Beyond that it halves
+/// each time the ratio doubles.
 const WASTE_AT_FULL_SHARE: u64 = 256;
 const MOST_HALVINGS: u32 = 5;
 
 pub struct Sieve {
     searcher: Box<dyn Searcher>,
-    /// Of the rules that the searcher does not have.
+    /// Evaluates the rules that the searcher was not given.
     rest: InvariantGraph,
 
     sifted_out: u64,
@@ -33,8 +34,9 @@ const CHOICES: [(Suits, Make); 3] = [
 ];
 
 impl Sieve {
-    /// With the searcher that leaves the fewest rules, and no more than it takes. A rule that was left could tell
-    /// apart the values of a hidden variable, of which a searcher gives only one.
+    /// Uses the searcher that leaves the fewest rules to the filter, which must be at most half of them. `None` if
+    /// there are hidden variables: a searcher gives only one witness, which the filter might reject where another would
+    /// pass.
     pub fn new(problem: &Problem) -> Option<Sieve> {
         if problem.has_hidden() {
             return None;

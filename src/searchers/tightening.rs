@@ -1,5 +1,6 @@
-//! A rival to branch and bound, for a problem that suits a faster searcher once its cost is bounded. After each better
-//! solution it makes that searcher afresh, for what the last one left open.
+//! Optimises by solving a series of satisfaction problems with `Packed` or `Nested`, for a problem that suits one of
+//! them once its cost is bounded. After each better solution the searcher is rebuilt with the tighter bound, and goes
+//! on with the cubes that the last one left open.
 
 use super::{Best, FULL_SHARE, Nested, Packed, Searched, Searcher};
 use crate::analyse::Problem;
@@ -13,11 +14,11 @@ const SETUP_WORK: usize = 20;
 pub struct Tightening {
     problem: Arc<Problem>,
     cost: TermId,
-    /// A cost to beat that is newer than `searcher`.
+    /// A better cost that `searcher` has not yet been rebuilt for.
     news: Option<i128>,
-    /// `None` while none suits. A tighter bound may change that.
+    /// `None` while neither searcher suits the problem. A tighter bound may change that.
     searcher: Option<Box<dyn Searcher>>,
-    /// Beside the one that the searcher has begun, if `is_busy`. The next is last.
+    /// The stack of cubes that are not yet begun. If `is_busy`, the searcher is at work on one more.
     cubes: Vec<Cube>,
     is_busy: bool,
     retired: Statistics,

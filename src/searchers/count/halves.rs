@@ -15,9 +15,10 @@ const MOST_KEPT: usize = 60_000_000;
 
 struct Half {
     items: Vec<Item>,
-    /// The totals of all its items, rising, and, unless solutions are to be listed, in how many ways each is reached.
+    /// The totals that the half's items can reach, in rising order. When counting, each has the number of ways to reach
+    /// it.
     totals: Vec<(i64, Tally)>,
-    /// The totals before each item, if solutions are to be listed.
+    /// When listing: for each item, the totals that the items before it can reach.
     earlier: Vec<Vec<i64>>,
     way: Way,
     most: i64,
@@ -28,14 +29,15 @@ pub struct Halves {
     halves: [Half; 2],
     low: i64,
     high: i64,
-    /// What all the items can add.
+    /// The greatest total of all the items.
     most: i64,
     lists: bool,
     /// How many totals are in `earlier`, in both halves.
     kept: usize,
-    /// The place of the next total of the first half to match.
+    /// When listing: the index of the first half's next total to match.
     next_to_match: usize,
-    /// The places of the second half's totals that are left for the one before it.
+    /// When listing: the indices of the second half's totals that are still to be paired with the first half's present
+    /// total.
     partners: Range<usize>,
     pub states: u64,
 }
@@ -63,7 +65,7 @@ impl Halves {
         }
     }
 
-    /// Adds items to the shorter half until none is left. Says whether it got that far.
+    /// Adds each waiting item to the half with fewer totals. Returns false if the budget ran out first.
     fn build(&mut self, budget: &mut Budget) -> Result<bool, GaveUp> {
         while !budget.is_spent() {
             let Some(item) = self.waiting.pop_front() else { return Ok(true) };
@@ -72,7 +74,7 @@ impl Halves {
                 self.halves.iter_mut().min_by_key(|half| (half.totals.len(), half.items.len())).expect("there are two");
             let typical_weight = half.totals.get(half.totals.len() / 2).map_or(1, |(_, tally)| tally.weight());
             let size = half.totals.len() * typical_weight * item.choices.len();
-            // Lists seldom shrink, so each item that waits will leave one at least as long as this.
+            // Lists of totals seldom shrink, so each waiting item will add about this list's length to `kept`, or more.
             let to_keep = if self.lists { half.totals.len() * self.waiting.len() } else { 0 };
             if size > LONGEST_LIST || self.kept + to_keep > MOST_KEPT {
                 return Err(GaveUp);
@@ -88,7 +90,7 @@ impl Halves {
                     }
                 }
             }
-            // The stable sort merges the runs that it finds.
+            // There is one sorted run for each choice, and the stable sort merges such runs quickly.
             totals.sort_by_key(|(total, _)| *total);
             totals.dedup_by(|next, first| {
                 if next.0 == first.0 && !self.lists {
@@ -108,7 +110,7 @@ impl Halves {
         Ok(false)
     }
 
-    /// The places of the second half's totals that complete `total`.
+    /// The indices of the second half's totals that bring `total` into `low..=high`.
     fn matches(&self, total: i64) -> Range<usize> {
         let others = &self.halves[1].totals;
         let start = others.partition_point(|(other, _)| total + other < self.low);

@@ -1,13 +1,13 @@
-//! A problem that is nothing but sums, as items whose choices add up to one total.
+//! A problem of linear rules alone, restated as a multiple-choice subset-sum problem.
 
 use crate::analyse::{LinearForm, Problem, Rule};
 use crate::model::{Cone, TermId, VarId};
 use rustc_hash::FxHashMap;
 
-/// In all the domains together, since each value becomes a `Choice`.
+/// The most values in all the domains together, since each value becomes a `Choice`.
 const MOST_VALUES: u64 = 1_000_000;
 
-/// A variable, with what each of its values adds. The least adds 0.
+/// A variable, with what each of its values adds to the total. These amounts are shifted so that the least is 0.
 #[derive(Clone)]
 pub struct Item {
     pub variable: VarId,
@@ -27,7 +27,7 @@ pub struct Knapsack {
     pub items: Vec<Item>,
     pub low: i64,
     pub high: i64,
-    /// What all the items can add.
+    /// The greatest total of all the items.
     pub most: i64,
 }
 
@@ -39,7 +39,8 @@ struct LinearRule<'p> {
 }
 
 impl Knapsack {
-    /// `None` unless every rule is a sum of terms over one variable each, and is an equation or stands alone.
+    /// `None` unless every rule is a sum of terms over one variable each, and there is either one rule or only
+    /// equations.
     pub fn of(problem: &Problem) -> Option<Knapsack> {
         let sizes = problem.variables.iter().map(|variable| problem.domains[*variable].size());
         let mut sums = Vec::new();
@@ -58,7 +59,8 @@ impl Knapsack {
         let mut high = 0i128;
         let mut scale = 1i128;
         let mut scratch = Vec::new();
-        // Each sum is one digit of a single one, in a base so large that no carry can make up for a miss.
+        // Merge the equations into one. Each is a digit in a mixed radix, whose base exceeds its range, so that no
+        // carry can make up for a miss.
         for sum in sums {
             let (least, greatest) = LinearForm::reach(sum.parts, &problem.model.terms)?;
             for (factor, term) in sum.parts {
@@ -92,7 +94,7 @@ impl Knapsack {
         Some(Knapsack { items, low, high, most }.lightest())
     }
 
-    /// Counts what is left out instead of what is taken, if that makes the totals smaller.
+    /// Replaces each choice by its complement, `most - adds`, if that makes the target smaller, and so the tables too.
     fn lightest(mut self) -> Knapsack {
         if self.low <= self.high && self.most - self.low < self.high {
             (self.low, self.high) = (self.most - self.high, self.most - self.low);
@@ -106,20 +108,20 @@ impl Knapsack {
     }
 }
 
-/// One way for some items to reach a total: a choice for each, from the last.
-/// `reaches(count, total)` says whether the first `count` items can add up to `total`.
+/// A choice for each of some items, last item first, that adds up to a given total. The methods take a test
+/// `reaches(count, total)`, which says whether the first `count` items can add up to `total`.
 #[derive(Default)]
 pub struct Way(Vec<Taken>);
 
 struct Taken {
-    /// A place in the item's choices.
+    /// An index into the item's choices.
     choice: usize,
-    /// The total that was left before it.
+    /// The total that this item and the earlier ones must add up to.
     left: i64,
 }
 
 impl Way {
-    /// Takes the first way to a total that the items reach.
+    /// Moves to the first way of reaching `total`, which must be reachable.
     pub fn begin(&mut self, items: &[Item], total: i64, reaches: impl Fn(usize, i64) -> bool) {
         self.0.clear();
         self.complete(items, 0, total, &reaches);
@@ -141,7 +143,8 @@ impl Way {
         }
     }
 
-    /// Extends the way to all the items, with a first choice of at least `from`. Only that one can fail.
+    /// Chooses for each remaining item, starting with a choice of index `from` or more for the next one. Only that
+    /// first step can fail, since `reaches` then guarantees a completion.
     fn complete(
         &mut self,
         items: &[Item],

@@ -1,4 +1,4 @@
-//! Totals without listing.
+//! Counting without enumerating, by dynamic programming. A problem of sums alone can also be listed from its tables.
 
 mod halves;
 mod knapsack;

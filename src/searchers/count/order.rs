@@ -8,7 +8,8 @@ pub fn candidates(variables: usize, scopes: &[Vec<usize>]) -> [Vec<usize>; 3] {
             rules_of[*variable].push(rule);
         }
     }
-    // A breadth-first search ends at the rim of the problem, which is the best place to start one (Cuthill and McKee).
+    // Start from where another breadth-first search ends, at the rim of the constraint graph. That keeps the levels
+    // narrow, as in Cuthill-McKee ordering.
     let rim = breadth_first(0, scopes, &rules_of).last().copied().unwrap_or(0);
     [(0..variables).collect(), by_first_mention(variables, scopes), breadth_first(rim, scopes, &rules_of)]
 }
@@ -32,7 +33,7 @@ impl Order {
     }
 }
 
-/// Variables that are in no rule come last.
+/// The variables in the order in which the rules first mention them. Those that are in no rule come last.
 fn by_first_mention(variables: usize, scopes: &[Vec<usize>]) -> Vec<usize> {
     let mut order = Order::new(variables);
     for variable in scopes.iter().flatten().copied().chain(0..variables) {

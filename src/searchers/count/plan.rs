@@ -1,4 +1,5 @@
-//! Lays out the key of a sweep: what must be remembered of the variables so far, as fields of bits.
+//! Plans a sweep. Its *key* is the state of the dynamic programme: what must be remembered of the variables so far,
+//! packed as bit fields into 128 bits.
 //!
 //! A half-decided sum keeps its partial total, an `all_different` the values that are taken, and any other rule the
 //! values of its variables.
@@ -9,9 +10,9 @@ use crate::model::{Cone, Node, Relation, VarId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// In all the domains together, since the plan has tables by value.
+/// The most values in all the domains together, since the plan has tables by value.
 const MOST_VALUES: u64 = 2_000_000;
-/// For each order. Planning cannot be paused, so it gives up instead.
+/// The most work on planning one variable order. Planning cannot be paused, so it gives up instead.
 const MOST_PLANNING_WORK: usize = 20_000_000;
 
 #[derive(Clone, Copy, Default)]
@@ -26,7 +27,7 @@ impl Field {
         key >> self.shift & self.mask
     }
 
-    /// Nothing, for a field that is not kept.
+    /// The value shifted into the field's position. A default field has no bits, and gives 0.
     #[inline]
     pub fn put(self, value: u128) -> u128 {
         (value & self.mask) << self.shift
@@ -41,9 +42,9 @@ impl Field {
 #[derive(Default)]
 pub struct Stage {
     pub variable: usize,
-    /// The fields that pass through untouched.
+    /// A mask of the key's bits that this stage copies unchanged.
     pub kept: u128,
-    /// Where the place of the value in its domain goes.
+    /// The field that stores the index of the variable's value, if a later stage needs it.
     pub own: Field,
     pub differences: Vec<Difference>,
     pub takings: Vec<Taking>,
@@ -66,7 +67,7 @@ impl Stage {
 /// The stage's variable must differ from an earlier one.
 pub struct Difference {
     pub earlier: Field,
-    /// For each value here, the place that `earlier` must not hold.
+    /// For each value of the stage's variable, the index of the earlier variable's value that clashes with it.
     pub clashes: Vec<Option<usize>>,
 }
 
@@ -75,7 +76,7 @@ pub struct Taking {
     /// The values that are taken, as bits.
     pub before: Field,
     pub after: Field,
-    /// The bit of each value here.
+    /// For each value of the stage's variable, its bit in the set of taken values.
     pub bits: Vec<u128>,
 }
 
@@ -87,7 +88,7 @@ pub struct Decided {
     pub places: Vec<(usize, Field)>,
 }
 
-/// A partial total, which the key holds less the least that it can be.
+/// The field of a partial total, which stores the total minus `least`.
 #[derive(Clone, Copy)]
 pub struct PartialTotal {
     field: Field,
@@ -128,7 +129,8 @@ pub struct Addition {
     pub table: Vec<i128>,
     /// The other terms that are now decided.
     pub terms: Vec<Decided>,
-    /// The totals that can still end in range, and those that surely will.
+    /// `possible` holds the partial totals that can still end within the rule's range. `safe` holds those that will,
+    /// whatever the remaining terms add.
     pub possible: Interval,
     pub safe: Interval,
     /// A total that is not allowed, though it is in range.
@@ -143,7 +145,8 @@ pub struct Plan {
     pub width: u32,
 }
 
-/// The best of a few orders. `None` if no key fits, or there is a hidden variable.
+/// Plans a few variable orders, and keeps the one with the narrowest key. `None` if no key fits, the domains are too
+/// large, or there is a hidden variable.
 pub fn plan(problem: &Problem) -> Option<Plan> {
     let total: u64 =
         problem.variables.iter().map(|variable| problem.domains[*variable].size()).fold(0, u64::saturating_add);
@@ -196,12 +199,12 @@ struct Total {
 struct Term {
     factor: i128,
     cone: Cone,
-    /// Without the factor.
+    /// The bounds of the term, before it is multiplied by `factor`.
     bounds: Interval,
 }
 
 impl Term {
-    /// What it can add to its sum.
+    /// The bounds of `factor * term`.
     fn reach(&self) -> Interval {
         let at_low = self.factor * self.bounds.low;
         let at_high = self.factor * self.bounds.high;
@@ -224,7 +227,8 @@ impl Planner<'_> {
         Some(())
     }
 
-    /// Room for numbers up to `largest`, from stage `first` until stage `last` reads it.
+    /// Allocates a field for numbers up to `largest`, which is in use from stage `first` until stage `last` reads it.
+    /// `None` if the key has no room.
     fn allocate(&mut self, largest: u128, first: usize, last: usize) -> Option<Field> {
         if largest == 0 || first >= last {
             return Some(Field::default());
@@ -288,7 +292,7 @@ impl Planner<'_> {
         last_read
     }
 
-    /// The width of the key, and the stages.
+    /// The stages for one variable order, after the width of their widest key in bits.
     fn lay_out(mut self, order: &[usize]) -> Option<(u32, Vec<Stage>)> {
         let rules = &self.problem.rules;
         let totals: Vec<Total> = rules.iter().filter_map(|rule| self.total(rule)).collect();

@@ -4,24 +4,24 @@
 use super::knapsack::{Knapsack, Way};
 use crate::budget::{Budget, Step};
 
-/// About 500 MB.
+/// The largest table, about 500 MB.
 pub const MOST_TOTALS: usize = 128_000_000;
-/// The words between two looks at the budget.
+/// The number of words that are updated between two checks of the budget.
 const BLOCK: usize = 256;
 
 pub struct Reached {
     knapsack: Knapsack,
-    /// How many items the tables have, and what those can add.
+    /// How many items have been added to the tables. `reach` is their greatest total.
     added: usize,
     reach: usize,
-    /// How many words do not have the latest item yet.
+    /// How many words of `bits`, from the lowest, have yet to be updated for the latest item.
     behind: usize,
     /// A bit for each total that is reached.
     bits: Vec<u64>,
-    /// 1 more than the number of items, from the first, that it takes to reach each total; 0 until then.
+    /// For each total, 1 plus the length of the shortest prefix of the items that reaches it; 0 if none does yet.
     needs: Vec<u32>,
     way: Way,
-    /// The least total whose ways have not been begun.
+    /// The least total whose solutions have yet to be listed.
     next_total: i64,
     pub states: u64,
 }
@@ -46,7 +46,7 @@ impl Reached {
         }
     }
 
-    /// Says whether it got through all the items.
+    /// Adds the items to the tables. Returns false if the budget ran out first.
     fn build(&mut self, budget: &mut Budget) -> bool {
         while !budget.is_spent() {
             if self.behind == 0 {

@@ -1,4 +1,4 @@
-//! The tables as a searcher.
+//! The dynamic programmes as a `Searcher`.
 
 use super::{Knapsack, Sums, Sweep};
 use crate::analyse::{Problem, Rule};
@@ -11,7 +11,8 @@ use std::sync::Arc;
 /// A wide sweep whose table has passed this many states is unlikely to finish.
 const LARGE_TABLE: usize = 20_000;
 
-/// A way of counting that is set up afresh for each cube.
+/// Counts with a subset-sum table where the problem is sums alone, and otherwise with a sweep. The table is built
+/// afresh for each cube.
 pub struct Tabled {
     problem: Arc<Problem>,
     lists: bool,
@@ -31,7 +32,8 @@ impl Tabled {
         Tabled { problem: problem.clone(), lists, table: Table::Empty }
     }
 
-    /// Any number of such rules can be listed together.
+    /// Whether a rule is an equation over terms of one variable each. Any number of such rules merge into one
+    /// `Knapsack`, whose solutions can be listed.
     pub fn lists_rule(problem: &Problem, rule: &Rule) -> bool {
         let is_unary = |(_, term): &(i128, TermId)| Cone::of(&problem.model.terms, *term).variables.len() == 1;
         matches!(rule, Rule::Linear { parts, low, high } if low == high && parts.iter().all(is_unary))

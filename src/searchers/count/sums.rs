@@ -9,12 +9,13 @@ use crate::budget::{Budget, Step};
 use crate::searchers::GaveUp;
 use num_bigint::BigUint;
 
-/// How many totals a table adds one choice to in a unit of work. `Reached` has a bit for a total, and `Ways` a word.
+/// How many entries of a table are updated for one choice in a unit of work. Listing is faster, since `Reached` has a
+/// bit for each total where `Ways` has a word.
 const TOTALS_IN_A_UNIT_WHEN_LISTING: f64 = 128.0;
 const TOTALS_IN_A_UNIT_WHEN_COUNTING: f64 = 16.0;
 /// What each total of a table costs, however few the choices are.
 const WORK_FOR_A_TABLE_ENTRY: f64 = 0.5;
-/// A total in a half is copied, sorted and merged, so it costs far more.
+/// The work for each total of a half. It is copied, sorted and merged, so it costs far more than a table's entry.
 const WORK_FOR_A_HALF_ENTRY: f64 = 8.0;
 
 pub enum Sums {

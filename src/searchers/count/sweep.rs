@@ -1,5 +1,5 @@
-//! Counts by taking the variables in turn, and merging the assignments that leave the same problem to solve. The
-//! transfer matrix of a tiling is one case of this.
+//! Counts by dynamic programming. The variables are assigned in turn, and partial assignments that leave the same
+//! subproblem, and so have the same key, are merged. The transfer matrix of a tiling is one case of this.
 
 use super::plan::{Difference, Plan, Stage, Taking, plan};
 use super::tally::Tally;
@@ -9,9 +9,9 @@ use crate::searchers::GaveUp;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-/// About 400 MB.
+/// The largest table, in units of `Tally::weight`: about 400 MB.
 const HEAVIEST_TABLE: usize = 3_500_000;
-/// In bits. A key this short bounds the table however the puzzle turns out.
+/// A key of at most this many bits bounds the size of the table, whatever the puzzle.
 const WIDEST_NARROW_KEY: u32 = 26;
 
 pub struct Sweep {

@@ -39,7 +39,7 @@ impl Tally {
         }
     }
 
-    /// Its size in memory, in units of a small one.
+    /// The memory that the tally takes, in units of a `Tally::Small`.
     pub fn weight(&self) -> usize {
         if let Tally::Big(count) = self { 3 + count.bits() as usize / 256 } else { 1 }
     }

@@ -6,23 +6,26 @@ use crate::searchers::GaveUp;
 use num_bigint::BigUint;
 use std::ops::Range;
 
-/// About 1 GB.
+/// The most words in all the tables together, about 1 GB.
 pub const MOST_DIGITS: usize = 128_000_000;
-/// The bits above a digit take carries until they are passed on. An item has fewer than 2^24 choices, so they suffice.
+/// Each word holds one digit of this many bits, and its other bits collect carries until `carry` passes them on. An
+/// item has fewer than 2^24 choices, so adding one item cannot overflow a word.
 const DIGIT_BITS: u32 = 40;
 /// Leaves a word room for the carry from the digit below.
 const HIGHEST_CEILING: u64 = u64::MAX - (1 << DIGIT_BITS);
-/// In totals. A block stays in the first-level cache while each choice is added to it.
+/// The number of totals that are updated together. A block stays in the first-level cache while each choice is added to
+/// it.
 const BLOCK: usize = 2048;
 
 pub struct Ways {
-    /// Its items are those still to add, the next last. The least go first, since they leave most of the table at 0.
+    /// `knapsack.items` is the stack of the items still to add. The smallest go first, since they touch only the low
+    /// end of the table.
     knapsack: Knapsack,
     /// One table for each digit of the counts, the lowest first, so that adding is a plain loop over words.
     digits: Vec<Vec<u64>>,
-    /// No word is greater.
+    /// An upper bound on every word of `digits`.
     ceiling: u64,
-    /// What the items so far can add.
+    /// The greatest total of the items added so far.
     reach: i64,
     /// What each choice of the latest item adds, and the totals that do not have that item yet.
     adds: Vec<usize>,
@@ -58,7 +61,7 @@ impl Ways {
         Ok(Some(self.digits.iter().rev().fold(BigUint::ZERO, |count, table| (count << DIGIT_BITS) + sum(table))))
     }
 
-    /// Says whether one was left.
+    /// Begins adding the next item. Returns false if there is none left.
     fn take_item(&mut self) -> Result<bool, GaveUp> {
         let Some(item) = self.knapsack.items.pop() else { return Ok(false) };
         let choices = item.choices.len() as u64;

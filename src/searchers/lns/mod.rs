@@ -16,7 +16,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::sync::Arc;
 
-/// It is judged on this many attempts.
+/// The search may make about this many attempts without an improvement before its share falls.
 const ATTEMPTS_ON_TRIAL: u64 = 100;
 const FIXINGS_IN_AN_ATTEMPT: u64 = 8;
 
@@ -30,13 +30,15 @@ pub struct Lns {
     cost: TermId,
     lowering: Lowering,
     random: Xoshiro256PlusPlus,
-    /// It keeps to this, so that a part finds only solutions of its own.
+    /// The cube that is being searched, as facts. Every attempt assumes them, so that a run on one part of the search
+    /// space finds no solution of another.
     region: Vec<Fact>,
     best: Option<Arc<Best>>,
-    /// The cost to beat that its engine has been told of.
+    /// The cost that the engine has been required to beat.
     told: Option<i128>,
     neighbourhoods: Neighbourhoods,
-    /// An attempt has this much to search with, and a few times what it takes to propagate a whole solution.
+    /// An attempt's budget is `work_on_an_attempt`, plus `FIXINGS_IN_AN_ATTEMPT` times `work_of_fixing`, which is the
+    /// work that it took to propagate the whole best solution.
     work_on_an_attempt: u64,
     work_of_fixing: u64,
     attempt: Option<Attempt>,
@@ -44,7 +46,7 @@ pub struct Lns {
 }
 
 impl Lns {
-    /// `lowering` is that of the problem, and puts no values in order: the best solution need not.
+    /// `lowering` must be a lowering of `problem` without value precedence, which the best solution may violate.
     pub fn new(
         problem: &Arc<Problem>,
         cost: TermId,

@@ -1,4 +1,7 @@
-//! Which variables are freed together, and how many.
+//! Which variables an attempt frees, and how many.
+//!
+//! No one kind of neighbourhood suits every problem, so each is drawn with odds that follow its recent success, and
+//! each adapts its own size.
 
 use crate::analyse::{Problem, definitions};
 use crate::model::VarId;
@@ -6,13 +9,14 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 use std::hash::BuildHasher;
 
-/// A neighbourhood should be as large as can just about be searched, so it grows when it is exhausted and shrinks
-/// when it is not.
+/// A neighbourhood's size is the number of variables that it frees, and should be about as large as an attempt can
+/// search. So it grows when an attempt exhausts it, and shrinks when one runs out of work.
 const FIRST_SIZE: f64 = 8.0;
 const LEAST_SIZE: f64 = 2.0;
 const GROWTH: f64 = 1.15;
 const SHRINKAGE: f64 = 1.2;
-/// How much of a neighbourhood's odds its last attempt makes up, and the odds of one that never succeeds.
+/// A neighbourhood's success rate is a moving average, in which the last attempt has this weight. Its odds of being
+/// drawn are that rate plus `LEAST_ODDS`.
 const WEIGHT_OF_AN_ATTEMPT: f64 = 0.05;
 const LEAST_ODDS: f64 = 0.01;
 const FIRST_SUCCESS: f64 = 0.05;
@@ -22,13 +26,13 @@ const MOST_ARRAYS: usize = 3;
 #[derive(Clone, Copy)]
 enum Shape {
     Scattered,
-    /// Next to each other in the file, such as a row of an array.
+    /// Variables that are next to each other in the file, such as a row of an array.
     Adjacent,
-    /// With the same place along the last axis, such as some days of a rota.
+    /// Variables that are close together along the last axis, such as some days of a rota.
     Columns,
-    /// With one value, such as the items of one bin.
+    /// Variables that have the same value in the best solution, such as the items of one bin.
     Alike,
-    /// With values close to each other, such as the tasks of one hour.
+    /// Variables whose values in the best solution are close, such as the tasks of one hour.
     Near,
 }
 
@@ -36,11 +40,12 @@ const SHAPES: [Shape; 5] = [Shape::Scattered, Shape::Adjacent, Shape::Columns, S
 
 pub struct Neighbourhood {
     shape: Shape,
-    /// Whether it also frees each variable that turns out to be in the way.
+    /// Whether an attempt that is refuted drops the fixing that failed and goes on, instead of ending.
     pub is_yielding: bool,
-    /// Whether it is searched by taking the cheapest first, rather than by keeping close to the best solution.
+    /// Whether the search branches on the parts of the cost, least value first, instead of keeping close to the best
+    /// solution.
     pub is_greedy: bool,
-    /// A place in `Neighbourhoods::scopes`.
+    /// An index into `Neighbourhoods::scopes`.
     scope: usize,
     size: f64,
     success: f64,
@@ -54,8 +59,9 @@ pub enum Outcome {
 }
 
 pub struct Neighbourhoods {
-    /// The variables that may be fixed: first all the choices, and then those of each large array alone. Others follow
-    /// from the choices, as a load does from a route, so fixing them would leave nothing free.
+    /// The sets of variables that a neighbourhood may fix: first all the independent ones, and then those of each large
+    /// array alone. The other variables follow from these, as a load does from a route, so fixing them would leave
+    /// nothing free.
     scopes: Vec<Vec<VarId>>,
     pub all: Vec<Neighbourhood>,
     is_fresh: bool,
@@ -93,12 +99,12 @@ impl Neighbourhoods {
                 });
             }
         }
-        // The first attempt keeps nothing, since a first solution has paid no heed to the cost.
+        // The first attempt frees every variable, since the first solution was found without regard to the cost.
         all[0].size = choices.len() as f64;
         Neighbourhoods { all, scopes, is_fresh: true }
     }
 
-    /// The place of one of them, and the variables that it leaves as they are.
+    /// Draws a neighbourhood. Returns its index, and the variables to fix at their values in `best`.
     pub fn draw(&self, problem: &Problem, best: &[i64], random: &mut impl Rng) -> (usize, Vec<VarId>) {
         let odds = |neighbourhood: &Neighbourhood| neighbourhood.success + LEAST_ODDS;
         let mut left = random.random::<f64>() * self.all.iter().map(odds).sum::<f64>();

@@ -1,5 +1,8 @@
-//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) on the cost, with a price on each broken rule that rises
-//! while it stays broken. It cools again and again, each time more slowly.
+//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) on the cost plus a weighted penalty for broken rules.
+//!
+//! A move that makes things worse is accepted with a probability that falls with the temperature, which lets the search
+//! leave local minima. A rule's weight rises while it stays broken, which draws the search back to solutions. After
+//! each cooling the search restarts from the best solution, and cools more slowly.
 
 use super::walk::Walk;
 use crate::analyse::Problem;
@@ -13,14 +16,16 @@ use std::sync::Arc;
 /// The moves of the first cooling, for each variable, and the growth from one to the next.
 const FIRST_COOLING: usize = 100;
 const COOLING_GROWTH: f64 = 1.5;
-/// Temperatures, as shares of the typical rise in cost of one move. Coolings go from and to each pair in turn.
+/// The first and last temperature of a cooling, as fractions of the typical rise in cost of a move that makes it worse.
+/// Successive coolings alternate between the pairs.
 const RANGES: [(f64, f64); 2] = [(0.3, 0.02), (0.1, 0.002)];
-/// How much of the typical rise each move makes up.
+/// The typical rise is a moving average, in which the latest rise has at least this weight.
 const WEIGHT_OF_A_RISE: f64 = 0.001;
-/// At each review of the prices, the factors for a rule that is broken, and for all when none is.
+/// At each review, the weight of every broken rule is multiplied by `DEARER`. If none is broken, every weight is
+/// multiplied by `CHEAPER`.
 const DEARER: f64 = 1.1;
 const CHEAPER: f64 = 0.97;
-/// A price is never further than this factor from where it began.
+/// A rule's weight stays within this factor of its first weight.
 const WIDEST_SWING: f64 = 1000.0;
 const LEAST_MOVES_BETWEEN_REVIEWS: usize = 100;
 
@@ -32,10 +37,10 @@ pub struct Anneal {
     rises: f64,
     temperature: f64,
     coolings: usize,
-    /// The moves of this cooling, and how many are made.
+    /// The number of moves in this cooling. `moves` of them have been made.
     length: usize,
     moves: usize,
-    /// Whether it has been at a solution since the last review.
+    /// Whether the search has been at a solution since the last review of the weights.
     was_feasible: bool,
 }
 

@@ -1,5 +1,5 @@
-//! Local search: walks among full assignments, a few variables at a step. It proves nothing, and takes no notice of
-//! cubes, so it is only given the whole problem.
+//! Local search: moves among full assignments, changing a few variables at a step. It proves nothing, and ignores
+//! cubes, so it must be given the whole problem.
 
 mod anneal;
 mod moves;

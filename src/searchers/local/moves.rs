@@ -1,4 +1,5 @@
-//! The kinds of move. None is known to suit a problem, so each is drawn by what it has gained for its work.
+//! The kinds of move, and the adaptive choice among them. Which kind suits a problem is not known beforehand, so each
+//! gets work in proportion to the improving moves that it has recently made for its work.
 
 use super::walk::Walk;
 use crate::invariants::Suspect;
@@ -7,12 +8,13 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
-/// The odds are worked out again after this many moves, and what was known then counts for this much.
+/// The odds are recomputed after this many moves, and the records so far are then multiplied by `MEMORY`.
 const MOVES_BETWEEN_REVIEWS: u32 = 1000;
 const MEMORY: f64 = 0.9;
-/// Every kind keeps this much of the work of the best.
+/// Even a kind of move that gains nothing gets about this fraction of the work of the best kind.
 const LEAST_ODDS: f64 = 0.02;
-/// The most variables that a move within a sequence changes, that are swapped as a block, and in a chain.
+/// The limits on a move's size: the distance that `Reverse` and `Rotate` span, the length of a swapped block, and the
+/// length of a chain.
 const LONGEST_STRETCH: usize = 100;
 const LONGEST_BLOCK: usize = 8;
 const LONGEST_CHAIN: usize = 4;
@@ -22,11 +24,11 @@ pub enum Kind {
     Change,
     /// Two variables exchange values, which keeps every count of a value as it is.
     Swap,
-    /// The same for two runs of variables, such as some days in two rows.
+    /// Two blocks of consecutive variables exchange values, such as some days in two rows of a rota.
     SwapBlocks,
     /// A change, and then changes that mend what it broke: an ejection chain.
     Chain,
-    /// The values between two places of a sequence are turned round, or moved along.
+    /// The values in a stretch of a row are reversed, as in 2-opt, or rotated by a few positions, as in Or-opt.
     Reverse,
     Rotate,
 }
@@ -42,7 +44,7 @@ struct Record {
 
 pub struct MoveSelector {
     records: [Record; KINDS.len()],
-    /// Added up from the first kind.
+    /// The cumulative odds of the kinds, in the order of `KINDS`.
     odds: [f64; KINDS.len()],
     since_review: u32,
 }
@@ -88,7 +90,7 @@ impl MoveSelector {
 }
 
 impl Walk {
-    /// A move that would leave a domain does nothing.
+    /// Makes a move of this kind around the suspect. A move that would put a variable outside its domain does nothing.
     pub(super) fn make(&mut self, kind: Kind, suspect: Suspect) {
         let variable = suspect.0;
         match kind {
@@ -156,7 +158,8 @@ impl Walk {
         }
     }
 
-    /// The variables along the last axis of its array; or all, for one that stands alone.
+    /// The row that contains a variable, along the last axis of its array. For a single variable with no axes, all the
+    /// variables.
     fn row(&self, variable: VarId) -> std::ops::Range<VarId> {
         let array = self.problem.model.array_of(variable);
         let Some((_, length)) = array.axes.last() else { return 0..self.is_free.len() };
@@ -164,7 +167,8 @@ impl Walk {
         start..start + length
     }
 
-    /// A variable whose keys differ along one axis, and that has another value if that is soon found.
+    /// A random variable to swap with, whose keys differ from this one's along one axis. A few are drawn, in search of
+    /// one with a different value.
     fn partner(&mut self, variable: VarId) -> VarId {
         let array = self.problem.model.array_of(variable);
         let mut partner = variable;

@@ -1,5 +1,8 @@
-//! Mends broken rules one move at a time. Where no move helps, the broken rules gain weight until one does (Morris,
-//! 1993). When optimising, beating the best cost so far is one more rule.
+//! The breakout method (Morris, 1993): local search that lowers the weighted violation of the rules, one move at a
+//! time.
+//!
+//! At a local minimum the broken rules gain weight, until some move is an improvement again. So the search concentrates
+//! on the rules that are hardest to satisfy. When optimising, beating the best cost so far is one more rule.
 
 use super::walk::Walk;
 use crate::analyse::Problem;
@@ -9,31 +12,35 @@ use crate::model::{Cube, TermId};
 use crate::searchers::{Best, Searched, Searcher};
 use std::sync::Arc;
 
-/// The moves without a gain, for each broken rule, that make a local minimum. No one figure suits every problem, so
-/// each has an era in turn.
+/// How many moves without a gain, for each broken rule, are taken for a local minimum. No one figure suits every
+/// problem, so the search runs in *eras*, which use these in turn and each start from the first weights.
 const PATIENCES: [usize; 4] = [16, 256, 4, 2048];
 /// The moves of the first era, for each variable. Each later one is a little longer.
 const FIRST_ERA: usize = 200;
 const ERA_GROWTH: f64 = 1.2;
-/// After so many minima, the weights fall this far back towards where they began.
+/// After at least this many local minima, each weight moves back towards its first value by the fraction `SMOOTHING`,
+/// so that old minima are forgotten.
 const MINIMA_BETWEEN_SMOOTHINGS: usize = 100;
 const SMOOTHING: f64 = 0.1;
 
 pub struct Repair {
     walk: Walk,
     first_weights: Vec<f64>,
-    /// The variables for each rule, at least 1. A rule over many has many moves to try.
+    /// About the number of variables for each rule, and at least 1. It scales the patience, since a rule over many
+    /// variables has many moves to try.
     breadth: usize,
-    /// The cost of its own last solution.
+    /// The cost of this searcher's last solution.
     reached: Option<i128>,
-    /// Until it has a solution, coming nearer to one counts as a find.
+    /// The fewest broken rules so far. Until there is a solution, a new record counts as progress for the
+    /// `AdaptiveShare`.
     fewest_broken: usize,
     era: usize,
     moves_left: usize,
     failures: usize,
     minima: usize,
-    /// No weight helps where a rule is its own obstacle, as an equation is that is nearly met. So after a minimum, one
-    /// move may make broken rules worse.
+    /// Whether one worsening move may be accepted, provided that it breaks no further rule. This is allowed after each
+    /// local minimum, because raising weights cannot help where a single rule must get worse before it is met, as with
+    /// an equation that is nearly satisfied.
     may_stray: bool,
 }
 

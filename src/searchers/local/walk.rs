@@ -1,4 +1,4 @@
-//! What the local searches share: an assignment, and steps away from it.
+//! What the local searches share: the present assignment, and the making and undoing of moves.
 
 use super::moves::{Kind, MoveSelector};
 use crate::analyse::{Problem, Rule, definitions};
@@ -11,22 +11,24 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
-/// Of a graph, in a unit of work; and what drawing a move costs.
+/// How many steps of the invariant graph make a unit of work, and how many steps are charged for drawing a move.
 const STEPS_IN_A_UNIT: usize = 2;
 const STEPS_OF_A_DRAW: usize = 14;
-/// The work on which it is judged: at least, for each rule, and for each value of a variable up to so many.
+/// The work that a local search may do without progress before its share falls: a base amount, plus an amount for each
+/// rule and for each value of a variable. At most `MOST_VALUES_ON_TRIAL` values of one variable count.
 const LEAST_TRIAL: u64 = 1_500_000;
 const TRIAL_FOR_A_RULE: u64 = 200;
 const TRIAL_FOR_A_VALUE: u64 = 20;
 const MOST_VALUES_ON_TRIAL: u64 = 1000;
-/// In a larger domain, a value is looked for near the present one.
+/// In a larger domain, some new values are drawn near the present one instead of uniformly.
 const MOST_VALUES_DRAWN_EVENLY: u64 = 16;
 
 pub struct Walk {
     pub problem: Arc<Problem>,
     pub graph: InvariantGraph,
     pub random: Xoshiro256PlusPlus,
-    /// The graph's inputs, and for each variable of the model, whether it is one of them.
+    /// The variables that moves may change, which are the graph's inputs. `is_free` is the same set, indexed by
+    /// variable.
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
     pub adaptive_share: AdaptiveShare,
@@ -37,8 +39,8 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// `None` also for a global constraint, which says only that it is broken and not how badly, and for regions, which
-    /// any move may change all over.
+    /// `None` if there is no free variable or the problem is too large. `None` also for a global constraint, which has
+    /// no measure of how badly it is broken, and for regions, which one move may change all over the grid.
     pub fn new(problem: &Arc<Problem>, cost: Cost, seed: Option<u64>) -> Option<Walk> {
         let is_global =
             |rule: &Rule| matches!(rule, Rule::Other(term, _) if matches!(problem.model.terms[*term], Node::Global(_)));
@@ -68,7 +70,7 @@ impl Walk {
         })
     }
 
-    /// Gives so many variables, in turn from a random one, random values.
+    /// Gives random values to `count` consecutive free variables, starting from a random one.
     pub fn scatter(&mut self, count: usize) {
         let start = self.random.random_range(0..self.free.len());
         for place in (start..self.free.len()).chain(0..start).take(count) {
@@ -122,7 +124,7 @@ impl Walk {
         domain.nth(self.random.random_range(0..domain.size())).expect("the place is within the size")
     }
 
-    /// Another value for the suspect: often the one that is wished for.
+    /// A new value for the suspect: often the one that its wished-for change leads to, and otherwise a random one.
     pub fn value_for(&mut self, (variable, wish): Suspect) -> i64 {
         let present = self.graph.value(variable);
         let domain = &self.problem.domains[variable];

@@ -1,6 +1,6 @@
-//! Nested loops over the variables in a fixed order, as one would write them by hand for sums and for differences that
-//! must not repeat. Since the order is fixed, each loop knows beforehand which rules it completes, and strikes the
-//! values that they forbid 64 at a time.
+//! Nested loops over the variables in a fixed order, as one would write them by hand, for bounded sums and for *groups*
+//! of sums that must all differ. Since the order is fixed, each loop knows beforehand which sums it completes, and
+//! removes the values that they forbid 64 at a time.
 
 mod order;
 mod plan;
@@ -14,7 +14,8 @@ use plan::{Level, Plan};
 use shape::Shape;
 use std::sync::Arc;
 
-/// The estimate is rough and errs high, so a tree up to this size may still be walked to its end.
+/// The estimate of the tree's size is rough and errs high, so a tree that is estimated at up to this many nodes may
+/// still be searched in full.
 const MOST_LIKELY_NODES: f64 = 1e14;
 
 #[derive(Clone)]
@@ -26,9 +27,10 @@ pub struct Nested {
     /// The loops that have been entered are the first `depth`. All but the last have a value.
     loops: Vec<Loop>,
     depth: usize,
-    /// For each loop, a bit for each value that the loops round it have given to a member of a group.
+    /// For each loop, a bit set of the values that the outer loops have given to the members of each group.
     taken: Vec<u64>,
-    /// 0, then the value of each loop, and then for each term of a sum, the sum up to it.
+    /// A constant 0; then the value of each loop; then, for each term of a sum, the partial sum up to and including
+    /// that term.
     sums: Vec<i64>,
     nodes: u64,
     /// The work of planning, which the next budget pays for.
@@ -50,7 +52,8 @@ fn window(words: &[u64], place: i64) -> u64 {
     ((u128::from(words[word + 1]) << 64 | u128::from(words[word])) >> (place % 64)) as u64
 }
 
-/// The values from `base` up that no member has plainly taken.
+/// A bit for each of the 64 values from `base` up that the loop may try. A value is removed if it would make a group's
+/// member with a factor of 1 or -1 repeat a taken value. Other members are checked later.
 #[inline(always)]
 fn candidates(level: &Level, taken: &[u64], sums: &[i64], base: i64, high: i64) -> u64 {
     let mut bits = window(&level.domain, base - level.low) & u64::MAX >> (63 - (high - base).min(63));

@@ -1,4 +1,4 @@
-//! The order of the loops: each in turn is the one that is likely to have the fewest values left.
+//! Orders the loops greedily: the next variable is always the one that is estimated to have the fewest values left.
 
 use super::shape::{Bounded, LoopSum, Shape, span};
 use crate::model::IntSet;
@@ -6,10 +6,11 @@ use crate::model::IntSet;
 /// A guess at the share of its values that a sum leaves to its last variable. An equation leaves only one or none.
 const KEPT_BY_AN_EQUATION: f64 = 0.02;
 const KEPT_BY_AN_INEQUALITY: f64 = 0.5;
-/// Below 1, so that a crowded group does not make all its variables tie at no values.
+/// The most that a group is assumed to have taken of its values. It is below 1, so that the variables of a crowded
+/// group do not all tie at an estimate of 0.
 const MOST_TAKEN_SHARE: f64 = 0.99;
 
-/// With a guess at the number of nodes.
+/// The variables in loop order, outermost first, and an estimate of the number of nodes in the tree.
 pub fn order(shape: &Shape, domains: &[IntSet]) -> (Vec<usize>, f64) {
     let mut width = 1.0;
     let mut nodes = 0.0;
@@ -24,7 +25,7 @@ pub fn order(shape: &Shape, domains: &[IntSet]) -> (Vec<usize>, f64) {
         let open = |sum: &LoopSum| sum.terms.iter().filter(|(_, variable)| !is_placed[*variable]).count();
         let mut values: Vec<f64> = domains.iter().map(|domain| domain.size() as f64).collect();
         for Bounded { sum, low, high } in shape.bounded.iter().filter(|bounded| bounded.sum.terms.len() > 1) {
-            // A sum that is nearly complete draws its last variables in.
+            // The fewer open variables a sum has, the more it is expected to prune them, so they are placed sooner.
             let kept = if low == high { KEPT_BY_AN_EQUATION } else { KEPT_BY_AN_INEQUALITY };
             let share = 1.0 - (1.0 - kept) / (open(sum).max(1) as f64).powi(2);
             for (_, variable) in &sum.terms {

@@ -12,7 +12,7 @@ const CHECKS_IN_A_UNIT: usize = 6;
 #[derive(Clone, Default)]
 pub struct Plan {
     pub levels: Vec<Level>,
-    /// The lengths of `Nested::taken` and `Nested::sums`.
+    /// The number of words in `Nested::taken` for each loop, and the length of `Nested::sums`.
     pub words: usize,
     pub sums: usize,
 }
@@ -24,9 +24,9 @@ pub struct Level {
     pub high: i64,
     /// A bit for each value, from `low` up.
     pub domain: Vec<u64>,
-    /// Its terms in bounded sums.
+    /// The terms that this loop's variable adds to partial sums.
     pub terms: Vec<Term>,
-    /// The members of groups that it completes.
+    /// The members of groups whose last variable is this loop's.
     pub members: Vec<Member>,
     pub work: usize,
 }
@@ -34,10 +34,11 @@ pub struct Level {
 #[derive(Clone)]
 pub struct Term {
     pub factor: i64,
-    /// Places in `Nested::sums`.
+    /// The indices in `Nested::sums` of the partial sum before this term, and of the one that includes it.
     pub earlier: usize,
     pub own: usize,
-    /// What the sum up to and with this term must lie between, for the later terms to have a chance.
+    /// The bounds on the partial sum that includes this term, outside which the later terms cannot bring the whole sum
+    /// into range.
     low: i64,
     high: i64,
 }
@@ -49,19 +50,19 @@ impl Term {
     }
 }
 
-/// Its bit is `offset + scale * sums[earlier] + factor * value`.
+/// A sum in a group. Its value is recorded in `Nested::taken` at bit `offset + scale * sums[earlier] + factor * value`.
 #[derive(Clone)]
 pub struct Member {
     offset: i64,
     scale: i64,
     earlier: usize,
     pub factor: i64,
-    /// For a folded sum, what its bit and that of its negation add up to.
+    /// For a sum inside `abs`: the bit of its negation is this minus its own bit.
     pub mirror: Option<i64>,
 }
 
 impl Member {
-    /// Its bit if the variable that completes it were 0.
+    /// The member's bit if the variable that completes it were 0.
     #[inline(always)]
     pub fn origin(&self, sums: &[i64]) -> i64 {
         self.offset + self.scale * sums[self.earlier]
@@ -123,7 +124,7 @@ impl Plan {
             }
             plan.words += (high - low) as usize / 64 + 1;
         }
-        // A window may reach a word beyond each end.
+        // `window` may read one word beyond either end.
         plan.words += 1;
         for level in &mut plan.levels {
             level.work = 1 + (level.members.len() + level.terms.len()) / CHECKS_IN_A_UNIT;
@@ -131,7 +132,7 @@ impl Plan {
         plan
     }
 
-    /// Returns the place of its sum.
+    /// Adds a term to a loop, and returns the index of its partial sum in `Nested::sums`.
     fn add_term(&mut self, level: usize, factor: i64, earlier: usize, (low, high): (i64, i64)) -> usize {
         self.levels[level].terms.push(Term { factor, earlier, own: self.sums, low, high });
         self.sums += 1;

@@ -14,14 +14,15 @@ const WIDEST: i64 = 1 << 16;
 const MODEST: i128 = 1 << 24;
 /// Beyond any sum of modest terms, so a bound can be clamped to it.
 const FARTHEST_BOUND: i128 = 1 << 60;
-/// Bounds can creep together by one value a round, and the loops are right without a fixed point.
+/// The most rounds of bounds propagation in `narrowed`. Bounds may move by only one value a round, and the loops are
+/// correct without a fixpoint.
 const MOST_NARROWINGS: usize = 50;
 
 /// `constant + sum of factor * variable`, with at least one variable.
 pub struct LoopSum {
     pub terms: Vec<(i64, usize)>,
     pub constant: i64,
-    /// Only its size counts, so it takes both a value and the negation.
+    /// Whether the sum stands inside `abs`. It then takes both its value and the negation of that in its group.
     pub is_folded: bool,
 }
 
@@ -163,7 +164,7 @@ impl Shape {
         Some(())
     }
 
-    /// The domains within a cube, and within what the bounded sums leave them. `None` if one is empty.
+    /// The domains, restricted to a cube and tightened by the bounded sums. `None` if one becomes empty.
     pub fn narrowed(&self, cube: &Cube) -> Option<Vec<IntSet>> {
         let mut domains = self.domains.clone();
         let restrict = |domain: &mut IntSet, set: &IntSet| {

@@ -41,9 +41,9 @@ pub struct Rows<L> {
     fresh: Vec<L>,
     /// For each literal, what to AND a state with to choose it.
     pub choose: Vec<L>,
-    /// For each literal, what to AND a state with to refuse it. Only where a state is a few registers.
+    /// For each literal, what to AND a state with to rule it out. Empty unless `count_in_blocks` applies.
     pub refuse: Vec<L>,
-    /// The literal at `lane * BITS + bit`.
+    /// The literal of each bit of a state, at the index `lane * BITS + bit`.
     pub literals: Vec<u16>,
     /// Each literal's lanes, with its bit in each.
     pub places: Vec<SmallVec<[(u16, L); 4]>>,
@@ -52,7 +52,8 @@ pub struct Rows<L> {
 #[derive(Clone)]
 pub struct Board<L> {
     pub rows: Arc<Rows<L>>,
-    /// The states that are still to be searched are the first `depth` here. A solution lies just past them.
+    /// The states that are still to be searched are the first `depth` here. After `Step::Solution`, the solution is the
+    /// state that follows them.
     pub stack: Vec<L>,
     pub depth: usize,
     pub nodes: u64,
@@ -136,7 +137,7 @@ impl<L: Lane> Board<L> {
         self.rows.places[literal].first().is_some_and(holds)
     }
 
-    /// What a lane has chosen in the solution.
+    /// The literal that is chosen in a lane of the last solution.
     #[inline]
     pub fn chosen(&self, lane: usize) -> Literal {
         let bit = self.stack[self.depth * self.rows.width + lane].trailing_zeros() as usize;

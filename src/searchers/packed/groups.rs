@@ -27,7 +27,7 @@ impl Group {
     }
 }
 
-/// The truths that are in a group that needs one, and in no rule but groups.
+/// The truths that occur only in groups, at least one of which is an exactly-one group. They need no lane of their own.
 pub fn mere_members(problem: &Problem) -> FxHashSet<VarId> {
     let groups = problem.rules.iter().filter_map(|rule| Group::of(problem, rule));
     let mut members: FxHashSet<VarId> = groups.filter(|group| group.needs_one).flat_map(|group| group.truths).collect();

@@ -7,7 +7,7 @@ use crate::budget::{Budget, Step};
 
 /// How many states `count_in_blocks` takes off the stack together.
 const BLOCK: usize = 32;
-/// The low bits of a `rank`, which hold the lane's place.
+/// The number of low bits of a `rank` that hold the lane's index.
 const LANE_BITS: usize = MOST_LANES.ilog2() as usize;
 /// A pass over a state is a few vector instructions, so its work goes by size.
 const BYTES_IN_A_UNIT: usize = 256;
@@ -86,8 +86,9 @@ impl<L: Lane> Board<L> {
         }
     }
 
-    /// Mispredicted branches cost more than instructions do, so this has none: both children of a state are always
-    /// stored, and the top of the stack moves by 0 or 1. The states of a block do not wait for each other.
+    /// Counts solutions without branching on the data, since mispredicted branches cost more than instructions do. Both
+    /// children of a state are always stored, and the top of the stack moves by 0 or 1. States are taken in blocks, so
+    /// that the processor can overlap the work on them.
     #[inline(always)]
     fn count_in_blocks<const WIDTH: usize>(&mut self, budget: &mut Budget, found: &mut u64) -> Step {
         let rows = &*self.rows;

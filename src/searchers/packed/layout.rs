@@ -11,11 +11,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// A lane's place and its number of literals have to fit together in the narrowest lane, to be ranked.
+/// A lane's index and its number of literals must fit together in the narrowest lane, which is how `kernels::rank`
+/// packs them.
 pub const MOST_LANES: usize = 1024;
 /// The widest lane has 64 bits, and one says that it is open.
 const MOST_VALUES: u64 = 63;
-/// Of rules on pairs of values, and of clashes. Laying out cannot be paused, so it declines instead.
+/// The most evaluations of rules on pairs of values, and the most clashes. Laying out cannot be paused, so it declines
+/// instead.
 const MOST_TESTS: usize = 5_000_000;
 
 pub type Literal = usize;
@@ -23,7 +25,7 @@ type Literals = SmallVec<[Literal; 9]>;
 
 #[derive(Default)]
 pub struct Layout {
-    /// The variable of each of the first lanes, and its literals.
+    /// The first lanes stand for variables. This is the variable of each, with its literals.
     roots: Vec<(VarId, Range<Literal>)>,
     /// The value of each literal.
     values: Vec<i64>,
@@ -31,7 +33,7 @@ pub struct Layout {
     readings: Vec<(VarId, Source)>,
     /// The literals of each lane, by bit.
     pub lanes: Vec<Literals>,
-    /// A lane that holds each `Source::Member`.
+    /// For the literal of each `Source::Member`, one lane that contains it.
     homes: FxHashMap<Literal, usize>,
     /// Pairs of literals that cannot both be chosen, beyond those that share a lane.
     pub clashes: Vec<(Literal, Literal)>,
@@ -43,11 +45,12 @@ pub struct Layout {
 enum Source {
     Fixed(i64),
     Lane(usize, Alias),
-    /// A truth that is only ever counted in groups, one of which needs a member. It has no lane and one literal.
+    /// A truth that occurs only in groups, at least one of them an exactly-one group. It has one literal, for being
+    /// true, and no lane of its own.
     Member(Literal),
 }
 
-/// What would take one value in an `all_different`.
+/// The literals, and the number of fixed members, that would take one value in an `all_different`.
 #[derive(Default)]
 struct Takers {
     literals: Literals,
@@ -101,7 +104,7 @@ impl Layout {
     fn add_variables(&mut self, problem: &Problem, members: &FxHashSet<VarId>, seed: Option<u64>) -> Option<()> {
         let mut random = seed.map(Xoshiro256PlusPlus::seed_from_u64);
         let mut variables = problem.variables.clone();
-        // A lane of members has no values to shuffle, so the members themselves change places.
+        // A `Source::Member` has only one literal, so the seed shuffles the variables instead of their values.
         if let Some(random) = &mut random
             && !members.is_empty()
         {
@@ -138,7 +141,7 @@ impl Layout {
         Some(())
     }
 
-    /// For the lane of a variable.
+    /// The literals of a lane that stands for a variable.
     fn literals_of(&self, lane: usize) -> Range<Literal> {
         let (_, literals) = &self.roots[lane];
         literals.clone()
@@ -204,7 +207,7 @@ impl Layout {
         }
     }
 
-    /// Past `MOST_TESTS` it adds no more, and the layout is declined.
+    /// Makes each two of the literals clash. Past `MOST_TESTS` clashes it adds no more, and the layout is declined.
     fn keep_apart(&mut self, literals: &[Literal]) {
         for (place, &a) in literals.iter().enumerate() {
             if self.clashes.len() > MOST_TESTS {

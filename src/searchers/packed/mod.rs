@@ -1,4 +1,4 @@
-//! Small domains as bits, side by side in vector registers.
+//! Forward checking on small domains, which are stored as bits side by side in vector registers.
 //!
 //! A *literal* is a variable with one of its values. A *lane* holds a bit for each of some literals, exactly one of
 //! which must be chosen: the values of a variable, the places of a value in a permutation, or truths that add up to
@@ -22,7 +22,8 @@ use num_bigint::BigUint;
 use spread::Spread;
 use std::sync::Arc;
 
-/// With more lanes a node is dear, and a search that does not learn seldom comes out of a bad corner.
+/// With more lanes the searcher asks for a smaller share: each node is slow, and without learning it is likely to
+/// thrash.
 const MOST_CHEAP_LANES: usize = 512;
 
 #[derive(Clone)]

@@ -28,14 +28,14 @@ struct Rows {
 struct LaneMask {
     /// The blocks that the lane's literals are in.
     blocks: Range<usize>,
-    /// Over those blocks only.
+    /// The lane's literals as bits, over `blocks` alone.
     mask: Vec<Block>,
 }
 
 #[derive(Clone)]
 pub struct Spread {
     rows: Arc<Rows>,
-    /// As in `Board`.
+    /// The stack of states, which works as `Board::stack` does.
     stack: Vec<Block>,
     pub depth: usize,
     pub nodes: u64,
@@ -104,7 +104,7 @@ impl Spread {
         self.stack[state * self.rows.width..].as_flattened()[literal / 64] >> (literal % 64) & 1 == 1
     }
 
-    /// What a lane has chosen in the solution.
+    /// The literal that is chosen in a lane of the last solution.
     pub fn chosen(&self, lane: usize) -> Literal {
         self.rows.first(&self.stack[self.depth * self.rows.width..], lane).expect("every lane has chosen")
     }
@@ -167,7 +167,7 @@ impl Rows {
         Some(blocks.start * BLOCK_BITS + place * 64 + bits.trailing_zeros() as usize)
     }
 
-    /// The open lane with the fewest literals, after their number.
+    /// The open lane with the fewest literals, as `(number of literals, lane)`. `None` if no lane is open.
     #[inline(always)]
     fn fewest(&self, state: &[Block], budget: &mut Budget) -> Option<(u64, usize)> {
         let mut best = None::<(u64, usize)>;

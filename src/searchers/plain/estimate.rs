@@ -1,4 +1,5 @@
-//! Knuth's estimate (1975): a random path from the root stands for as many paths as it had choices.
+//! Knuth's estimate of a tree's size (1975). A *probe* follows a random path from the root, and each node on it stands
+//! for as many nodes as the product of the numbers of choices above it. The mean over many probes is unbiased.
 
 use super::{Verdict, Walk};
 use crate::budget::Stop;
@@ -75,11 +76,11 @@ impl Samples {
         *self = Samples { sum: self.sum.plus(sample), squares: self.squares.plus(sample.times(sample)) };
     }
 
-    /// The truth is known to lie between `least` and `most`.
+    /// The mean of the samples, with its interval. The true value is known to lie between `least` and `most`.
     fn quantity(self, probes: u64, least: Magnitude, most: Magnitude) -> Quantity {
         let count = probes as f64;
         let estimate = self.sum.times(Magnitude::of(1.0 / count));
-        // The inverse is the number of equal probes that would say as much.
+        // The inverse of this is the effective sample size.
         let concentration = self.squares.over(self.sum.times(self.sum));
         let is_heavy_tailed = concentration > (1.0 / 30.0f64).max(2.0 / count);
         if self.sum == Magnitude::ZERO || probes == 1 {
@@ -151,7 +152,7 @@ struct Probe {
 }
 
 impl Prober<'_> {
-    /// `None` if stopped.
+    /// Follows one random path from the root. `None` if stopped.
     fn probe(&mut self, is_root_promising: bool) -> Option<Probe> {
         let mut probe = Probe { nodes: Magnitude::ONE, solutions: Magnitude::ZERO, work: Magnitude::ONE };
         let mut weight = if is_root_promising { Magnitude::ONE } else { Magnitude::ZERO };

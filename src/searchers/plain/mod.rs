@@ -11,17 +11,17 @@ pub use walk::{Verdict, Walk};
 use crate::model::{Cone, Interval, Model, VarId};
 use std::sync::Arc;
 
-/// Decides whether a node is promising.
+/// Decides whether a node is promising: whether no instance is false yet, by interval arithmetic.
 struct Judge {
     model: Arc<Model>,
     order: Vec<VarId>,
     /// How many variables at the start of `order` are visible.
     visible: usize,
-    /// Each variable's place in `order`, and its value while the node is deeper than that.
+    /// Each variable's index in `order`. Its entry in `values` is valid only at nodes that are deeper than that index.
     levels: Vec<usize>,
     values: Vec<i64>,
     cones: Vec<Cone>,
-    /// For each depth, the instances that its newest variable touches. For the root, all of them.
+    /// For each depth, the instances that mention the variable assigned last. For the root, all the instances.
     touched: Vec<Vec<usize>>,
     scratch: Vec<Interval>,
     work: usize,

@@ -6,7 +6,7 @@ use crate::model::{Cube, FinalCheck, Model};
 use crate::searchers::{Best, Searched, Searcher};
 use std::sync::Arc;
 
-/// It takes no notice of cubes, so it is only given the whole problem.
+/// Chronological backtracking over the model as written. It ignores cubes, so it must be given the whole problem.
 pub struct Plain {
     walk: Walk,
     /// Works out the cost, since the objective has no part in the walk.

@@ -1,4 +1,4 @@
-//! Depth first, with the path in a vector.
+//! A depth-first walk of the tree, as an iterator over its nodes.
 
 use super::Judge;
 use crate::model::{Model, VarId};
@@ -11,7 +11,7 @@ pub enum Verdict {
     Solution {
         is_new: bool,
     },
-    /// By this instance.
+    /// The instance with this index is false at the node.
     Pruned(usize),
 }
 
@@ -48,7 +48,7 @@ impl Walk {
         self.path.truncate(self.judge.visible.saturating_sub(self.top));
     }
 
-    /// Walks only what is below the node at `depth`, which the judge is at.
+    /// Restarts the walk on the subtree of the judge's present node, which is at `depth`.
     pub(super) fn restart_below(&mut self, depth: usize) {
         self.top = depth;
         self.path = vec![0];
