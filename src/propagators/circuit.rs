@@ -1,9 +1,10 @@
-//! No round that misses a node: a path of chosen arcs must not be closed while a node that is not skipped is missing from
-//! it (Caseau and Laburthe, 1997). That each node has one arc out and one in, or is skipped, is stated elsewhere.
+//! Subtour elimination for `circuit` (Caseau and Laburthe, 1997): a path of chosen arcs must not be closed while it
+//! misses a node that cannot be skipped. Other constraints ensure that each node has one arc out and one in, or is
+//! skipped.
 
 use crate::engine::{Fact, Priority, Propagated, Propagator, Store, Trigger};
 
-/// For each node, where it may lead, and the fact that it does.
+/// For each node, its possible successors, each with the fact that the arc is chosen.
 pub type Arcs = Vec<Vec<(usize, Fact)>>;
 
 pub struct Circuit {
@@ -38,7 +39,7 @@ impl Propagator for Circuit {
         let mut path = Vec::new();
         // For each node, the start of the last path that has passed it.
         let mut starts = vec![usize::MAX; nodes];
-        // Once the paths are walked from their starts, the arcs that are left lie on rounds.
+        // Paths are walked first, from the nodes that no chosen arc enters. The arcs that remain then lie on cycles.
         for start in (0..nodes).filter(|node| !is_entered[*node]).chain(0..nodes) {
             let mut end = start;
             path.clear();

@@ -1,9 +1,10 @@
-//! Bounds a weighted count of truths that exclude each other in pairs. Those still open are sorted greedily into
-//! cliques, each of which can add only its heaviest (Tomita and Seki, 2003).
+//! Bounds a weighted sum of truths, some pairs of which exclude each other. The truths that are not false are
+//! partitioned greedily into cliques of such pairs, and each clique can add at most its heaviest member. This is the
+//! colouring bound of maximum-clique search (Tomita and Seki, 2003).
 
 use crate::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
 
-/// It only adds strength: `total` is the sum already, and the pairs are kept apart.
+/// A redundant propagator, which only fails. Other constraints make `total` equal the sum, and enforce the exclusions.
 pub struct CliqueBound {
     /// Heaviest first. The weights are positive, and add up within 64 bits.
     truths: Vec<(i64, Fact)>,
@@ -20,7 +21,7 @@ fn first_bit(words: &[u64]) -> Option<usize> {
 }
 
 impl CliqueBound {
-    /// `pairs` are places in `truths`.
+    /// `pairs` are the truths that exclude each other, as indices into `truths`.
     pub fn new(truths: Vec<(i64, Fact)>, total: Int, pairs: impl Iterator<Item = (usize, usize)>) -> CliqueBound {
         let none = vec![0; truths.len().div_ceil(64)];
         let mut rivals = vec![none.clone(); truths.len()];

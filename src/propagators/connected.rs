@@ -1,12 +1,13 @@
-//! The nodes that are on hang together. One depth-first search finds what is cut off, and the cut nodes and bridges
-//! that must stay (Tarjan, 1972). Each conclusion is explained by the border of the part that it concerns.
+//! `connected`: the nodes that are on form one connected subgraph. One depth-first search finds the nodes that are cut
+//! off, and the articulation points and bridges that must be on (Tarjan, 1972). Each inference is explained by the
+//! absent edges and nodes on the border of the part that it concerns.
 
 use crate::engine::{Fact, Priority, Propagated, Propagator, Store, Trigger};
 use std::ops::Range;
 
 const UNSEEN: usize = usize::MAX;
 
-/// One end's view of an edge.
+/// An edge, as an entry in the adjacency list of one of its ends.
 #[derive(Clone, Copy)]
 pub struct Link {
     pub to: usize,
@@ -15,7 +16,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// The links of each node.
+    /// The adjacency list of each node.
     pub fn of(nodes: usize, edges: &[([usize; 2], Fact)]) -> Vec<Vec<Link>> {
         let mut links = vec![Vec::new(); nodes];
         for (edge, &([u, v], present)) in edges.iter().enumerate() {
@@ -38,12 +39,14 @@ struct Visit {
     node: usize,
     next_link: usize,
     entered_by: Option<Link>,
-    /// The earliest place that the subtree reaches, and a node in it that is on.
+    /// Tarjan's low-link: the earliest index in `order` that the subtree has an edge to. `witness` is a node of the
+    /// subtree that is on.
     earliest: usize,
     witness: Option<usize>,
 }
 
-/// A fact that must hold because `part`, with `witness` on, has no other way out.
+/// An articulation point or bridge that must be on, because it is the only connection between the root and the subtree
+/// `part`, which contains the node `witness` that is on.
 struct Necessity {
     fact: Fact,
     part: Range<usize>,
@@ -70,7 +73,8 @@ impl Connected {
         }
     }
 
-    /// Visits all that `start` may reach.
+    /// Searches depth first from `start`, over the nodes and edges that are still possible. Returns the articulation
+    /// points and bridges that must be on.
     fn search(&mut self, store: &Store, start: usize) -> Vec<Necessity> {
         let mut necessities = Vec::new();
         let mut stack = vec![self.enter(store, start, None)];
@@ -109,7 +113,8 @@ impl Connected {
         necessities
     }
 
-    /// Why no link out of `part` can be used, but for those that `is_spared`.
+    /// Adds to `into` the reason why each link out of `part` is unusable, except for the links that `is_spared`
+    /// accepts.
     fn border(&self, store: &Store, part: Range<usize>, is_spared: impl Fn(&Link) -> bool, into: &mut Vec<Fact>) {
         let links = self.order[part.clone()].iter().flat_map(|node| &self.links[*node]);
         let leaving = links.filter(|link| !part.contains(&self.places[link.to]) && !is_spared(link));

@@ -1,4 +1,5 @@
-//! The result equals each option whose fact holds, and some fact does: a variable key, or an `if`.
+//! The element constraint, on bounds, for an array with a variable key or for an `if`. Each option has a fact that
+//! selects it. Some option is selected, and the result equals every option that is.
 
 use crate::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
 
@@ -8,7 +9,7 @@ pub struct Element {
 }
 
 impl Element {
-    /// Lower bounds; upper bounds are those of the negations.
+    /// Propagates lower bounds. With a `side` that negates, it propagates upper bounds.
     fn raise(&self, store: &mut Store, side: fn(Int) -> Int) -> Propagated {
         let result = side(self.result);
         let mut least = i64::MAX;

@@ -1,12 +1,12 @@
-//! Once a small variable has its value, no other of a list may take it.
+//! Forward checking for one member of an `all_different`: once it is fixed, its value is removed from the others.
 
 use crate::engine::{Int, Propagated, Propagator, Store, Trigger};
 use std::sync::Arc;
 
 pub struct ForwardCheck {
-    /// Encoded. The members of one `all_different` share the list.
+    /// The members, which must be encoded. The propagators of one `all_different` share the list.
     pub members: Arc<[Int]>,
-    /// The place of the one that is watched.
+    /// The index of the member that this propagator watches.
     pub own: usize,
 }
 

@@ -1,14 +1,15 @@
-//! `all_different` on lower bounds: where k members share k values, the others start above them (Puget, 1998).
-//! A second one, over the negated members, does the same for upper bounds.
+//! Bounds consistency for `all_different`, by Hall intervals (Puget, 1998): if k members lie within an interval of k
+//! values, no other member may take any of those. This propagator raises lower bounds. A second one, over the negated
+//! members, lowers upper bounds.
 
 use crate::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
 
 pub struct HallIntervals {
     /// Kept in order of upper bound, which changes little from one run to the next.
     members: Vec<Int>,
-    /// The stretches of values that are taken when each member, in order, takes its least free value.
+    /// The intervals of values that are used when each member, in order, takes its least free value.
     taken: Vec<(i64, i64)>,
-    /// The stretches whose members can go nowhere else.
+    /// The Hall intervals found so far.
     full: Vec<(i64, i64)>,
 }
 
@@ -17,7 +18,7 @@ impl HallIntervals {
         HallIntervals { members, taken: Vec::new(), full: Vec::new() }
     }
 
-    /// Takes the least free value from `low` up, and returns the stretch that it is in.
+    /// Takes the least free value from `low` up, and returns the interval of `taken` that then contains it.
     fn take(&mut self, low: i64) -> (i64, i64) {
         let place = self.taken.partition_point(|(_, end)| *end + 1 < low);
         match self.taken.get_mut(place) {
@@ -31,8 +32,8 @@ impl HallIntervals {
     }
 }
 
-/// The bounds of enough `members` to fill the values from `end` down to `reach` or below.
-/// Returns where they start.
+/// Explains a Hall interval that ends at `end` and contains `reach`: adds to `into` the bounds of just enough `members`
+/// to fill it. Returns the start of the interval.
 fn crowd(store: &Store, members: &[Int], reach: i64, end: i64, into: &mut Vec<Fact>) -> i64 {
     let mut inside: Vec<Int> = members.iter().copied().filter(|member| store.high(*member) <= end).collect();
     inside.sort_unstable_by_key(|member| std::cmp::Reverse(store.low(*member)));

@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 pub struct Linear {
     pub parts: Box<[(i64, Int)]>,
     pub bound: i128,
-    /// Its own, not the engine's, because a sum that is too large refutes it.
+    /// The propagator handles its guard itself, instead of leaving it to the engine, so that it can make the guard
+    /// false when the sum is too large.
     pub guard: Fact,
 }
 
@@ -15,7 +16,7 @@ fn times(factor: i64, value: i64) -> i128 {
     i128::from(factor) * i128::from(value)
 }
 
-/// `room / factor`, which is known to fit.
+/// `room / factor`. The caller knows that the quotient fits in 64 bits.
 fn share(room: i128, factor: i64) -> i64 {
     match i64::try_from(room) {
         Ok(room) if factor == 1 => room,
@@ -52,7 +53,9 @@ impl Propagator for Linear {
         Ok(())
     }
 
-    /// What the sum exceeds its bound by is spent on weakening the reason, which makes for more general nogoods.
+    /// The lower bounds usually imply the fact with room to spare. That excess is used to drop bounds from the reason
+    /// and to weaken the last one, which makes nogoods more general. `tag` is the index of the part that was bounded,
+    /// or the number of parts if the guard was refuted.
     fn explain(&self, fact: Fact, tag: usize, past: &Past<'_>, into: &mut Vec<Fact>) {
         let mut excess = -self.bound - 1;
         let mut risen: SmallVec<[(i64, Int, i64); 32]> = SmallVec::new();

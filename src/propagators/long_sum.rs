@@ -1,15 +1,16 @@
-//! A `Linear` with many parts. The engine keeps its slack, and it looks only at the parts that could use that up.
+//! A `Linear` with many parts. The engine maintains its slack incrementally, and a run reads only the parts whose range
+//! could exceed that slack.
 
 use super::Linear;
 use crate::engine::{Fact, Past, Propagated, Propagator, SlackWatch, Store, Trigger};
 
-/// Reading fewer parts afresh costs no more than keeping track of them.
+/// For fewer parts, recomputing the sum costs no more than maintaining its slack.
 const FEWEST_PARTS: usize = 4;
 
 pub struct LongSum {
-    /// Its parts are in the order of `reaches`.
+    /// The sum, with its parts sorted in the order of `reaches`.
     linear: Linear,
-    /// How much each part can add, falling.
+    /// Each part's factor times the width of its range when the propagator was made, in falling order.
     reaches: Box<[i64]>,
 }
 

@@ -1,17 +1,18 @@
-//! Fails where some members of an `all_different` have fewer values between them than they number, which shows as a
-//! member that no augmenting path can match (Régin, 1994).
+//! A feasibility check for `all_different` by bipartite matching (Régin, 1994). It fails if no augmenting path can
+//! match some member, which means that a set of members has fewer values than members. It does not prune.
 
 use crate::engine::{Fact, Propagated, Propagator, Store, Trigger};
 
 const NOBODY: usize = usize::MAX;
 
 pub struct Matching {
-    /// For each member, the number of each of its values, and the fact that it takes it.
+    /// For each member, its values, each as an index and the fact that the member takes it.
     choices: Vec<Vec<(usize, Fact)>>,
     /// The matching, which is kept from run to run: each member's choice, and each value's member.
     chosen: Vec<Option<(usize, Fact)>>,
     holders: Vec<usize>,
-    /// For each value that the present search has reached: from which member, and by what fact.
+    /// For each value that the present search has reached: the member that it was reached from, and that member's
+    /// literal for the value.
     reached_by: Vec<Option<(usize, Fact)>>,
 }
 
@@ -25,7 +26,8 @@ impl Matching {
         }
     }
 
-    /// Matches one more member, or returns the members that are short of values.
+    /// Matches one more member along an augmenting path. If there is none, returns a set of members that violates
+    /// Hall's condition.
     fn augment(&mut self, member: usize, store: &Store) -> Result<(), Vec<usize>> {
         self.reached_by.fill(None);
         let mut crowd = vec![member];

@@ -44,7 +44,8 @@ pub use relaxation::{Relaxation, Row, Tour};
 pub use throttled::Throttled;
 pub use timetable::{Job, Timetable};
 
-/// A bound worked out in 128 bits. Beyond 64 it is as true, or as false, as the nearest that fits.
+/// Clamps a bound that was computed in 128 bits to 64. No variable has a value that far out, so the fact made from it
+/// is true or false just as before.
 fn narrow(bound: i128) -> i64 {
     bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }

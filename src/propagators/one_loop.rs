@@ -1,4 +1,5 @@
-//! No loop closes while an edge outside it is present. That no point has more than two edges is stated elsewhere.
+//! Subtour elimination for `loop`: a path of present edges must not be closed while an edge outside it is present.
+//! Other constraints ensure that no point has more than two edges.
 
 use super::Link;
 use crate::engine::{Fact, Priority, Propagated, Propagator, Store, Trigger};

@@ -1,4 +1,5 @@
-//! Fails where the tasks that must run within some window of time need more than it holds (Wolf and Schrader, 2005).
+//! Overload checking for `cumulative` (Wolf and Schrader, 2005). It fails if the tasks that must run within some window
+//! of time need more energy, that is length times need, than the capacity provides there. It does not prune.
 
 use super::Job;
 use crate::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
@@ -26,7 +27,7 @@ impl Propagator for Overload {
         self.jobs.len() * (10 + self.jobs.len() / 2)
     }
 
-    /// A job counts with its least length, which it fills whatever its length turns out to be.
+    /// Each job is taken at its least length and need, which it uses whatever they turn out to be.
     fn propagate(&mut self, store: &mut Store) -> Propagated {
         let window = |job: &Job| {
             let (length, need) = (store.low(job.length), store.low(job.need));

@@ -12,7 +12,7 @@ pub struct Power {
 }
 
 impl Power {
-    /// The power of the size, with the sign kept.
+    /// `abs(base) ** exponent`, with the sign of `base`.
     fn raised(&self, base: i64) -> i128 {
         i128::from(base.signum()) * i128::from(base.abs()).saturating_pow(self.exponent)
     }

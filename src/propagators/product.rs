@@ -47,7 +47,8 @@ impl Propagator for Product {
             if nonzero(store, other).is_some() {
                 narrow_by(store, factor, [result, other], Integer::div_ceil, Integer::div_floor)?;
             } else if let Some(is_nonzero) = nonzero(store, result) {
-                // The other factor is at least 1 from zero, so this one is no further out than the result.
+                // The result is not 0, so neither is the other factor. Hence this factor's magnitude is at most the
+                // result's.
                 let reach = store.high(result).max(-store.low(result));
                 for side in [other, -other] {
                     if store.low(side) == 0 {

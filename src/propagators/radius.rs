@@ -1,5 +1,5 @@
-//! A connected set of limited size cannot hold a node that is too far away. Nodes that are in it already cost nothing to
-//! pass, so distances come from a search with a double-ended queue.
+//! A connected set of limited size cannot contain a node that is too far from its root. The distance counts only nodes
+//! that are not yet in the set, so it comes from a 0-1 breadth-first search.
 
 use super::Link;
 use crate::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
@@ -8,11 +8,12 @@ use std::collections::VecDeque;
 pub struct Radius {
     on: Vec<Fact>,
     links: Vec<Vec<Link>>,
-    /// It is always on.
+    /// A node that is always on.
     root: usize,
     /// How many nodes are on.
     size: Int,
-    /// How many more nodes it takes to reach each.
+    /// For each node, the fewest further nodes that must be switched on to connect it to the root. `i64::MAX` if the
+    /// size does not allow that many.
     distances: Vec<i64>,
     queue: VecDeque<usize>,
 }

@@ -1,4 +1,5 @@
-//! Every node on a circuit can reach every other, by the arcs that are still possible.
+//! Strong connectivity for `circuit`: every node on the circuit must reach every other, by the arcs that are still
+//! possible.
 
 use super::circuit::Arcs;
 use crate::engine::{Fact, Propagated, Propagator, Store, Trigger};
@@ -21,7 +22,8 @@ impl Reach {
     }
 }
 
-/// Skips the nodes that one on the circuit cannot reach, blaming the arcs across the cut.
+/// Picks a node that must be on the circuit, and forces every node that it cannot reach to be skipped. The reason is
+/// that the arcs out of the reachable set are all false.
 fn require_reach(arcs: &Arcs, skips: &[Fact], store: &mut Store) -> Propagated {
     let Some(root) = skips.iter().position(|skip| store.fails(*skip)) else { return Ok(()) };
     let mut is_reached = vec![false; arcs.len()];

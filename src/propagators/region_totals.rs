@@ -1,5 +1,6 @@
-//! A grid falls into regions by the sides that join their cells, and each cell has the total weight of its region. That
-//! joined cells have one total is stated elsewhere. Two neighbours in one region are always joined by their own side.
+//! Region totals on a grid. The sides that join neighbouring cells divide the grid into regions, and each cell's total
+//! is the weight of its region. Other constraints ensure that joined cells have equal totals. The propagator relies on
+//! any two neighbours in one region being joined directly, by their common side.
 
 use super::Link;
 use crate::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
@@ -8,15 +9,16 @@ const UNSEEN: usize = usize::MAX;
 
 pub struct RegionTotals {
     links: Vec<Vec<Link>>,
-    /// None is negative.
+    /// The weight of each cell, which is never negative.
     weights: Vec<i64>,
     totals: Vec<Int>,
-    /// Where cells are joined exactly if their totals are equal: each total, with the fact that each cell has it.
+    /// Each possible total, with the fact for each cell that it has that total. Empty unless neighbours are joined
+    /// exactly when their totals are equal.
     takers: Vec<(i64, Vec<Fact>)>,
     parts: Parts,
 }
 
-/// The cells in groups, as one flood after another finds them.
+/// The connected components of the cells, as flood fills find them.
 #[derive(Default)]
 struct Parts {
     /// Group by group, each cell with the side by which it was reached.
@@ -69,7 +71,7 @@ impl Parts {
         self.order[group.start..group.end].iter().map(|(cell, _)| *cell)
     }
 
-    /// The sides that hold a group together.
+    /// The sides of a spanning tree of the group.
     fn tree(&self, group: Group) -> impl Iterator<Item = Fact> {
         self.order[group.start + 1..group.end].iter().map(|(_, side)| *side)
     }
@@ -85,7 +87,9 @@ impl RegionTotals {
         RegionTotals { links, weights, totals, takers, parts: Parts::default() }
     }
 
-    /// What is joined already sets a least total, must not grow too large, and must grow if it is too small.
+    /// Propagates from the groups of cells that are joined already. A group's weight is a lower bound on its total. It
+    /// cannot join a neighbour that would make it too heavy. If it is too light and has only one cell to grow into, it
+    /// must join that cell. If it has none, its weight is its total.
     fn grow(&mut self, store: &mut Store) -> Propagated {
         self.parts.find(&self.links, &self.weights, |_| true, |link| store.holds(link.present));
         let parts = &self.parts;
@@ -119,7 +123,7 @@ impl RegionTotals {
         Ok(())
     }
 
-    /// What may still be joined sets a greatest total.
+    /// Bounds each cell's total from above, by the weight of all the cells that it may still be joined to.
     fn enclose(&mut self, store: &mut Store) -> Propagated {
         self.parts.find(&self.links, &self.weights, |_| true, |link| !store.fails(link.present));
         for &group in &self.parts.groups {
@@ -132,7 +136,9 @@ impl RegionTotals {
         Ok(())
     }
 
-    /// The cells that may have one total and hang together must weigh that much.
+    /// For each total, finds the components of the cells that may have it. No cell of a component that is too light can
+    /// have that total. In a component of exactly that weight, if one cell has it, so must every cell of positive
+    /// weight.
     fn enclose_each_total(&mut self, store: &mut Store) -> Propagated {
         for (total, takes) in &self.takers {
             self.parts.find(

@@ -1,12 +1,15 @@
-//! Runs a costly propagator, which others make redundant, less and less often while it finds nothing.
+//! Throttles a costly redundant propagator: the longer it goes without finding a conflict, the more of its wake-ups are
+//! skipped. So it costs little on the problems where it does not help.
 
 use crate::engine::{Priority, Propagated, Propagator, Store, Trigger};
 
-/// After a find it runs this many times in any case. Then it skips one more turn for each run in vain, up to a limit.
+/// The propagator is not throttled until it has run this many times without a conflict. Each further such run makes it
+/// skip one more wake-up between runs, up to `MOST_SKIPPED`. A conflict divides the count of such runs by four.
 const RUNS_AFTER_A_FIND: usize = 16;
 const MOST_SKIPPED: usize = 256;
 
-/// For one that is there to fail early, and gives its reasons at once.
+/// The wrapped propagator must be redundant, since any of its runs above the root may be skipped. It must give eager
+/// reasons, since `explain` is not forwarded.
 pub struct Throttled<P> {
     propagator: P,
     runs_in_vain: usize,

@@ -1,4 +1,6 @@
-//! `cumulative`, from the parts of tasks that run whenever they start (Schutt, Feydy, Stuckey and Wallace, 2011).
+//! Time-table propagation for `cumulative`, with the explanations of Schutt, Feydy, Stuckey and Wallace (2011). A
+//! task's *compulsory part* is the time during which it runs wherever it starts. These parts add up to a profile, and
+//! no task may overlap a stretch of the profile that leaves it too little capacity.
 
 use super::narrow;
 use crate::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
@@ -16,7 +18,7 @@ pub struct Timetable {
     pub capacity: Int,
 }
 
-/// A job's bounds at the start of a run. It surely runs from `latest` up to `earliest + length`.
+/// A job's bounds at the start of a run. Its compulsory part is from `latest` up to `earliest + length`.
 #[derive(Clone, Copy)]
 struct Known {
     earliest: i64,
@@ -32,7 +34,7 @@ impl Known {
 }
 
 impl Timetable {
-    /// Why the jobs that cover a stretch of time do so.
+    /// The reason why the jobs whose compulsory parts cover `stretch` are all running from `from` up to `to`.
     fn load(&self, known: &[Known], stretch: (i64, i64), from: i64, to: i64) -> impl Iterator<Item = Fact> {
         let running = self.jobs.iter().zip(known).filter(move |(_, known)| known.covers(stretch.0, stretch.1));
         running.flat_map(move |(job, known)| {
@@ -46,7 +48,7 @@ impl Timetable {
     }
 }
 
-/// The stretches of time with something surely running, and their load.
+/// The resource profile: each stretch of time that compulsory parts cover, with their total need.
 fn profile(known: &[Known]) -> Vec<((i64, i64), i128)> {
     let sure = known.iter().filter(|job| job.need > 0 && job.latest < job.earliest + job.length);
     let mut changes: Vec<(i64, i64)> =

@@ -1,5 +1,8 @@
-//! The linear relaxation: what the sums of a problem say together, when the variables may take fractions. It adds no
-//! constraint of its own, but it sees what no single sum can, such as a rota with more shifts than people to work them.
+//! The linear relaxation, as a redundant propagator. It finds what the sums of a problem imply together, which no
+//! single sum can, such as that a rota has more shifts than people to work them.
+//!
+//! The simplex method, in floats, only chooses a multiplier for each row. The rows are then combined in integers, and
+//! the combination is propagated like any other sum, so a rounding error cannot cause a wrong inference.
 
 mod pseudocosts;
 mod rounding;
@@ -15,31 +18,38 @@ use pseudocosts::PseudocostBrancher;
 use row::Combination;
 use simplex::{Simplex, Verdict, keep};
 
-/// The inverse is dense, so this many rows take about 30 MB.
+/// The basis inverse is dense, so this many rows take about 30 MB.
 const MOST_ROWS_IN_USE: usize = 2000;
-/// The worst broken rows often mend the others, which then never cost a row of the inverse.
+/// Only the most violated rows are added. Satisfying them often satisfies the others, which then never enlarge the
+/// basis.
 const MOST_ROWS_ADDED_AT_ONCE: usize = 100;
-/// A pivot costs the square of the rows, and so does a purge. It comes once they have grown by a quarter and this many.
+/// A purge drops the rows that are not tight. Like a pivot it is quadratic in the rows, so it waits until their number
+/// has grown by a quarter plus this many.
 const ROWS_BETWEEN_PURGES: usize = 20;
 /// Subtour rows are never forgotten, so this bounds their memory.
 const MOST_SUBTOUR_PARTS: usize = 2_000_000;
 /// Each cut slows every later pivot, so there are only so many for each row of the problem, and none deep in the tree.
 const CUTS_FOR_EACH_ROW: usize = 2;
 const DEEPEST_CUT: usize = 6;
-/// A scaled row that is out by less is not broken. Above the simplex method's tolerance, so that adding it moves that.
+/// A scaled row that is violated by less counts as satisfied. This is above the simplex method's tolerance, so that
+/// adding a violated row always moves the solution.
 const LEAST_EXCESS: f64 = 1e-6;
-/// The noise on the costs: about its most in all, in units of cost, and its most on one scaled cost.
+/// The perturbation of the costs: roughly the most that it may change the objective in all, in units of cost, and the
+/// most that it may change one scaled cost.
 const TOTAL_NOISE: f64 = 0.05;
 const MOST_NOISE: f64 = 1e-6;
-/// Looking for built-up rounding reads every row, so it is not done at each move.
+/// Checking for accumulated rounding error reads every row, so it is done only once in this many moves of the solution.
 const MOVES_BETWEEN_MENDS: u64 = 256;
-/// In the simplex method's steps, of which `STEPS_IN_A_UNIT` make a unit of work.
+/// The most that one run of the propagator may do, in the simplex method's steps, of which `STEPS_IN_A_UNIT` make a
+/// unit of work.
 const LONGEST_RUN: usize = 1_000_000;
 const STEPS_IN_A_UNIT: usize = 8;
-/// After this many runs in a row without a verdict, the search goes on without one.
+/// An unfinished run queues the propagator again. After this many in a row, the search goes on without waiting for the
+/// LP to be solved.
 const MOST_UNFINISHED_RUNS: usize = 2000;
 
-/// While this stays the same, combining the rows again would show nothing new.
+/// Identifies the LP solution and the upper bound on the cost. While both stay the same, combining the rows again would
+/// infer nothing new.
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
     moves: u64,
@@ -48,7 +58,7 @@ struct Stamp {
 
 pub struct Relaxation {
     columns: Vec<Int>,
-    /// A row joins the simplex method only when a solution breaks it.
+    /// The rows that are not in the LP. One moves to `in_use` only when the LP solution violates it.
     waiting: Vec<Row>,
     in_use: Vec<Row>,
     rows_before_a_purge: usize,
@@ -72,7 +82,8 @@ impl Relaxation {
                 costs[*column] = -*factor as f64 / row.scale;
             }
         }
-        // Ties would make the method stall, so each cost gets a little noise: in all, far less than one unit of cost.
+        // Tied costs make the dual simplex method stall, so each cost is perturbed a little: in all, by far less than
+        // one unit of cost.
         let noise = match &objective {
             Some(objective) => (TOTAL_NOISE / objective.scale / columns.len() as f64).min(MOST_NOISE),
             None => 1.0,
@@ -131,7 +142,8 @@ impl Relaxation {
         }
     }
 
-    /// Says whether it added any.
+    /// Adds the most violated rows to the LP, and says whether it added any. If no waiting row is violated, it
+    /// separates subtour rows, and failing those, rounding cuts.
     fn add_broken_rows(&mut self, store: &Store) -> bool {
         let excess = |row: &Row| {
             let sum: f64 = row.parts.iter().map(|(column, factor)| *factor as f64 * self.simplex.value(*column)).sum();

@@ -1,13 +1,16 @@
-//! Pseudocost branching: on the relaxation's solution, by what earlier branches on each column cost (Bénichou and
-//! others, 1971).
+//! Pseudocost branching (Bénichou and others, 1971). Of the columns that are fractional in the LP solution, it rounds
+//! up the one that is expected to raise the objective most, judging by earlier branches on that column. The sooner the
+//! bound rises, the sooner the node is pruned.
 
 use crate::engine::{Fact, Int, Store};
 
-/// A value this near a whole number is one, but for rounding.
+/// A value this near an integer counts as integral.
 const INTEGRALITY_TOLERANCE: f64 = 1e-5;
-/// A shorter move counts as this long, so that dividing by it does not swamp the other branches.
+/// A branch that moves its column by less counts as moving it this far, so that dividing by the distance does not swamp
+/// the other samples.
 const LEAST_DISTANCE: f64 = 0.05;
-/// Above 0, so that fractions still rank the columns before any branch has cost anything.
+/// The initial mean rise over all columns. It is above 0, so that columns are ranked by how fractional they are until
+/// some branch has raised the objective.
 const FIRST_USUAL_RISE: f64 = 1e-6;
 
 /// How much the objective has risen for each unit that a column was moved, summed over some branches.
@@ -23,10 +26,10 @@ struct Branch {
 }
 
 pub struct PseudocostBrancher {
-    /// By column. Its own cost stands for the first rise.
+    /// One for each column. Its `rise` starts at the magnitude of the column's cost.
     pseudocosts: Vec<Pseudocost>,
     overall: Pseudocost,
-    /// The last branch, until its cost is known.
+    /// The last branch, until `learn` is told the objective that it led to.
     pending: Option<Branch>,
 }
 
@@ -49,7 +52,8 @@ impl PseudocostBrancher {
         }
     }
 
-    /// Rounds a fraction, or if there is none, takes a step towards the solution.
+    /// Rounds up the most promising fractional column. If none is fractional, bounds an open column at its value in the
+    /// LP solution.
     pub fn decision(
         &mut self,
         columns: &[Int],

@@ -6,13 +6,13 @@ use crate::engine::Fact;
 
 /// A value this near a bound is on it.
 const TOLERANCE: f64 = 1e-6;
-/// How far a cut must lie from the solution.
+/// The least Euclidean distance by which a cut must cut off the LP solution.
 const LEAST_DEPTH: f64 = 0.02;
 const MOST_DIVISORS: usize = 6;
 /// A row with larger numbers is left alone, so that those of its cuts fit easily.
 const LARGEST_SIZE: f64 = 1e12;
 
-/// A column as the root sees it.
+/// A column's bounds at the root, and its value in the LP solution.
 #[derive(Clone, Copy)]
 pub struct Column {
     pub low: i64,
@@ -61,7 +61,8 @@ impl Base {
         Base { parts, bound }
     }
 
-    /// The factors of the columns that are on no bound, their halves, and one that is larger than all.
+    /// The divisors to try: the factors of the columns that lie strictly between their bounds, the halves of those, and
+    /// the largest factor.
     fn divisors(&self) -> impl Iterator<Item = i64> {
         let inside = self.parts.iter().filter(|part| part.distance > TOLERANCE).take(MOST_DIVISORS);
         let largest = self.parts.iter().map(|part| part.factor.abs()).max();
@@ -69,7 +70,8 @@ impl Base {
         sizes.filter(|divisor| *divisor > 1)
     }
 
-    /// Applied to each factor and to the bound, it gives an inequality that every whole solution meets.
+    /// The mixed-integer rounding function, scaled to stay in integers. Applied to each factor and to the bound, it
+    /// gives an inequality that every integer solution satisfies.
     fn rounded(&self, number: i64, divisor: i64) -> i64 {
         let remainder = self.bound.rem_euclid(divisor);
         number.div_euclid(divisor) * (divisor - remainder) + (number.rem_euclid(divisor) - remainder).max(0)

@@ -10,16 +10,16 @@ pub struct Row {
     pub bounds: (i64, i64),
     /// The bounds that hold without the guard.
     pub reach: (i64, i64),
-    /// What the simplex method sees is the row divided by this.
+    /// The largest magnitude of a factor. The simplex method sees the row divided by this.
     pub scale: f64,
-    /// No less than any bound, nor than its terms at their largest.
+    /// An upper bound on the magnitude of the row's bounds, and on the sum of the magnitudes of its terms.
     pub size: f64,
-    /// It was made by rounding another, and is not rounded again.
+    /// Whether the row is a rounding cut. No further cuts are derived from those.
     pub is_cut: bool,
 }
 
 impl Row {
-    /// A float may round such an integer, but floats only choose the multipliers.
+    /// The limit on `size`. A float cannot hold such an integer exactly, but floats only choose the multipliers.
     pub const LARGEST: i128 = 1 << 62;
 
     /// `size` is what the terms add up to at their largest.
@@ -42,9 +42,11 @@ pub struct Combination {
 }
 
 impl Combination {
-    /// What the terms of a row, at their largest, come to once multiplied. Thousands of those fit in 128 bits.
+    /// The multipliers are scaled so that the largest product of one with its row's `size` is this. Thousands of such
+    /// products fit in 128 bits.
     const LARGEST_PRODUCT: f64 = (1u128 << 108) as f64;
-    /// A multiplier of a scaled row below this share of the largest is only rounding.
+    /// A multiplier of a scaled row that is below this fraction of the largest is taken for rounding error, and
+    /// dropped.
     const NEGLIGIBLE_SHARE: f64 = 1e-13;
     /// A reason may give up one part in this many of the slack, and this much more, to leave out causes that are there
     /// only because the multipliers were rounded.
@@ -73,7 +75,8 @@ impl Combination {
         combination
     }
 
-    /// Fails if the columns cannot reach the bound, and otherwise keeps each from falling too far.
+    /// Propagates the combination like a linear inequality: fails if the columns cannot reach the bound, and otherwise
+    /// tightens their bounds. Where the objective is among the rows, this is reduced-cost fixing.
     pub fn enforce(self, columns: &[Int], store: &mut Store) -> Propagated {
         let signed = |(factor, int): (&i128, &Int)| (factor.abs(), if *factor < 0 { -*int } else { *int });
         let parts: Vec<(i128, Int)> =
@@ -89,7 +92,8 @@ impl Combination {
         };
         let mut causes: Vec<(i128, Fact)> = parts.iter().map(loss).filter(|(loss, _)| *loss > 0).collect();
         causes.sort_unstable();
-        // The least causes are left out: all that a failure can spare, and otherwise those that are only rounding.
+        // Drop the bounds that contribute least from the reason: for a conflict, as many as still leave it a conflict,
+        // and otherwise only as many as the spare slack allows.
         let most_slack = if slack < 0 { -1 } else { slack + slack / Self::SPARE_SLACK_DIVISOR + Self::SPARE_SLACK };
         let mut needless = 0;
         for (loss, _) in &causes {
@@ -104,7 +108,8 @@ impl Combination {
         if slack < 0 {
             return store.set(Fact::FALSE, reason);
         }
-        // A bound that was left out of the reason may be higher than it is now, but only by what `slack` has gained.
+        // `slack` now includes the contribution of each bound that was dropped, so these inferences follow from the
+        // shorter reason.
         for (factor, int) in parts {
             if factor * span(store, int) > slack {
                 store.set(int.at_least(store.high(int) - (slack / factor) as i64), reason)?;

@@ -1,14 +1,15 @@
-//! The dual simplex method on a dense inverse, with steepest-edge pricing and a ratio test that flips bounds
-//! (Koberstein, 2005). Every variable has two bounds, so any basis is dual feasible and there is no first phase.
+//! The dual simplex method on a dense inverse, with steepest-edge pricing and a bound-flipping ratio test (Koberstein,
+//! 2005). Every variable has two bounds, so any basis is dual feasible and there is no first phase.
 //!
-//! It only proposes: nothing that it gets wrong can change an answer.
+//! Its results are only suggestions, of multipliers and of branches, so a numerical error here cannot change an answer.
 
 const NONBASIC: usize = usize::MAX;
 /// A value may be this far out of bounds, since rounding alone can put it there.
 const PRIMAL_TOLERANCE: f64 = 1e-7;
 /// A reduced cost within this is 0. It is small, so that the noise that breaks ties among the costs still counts.
 const DUAL_TOLERANCE: f64 = 1e-11;
-/// Dividing by a small pivot magnifies rounding: it must be this large, and this share of the largest on offer.
+/// Dividing by a small pivot magnifies rounding error. So a pivot must be at least this large, and at least
+/// `LEAST_PIVOT_SHARE` of the largest candidate.
 const LEAST_PIVOT: f64 = 1e-7;
 const LEAST_PIVOT_SHARE: f64 = 1e-3;
 /// Updating a weight can cancel it to 0 or below, and pricing divides by it.
@@ -20,7 +21,7 @@ const NOISE: f64 = 1e-11;
 
 pub enum Verdict {
     Optimal,
-    /// The multipliers of the rows that show it.
+    /// With a Farkas certificate: a multiplier for each row.
     Infeasible(Vec<f64>),
     PastCutoff,
     Unfinished,
@@ -32,18 +33,20 @@ struct Variable {
     high: f64,
     value: f64,
     reduced_cost: f64,
-    /// Its place in the basis.
+    /// The variable's index in the basis, or `NONBASIC`.
     place: usize,
 }
 
-/// Minimises `costs . x`. The variables are the columns, and then for each row one that equals it.
+/// Minimises `costs . x`. The variables are the columns, followed by a slack variable for each row, which equals the
+/// row's value.
 pub struct Simplex {
     costs: Vec<f64>,
     rows: Vec<Vec<(usize, f64)>>,
     columns: Vec<Vec<(usize, f64)>>,
     variables: Vec<Variable>,
     basis: Vec<usize>,
-    /// By place in the basis: a row of the inverse, and its squared length.
+    /// For each index of the basis, a row of the basis inverse. `weights` holds the squared norm of each, for
+    /// steepest-edge pricing.
     inverse: Vec<Vec<f64>>,
     weights: Vec<f64>,
     /// The pivot row, by variable.
@@ -115,7 +118,7 @@ impl Simplex {
         self.work += 4 * row;
     }
 
-    /// Drops the rows that do not bind, and says which stay.
+    /// Drops the rows whose slack variable is basic. Returns, for each former row, whether it stays.
     pub fn drop_slack_rows(&mut self) -> Vec<bool> {
         let width = self.costs.len();
         let stays: Vec<bool> = self.variables[width..].iter().map(|variable| variable.place == NONBASIC).collect();
@@ -203,7 +206,8 @@ impl Simplex {
         }
     }
 
-    /// A place whose variable is out of bounds, and what it must gain to get back.
+    /// Pricing: the basis index of the variable that is to leave, and what it must gain to get back within its bounds.
+    /// `None` if the solution is feasible.
     fn leaving(&self) -> Option<(usize, f64)> {
         let shortfalls = self.basis.iter().map(|variable| {
             let Variable { low, high, value, .. } = self.variables[*variable];
@@ -216,7 +220,8 @@ impl Simplex {
             .max_by(|a, b| steepness(a).total_cmp(&steepness(b)))
     }
 
-    /// Passes over variables that can flip to their other bound without making up the shortfall.
+    /// The bound-flipping ratio test: chooses the variable that enters the basis, passing over those that can flip to
+    /// their other bound without making up the shortfall. `None` if the LP is infeasible.
     fn entering(&mut self, line: &[(usize, f64)], shortfall: f64) -> Option<usize> {
         self.slopes.clear();
         self.slopes.resize(self.variables.len(), 0.0);
@@ -287,7 +292,8 @@ impl Simplex {
         self.basis[place] = entering;
     }
 
-    /// Starts afresh if rounding has built up, so that the rows no longer have the values of their variables.
+    /// Restarts from the all-slack basis if rounding error has built up, so that some row no longer equals its slack
+    /// variable.
     pub fn mend(&mut self) {
         let width = self.costs.len();
         let is_true = |(parts, own): (&Vec<(usize, f64)>, &Variable)| {

@@ -1,9 +1,11 @@
-//! Rows that rule out a circuit's shorter cycles, made only when a solution of the relaxation breaks one.
+//! Subtour elimination rows for a circuit. There are exponentially many, so each is made only when the LP solution
+//! violates it.
 
 use super::row::Row;
 use crate::engine::Fact;
 
-/// A circuit crosses every cut twice. A little less, so that rounding does not pass for a broken row.
+/// A circuit crosses every cut at least twice. The threshold is a little lower, so that rounding error does not pass
+/// for a violation.
 const LEAST_CUT: f64 = 1.99;
 
 /// `guard -> the arcs form one circuit`.
@@ -15,7 +17,8 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// Each phase of the minimum cut algorithm (Stoer and Wagner, 1997) meets one set, which a circuit enters and leaves.
+    /// The subtour rows that the LP solution violates. Each phase of the minimum cut algorithm (Stoer and Wagner, 1997)
+    /// yields one cut, which gives a row if the flow across it is below `LEAST_CUT`.
     pub fn broken_rows(&self, value: impl Fn(usize) -> f64) -> Vec<Row> {
         let mut flow = vec![vec![0.0; self.nodes]; self.nodes];
         for &([from, to], column, is_negated) in &self.arcs {
@@ -50,7 +53,8 @@ impl Tour {
         rows
     }
 
-    /// The smaller of the set and the rest holds fewer arcs than nodes.
+    /// The subtour row for the set or its complement, whichever is smaller: fewer arcs are chosen within it than it has
+    /// nodes.
     fn row(&self, set: &[usize]) -> Row {
         let is_smaller = 2 * set.len() <= self.nodes;
         let mut is_inside = vec![!is_smaller; self.nodes];
