@@ -6,11 +6,11 @@ use crate::engine::{Int, Stage};
 use crate::model::{TermId, ValueChoice, VariableChoice};
 use rustc_hash::FxHashMap;
 
-/// How often a variable of the cost is replaced by the sum that defines it.
+/// How many rounds of replacing the cost's variables by the sums that define them.
 const MOST_SUBSTITUTIONS: usize = 3;
 
 impl Lowering {
-    /// Numbers with positive weights, and a constant.
+    /// The cost as `sum of weight * int`, with positive weights, and a constant.
     pub fn weighted_parts(&mut self, problem: &Problem, cost: TermId) -> Option<(Vec<(i128, Int)>, i128)> {
         let terms = &problem.model.terms;
         let definitions: FxHashMap<_, _> = definitions(problem).into_iter().map(|it| (it.variable, it)).collect();
@@ -36,7 +36,8 @@ impl Lowering {
         Some((sum.parts.iter().map(positive).collect(), sum.constant))
     }
 
-    /// Gives the engine a script that takes each part at its least, first those with few values and much at stake.
+    /// Sets a greedy fixed search, which gives each part of the cost its least value. It takes the parts with the
+    /// fewest values first, and among those, the ones that can add most to the cost.
     pub fn set_greedy_search(&mut self, problem: &Problem, cost: TermId) {
         let mut parts = self.weighted_parts(problem, cost).map_or_else(Vec::new, |(parts, _)| parts);
         parts.sort_by_key(|(weight, int)| weight * (self.bounds(*int).0 - self.bounds(*int).1));

@@ -10,9 +10,11 @@ use std::sync::Arc;
 
 /// Past this many members, a fact for each pair is too many.
 const MOST_PAIRED: usize = 700;
-/// The most values for each member, and members for each value, of a sparse `all_different`.
+/// An `all_different` is sparse if, on average, each member has at most this many values and each value at most this
+/// many members.
 const SPARSE: u64 = 12;
-/// Search soon shows that a few members lack values, and a matching of very many is woken too often.
+/// Matching is used only between these sizes. Search soon refutes a few members that lack values, and a matching with
+/// very many choices is woken too often.
 const FEWEST_MATCHED: usize = if cfg!(test) { 3 } else { 10 };
 const MOST_MATCHED_CHOICES: u64 = 100_000;
 
@@ -20,14 +22,16 @@ const MOST_MATCHED_CHOICES: u64 = 100_000;
 type Present = (Int, Fact);
 
 impl Lowering {
-    /// The members are encoded.
+    /// Posts `all_different` by forward checking. The members must be encoded.
     pub(super) fn differ_by_value(&mut self, guard: Fact, members: Arc<[Int]>) {
         for own in 0..members.len() {
             self.engine.add_propagator(guard, ForwardCheck { members: members.clone(), own });
         }
     }
 
-    /// `are_derived` says that the members are results of arithmetic, whose bounds say more than their holes.
+    /// Posts `all_different`: on value literals if the domains are small enough, and otherwise on bounds, by Hall
+    /// intervals. `are_derived` says that the members are results of arithmetic. Holes in their domains propagate
+    /// little, so they are encoded less readily.
     pub(super) fn all_different(&mut self, guard: Fact, members: Vec<Int>, are_derived: bool) {
         let values =
             IntSet::from_runs(members.iter().flat_map(|member| self.value_set(*member).runs().to_vec()).collect());
@@ -82,7 +86,8 @@ impl Lowering {
         Some(())
     }
 
-    /// Where few members can take each value, a clause for each two of those is less work than a look at every member.
+    /// Posts a sparse `all_different` as binary clauses, one for each two members that share a value. That is less work
+    /// than forward checking, which visits every member. `None` if it is not sparse.
     fn differ_sparsely(&mut self, guard: Fact, members: &[Int]) -> Option<()> {
         let size: u64 = members.iter().map(|member| self.size(*member)).sum();
         if size > SPARSE * members.len() as u64 {
@@ -157,7 +162,8 @@ impl Lowering {
         Some(())
     }
 
-    /// For each value of some small members, the facts that a member is present and takes it.
+    /// For each value, a fact for each member that can take it: that the member is present and does. `None` if some
+    /// member has too many values.
     fn takers(&mut self, present: &[Present]) -> Option<Vec<Vec<Fact>>> {
         let most = (2 * present.len() as u64).clamp(FEW, MANY);
         let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, most)).collect::<Option<_>>()?;

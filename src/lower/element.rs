@@ -7,11 +7,12 @@ use crate::engine::{Fact, Int};
 use crate::model::{IntSet, Node, TermId};
 use crate::propagators::Element;
 
-/// Comparing each option with a number of no more values takes fewer clauses than giving the result a variable.
+/// `compare_element` applies if the other side has at most this many values. Comparing each option with it then takes
+/// fewer clauses than making a variable for the result.
 const MOST_VALUES_COMPARED: u64 = 2;
 
 impl Lowering {
-    /// The option whose fact holds. The facts exclude each other, and one holds.
+    /// A number that equals the option whose fact holds. Exactly one of the facts must hold in any solution.
     pub(super) fn select(&mut self, mut options: Vec<(Fact, Int)>) -> Option<Int> {
         const MOST_CLAUSES: u64 = 20_000;
         options.retain(|(chosen, _)| !self.engine.store.always_holds(!*chosen));
@@ -51,7 +52,8 @@ impl Lowering {
         Some(result)
     }
 
-    /// Where the key is none of the codes, the first option stands in.
+    /// A number that equals the option listed under the key's value. If none is, the term is undefined, and the number
+    /// takes an arbitrary value.
     pub(super) fn element(&mut self, key: Int, options: Vec<(i64, Int)>) -> Option<Int> {
         self.encode(key, MANY.min(4 * options.len() as u64));
         let keys = self.value_set(key);
@@ -63,8 +65,9 @@ impl Lowering {
         self.select(choices)
     }
 
-    /// `guard -> form == 0`, or `!= 0`, given that it is defined, where the form is one chosen option less a number
-    /// with few values. Each option is compared under its own fact, so `a[b[i]] == i` is a binary clause for each.
+    /// Posts `guard -> form == 0`, or `!= 0`, without a variable for the element term in `form`. It applies if `form`
+    /// is that term against a number with few values, and leaves definedness to the caller. Each option is compared
+    /// under the literal that selects it, so `a[b[i]] == i` becomes one binary clause for each option.
     pub(super) fn compare_element(&mut self, guard: Fact, form: &LinearForm, is_equal: bool) -> Option<()> {
         let model = self.model.clone();
         let is_new_element = |(factor, term): &&(i128, TermId)| {

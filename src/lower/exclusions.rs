@@ -7,15 +7,16 @@ use crate::engine::{Fact, Int};
 use crate::propagators::{CliqueBound, Throttled};
 use rustc_hash::FxHashMap;
 
-/// A `CliqueBound` has a bit for each pair, and says little unless most truths exclude some other.
+/// A `CliqueBound` needs a bit for each pair of truths, so their number is limited. It prunes little unless most truths
+/// exclude some other, so it also needs a least number of pairs for each truth.
 const MOST_PACKED: usize = 2000;
 const FEWEST_PAIRS_FOR_EACH: usize = 1;
 
 #[derive(Default)]
 pub struct Exclusions {
-    /// Each pair stands under one of its two.
+    /// The pairs of truths that exclude each other. Each pair is listed under only one of its two.
     rivals: FxHashMap<Int, Vec<Int>>,
-    /// For some truths, the number of a set in which at most one holds.
+    /// For the truths in an at-most-one set, the index of that set. The sets are disjoint.
     set_of: FxHashMap<Int, usize>,
 }
 
@@ -32,7 +33,7 @@ impl Lowering {
             Exclusions { rivals, set_of: roots.map(|(variable, set)| (self.variable(variable), set)).collect() };
     }
 
-    /// Like `total`.
+    /// Like `total`, but uses the known exclusions to bound the result more tightly.
     pub(super) fn tight_total(&mut self, sum: &LinearExpr) -> Option<Int> {
         if self.exclusions.rivals.is_empty() {
             return self.total(sum);
@@ -43,7 +44,8 @@ impl Lowering {
         Some(total)
     }
 
-    /// The same sum, with the truths of a set that have one factor counted once.
+    /// An equal sum, in which the truths that share a factor and an at-most-one set are replaced by their disjunction.
+    /// It has tighter bounds, because such a set adds its factor only once.
     pub(super) fn with_exclusions(&mut self, sum: &LinearExpr) -> Option<LinearExpr> {
         let key = |&(factor, int): &(i128, Int)| (self.exclusions.set_of.get(&int).copied().ok_or(int), factor);
         let mut keyed: Vec<_> = sum.parts.iter().map(|part| (key(part), part.1)).collect();

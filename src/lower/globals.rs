@@ -1,4 +1,4 @@
-//! Each global constraint to its lowering, and those of `runs`, `circuit`, `connected` and `loop`.
+//! Dispatches each global constraint to its lowering. Those of `runs`, `circuit`, `connected` and `loop` are here.
 
 use super::Lowering;
 use super::values::MANY;
@@ -34,7 +34,8 @@ impl Lowering {
     /// An automaton unrolled into clauses, with a truth for each state that a cell can be in. Unit propagation then
     /// finds every cell that the line alone decides, and nogoods can speak of states, which keeps them short.
     fn runs(&mut self, guard: Fact, cells: &[TermId], lengths: &[usize]) -> Option<()> {
-        // The line with no slack, and a blank at each end. A blank may repeat, and the outer ones may be left out.
+        // The automaton's states are the positions in the tightest form of the line: the runs with one blank between
+        // them and one at each end. A blank may repeat, and the outer ones may be left out.
         let needed = lengths.iter().sum::<usize>() + lengths.len();
         let Some(slack) = (cells.len() + 1).checked_sub(needed) else {
             self.engine.add_clause([!guard]);

@@ -10,7 +10,7 @@ use num_integer::Integer;
 /// `constant + sum of factor * variable`, small enough that nothing worked out from it overflows.
 #[derive(Clone)]
 pub struct LinearExpr {
-    /// Bare variables, once each, none of them fixed.
+    /// Variables without sign or offset, each once, and none of them fixed.
     pub parts: Vec<(i128, Int)>,
     pub constant: i128,
     pub low: i128,
@@ -29,9 +29,9 @@ fn signed(factor: i128, int: Int) -> Int {
 }
 
 impl Lowering {
-    /// `None` if some part has no `Int`, or the whole is too large.
+    /// Lowers a weighted sum of terms. `None` if some part has no `Int`, or the whole is too large.
     pub(super) fn sum(&mut self, parts: &[(i128, TermId)]) -> Option<LinearExpr> {
-        // A propagator reads its whole sum for each explanation, so a long one is a tree of short ones.
+        // A propagator reads its whole sum for each explanation, so a very long sum is split into a tree of subtotals.
         const LONGEST: usize = 400;
         const BRANCH: usize = 64;
         let form = LinearForm::of(&self.model.terms, parts)?;
@@ -104,7 +104,7 @@ impl Lowering {
         Some(variable + constant)
     }
 
-    /// `sum <= bound` as one fact, where it is one without a new variable.
+    /// `sum <= bound` as a single fact, if that is possible without a new variable.
     pub(super) fn as_bound(&self, sum: &LinearExpr, bound: i128) -> Option<Fact> {
         match *sum.parts {
             _ if sum.high <= bound => Some(Fact::TRUE),
@@ -123,7 +123,7 @@ impl Lowering {
         let top = |(factor, int): &(i128, Int)| self.engine.store.root_bounds(signed(*factor, *int)).1;
         let excess =
             sum.parts.iter().map(|part| part.0.abs() * i128::from(top(part))).sum::<i128>() + sum.constant - bound;
-        // Where any one part leaving its top is enough, the sum is a clause.
+        // If the bound is met as soon as any one part is below its maximum, the constraint is a clause.
         if excess > 0 && sum.parts.iter().all(|(factor, _)| factor.abs() >= excess) {
             let relief: Vec<Fact> =
                 sum.parts.iter().map(|part| signed(part.0, part.1).at_most(top(part) - 1)).collect();
@@ -176,7 +176,7 @@ impl Lowering {
         }
     }
 
-    /// Lower or higher, with a truth for each.
+    /// Posts `guard -> sum != value`, as a choice between two reified inequalities.
     pub(super) fn sum_is_not(&mut self, guard: Fact, sum: &LinearExpr, value: i128) {
         let sides = [self.is_at_most(sum, value - 1), !self.is_at_most(sum, value)];
         self.engine.add_clause([!guard, sides[0], sides[1]]);

@@ -18,7 +18,8 @@ impl Lowering {
         }
     }
 
-    /// What it posts before giving up with `None` is implied by the truth.
+    /// `None` if the truth has no lowering of its own. Anything that was posted before giving up is implied by the
+    /// truth, so it does no harm.
     fn try_post(&mut self, guard: Fact, term: TermId, holds: bool) -> Option<()> {
         let model = self.model.clone();
         match (&model.terms[term], holds) {
@@ -70,7 +71,9 @@ impl Lowering {
         Some(())
     }
 
-    /// A truth over numbers holds only where they are defined. Returns the guard under which their values matter.
+    /// A comparison or constraint is true only if its numbers are defined. With `holds`, this posts that they are,
+    /// under the guard. Without, it adds their being defined to the guard. Returns the guard under which to constrain
+    /// their values.
     fn once_defined(&mut self, guard: Fact, numbers: &[TermId], holds: bool) -> Fact {
         let defined: SmallVec<[Fact; 4]> = numbers.iter().map(|number| self.defined(*number)).collect();
         if !holds {
@@ -130,7 +133,7 @@ impl Lowering {
         if holds { self.truth(term) } else { !self.truth(term) }
     }
 
-    /// The fact that a truth holds.
+    /// Reifies a truth: returns a fact that holds exactly when it does.
     pub(super) fn truth(&mut self, term: TermId) -> Fact {
         if let Some(fact) = self.truths.get(&term) {
             return *fact;

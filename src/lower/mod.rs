@@ -1,8 +1,9 @@
-//! Chooses clauses and propagators for a problem.
+//! Lowering: translates a problem into the engine's clauses and propagators.
 //!
-//! A truth is posted under a guard: `guard -> truth has this value`. A number that may be undefined becomes an `Int`,
-//! which has some value either way, and a fact that says it is defined. Whatever has no better lowering, or needs more
-//! than 64 bits, falls back to a `Checker`.
+//! A *truth* is a Boolean term, and a *number* an integer one. A truth is posted half-reified, under a guard:
+//! `guard -> truth has this value`. A number that may be undefined becomes an `Int`, which has some value either way,
+//! and a fact that says it is defined. Whatever has no better lowering, or needs more than 64 bits, falls back to a
+//! `Checker`.
 
 mod checks;
 mod cost;
@@ -36,30 +37,34 @@ use crate::tuning::Tuning;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// The truths for single values that one engine may have, which keeps it within a gigabyte or so.
+/// The most value literals, and other truths made in bulk, that one engine may have. This keeps it within a gigabyte or
+/// so.
 const MOST_LITERALS: usize = 4_500_000;
-/// The steps that making tables of small rules may take: a fraction of a second.
+/// The most evaluation steps spent on turning small rules into tables: a fraction of a second.
 const MOST_TESTS: usize = 20_000_000;
 
 pub struct Lowering {
     pub engine: Engine,
     model: Arc<Model>,
     variables: FxHashMap<VarId, Int>,
-    /// What has been lowered already.
+    /// This field and the next five cache what has been lowered, so that equal terms share their variables.
     numbers: FxHashMap<TermId, Option<Int>>,
     truths: FxHashMap<TermId, Fact>,
     definedness: FxHashMap<TermId, Fact>,
     sums: FxHashMap<Vec<(i128, Int)>, Int>,
     equalities: FxHashMap<(Int, Int), Fact>,
     indicators: FxHashMap<Fact, Int>,
-    /// By variable of the engine: its values, where they are not a plain range, and whether it is encoded.
+    /// By variable of the engine: its domain, if that is not a plain range. `encoded` holds the variables that have
+    /// value literals.
     values: FxHashMap<usize, IntSet>,
     encoded: FxHashSet<usize>,
     exclusions: exclusions::Exclusions,
     regions: regions::Regions,
-    /// Each variable's `count_distinct`s, once values are put in order.
+    /// For each variable, the `count_distinct` terms that it is a member of. Computed when value precedence first needs
+    /// it.
     counts_by_member: Option<FxHashMap<VarId, Vec<TermId>>>,
-    /// The starts of tasks, which follow once the tasks are in order.
+    /// The start times of tasks that have precedence literals. The search branches on those literals, and fixes the
+    /// starts last.
     starts: FxHashSet<usize>,
     literals_left: usize,
     tests_left: usize,
@@ -104,7 +109,7 @@ impl Lowering {
         }
         lowering.note_exclusions(problem);
         lowering.note_region_sizes(problem);
-        // These give variables literals, which later rules can then make use of.
+        // Lower each `all_different` first: it gives its variables value literals, which the other rules can then use.
         let is_distinct = |rule: &&Rule| matches!(rule, Rule::Distinct(_));
         for rule in problem.rules.iter().filter(is_distinct).chain(problem.rules.iter().filter(|it| !is_distinct(it))) {
             lowering.add_rule(problem, rule);
@@ -147,7 +152,7 @@ impl Lowering {
         self.variables[&variable]
     }
 
-    /// Copies the engine's solution into the places of this problem's variables.
+    /// Copies the engine's values of `variables` into `assignment`, which is indexed by variable.
     pub fn read(&self, variables: &[VarId], assignment: &mut [i64]) {
         for variable in variables {
             assignment[*variable] = self.engine.store.low(self.variable(*variable));
@@ -162,7 +167,7 @@ impl Lowering {
         }
     }
 
-    /// Facts that together say that some variables are as in a solution.
+    /// Facts that fix each of `variables` at its value in `assignment`.
     pub fn fixing(&self, variables: &[VarId], assignment: &[i64]) -> Vec<Fact> {
         let mut facts = Vec::new();
         for &variable in variables {
@@ -203,7 +208,7 @@ impl Lowering {
         cube.iter().flat_map(|(variable, set)| self.within(self.variable(*variable), set)).collect()
     }
 
-    /// The same, searching in the order of the model's hints.
+    /// Makes the engine branch as the model's hints say.
     pub fn with_fixed_search(mut self) -> Self {
         let model = self.model.clone();
         let mut stages = Vec::new();
@@ -224,19 +229,20 @@ impl Lowering {
         self.engine.add_clause([is_below]);
     }
 
-    /// A new fact under which a truth must hold.
+    /// Posts a truth under a new selector literal, and returns that. Assuming the selector switches the truth on.
     pub fn switch(&mut self, truth: TermId) -> Fact {
         let switch = self.engine.new_truth();
         self.post(switch, truth, true);
         switch
     }
 
-    /// Whether there are truths for the order of tasks, which only a search by activity decides.
+    /// Whether there are precedence literals between tasks. Only a search by activity branches on those before the
+    /// start times.
     pub fn orders_tasks(&self) -> bool {
         !self.starts.is_empty()
     }
 
-    /// The least value that a term may have, for all that the engine has proved.
+    /// The lower bound on a term that the engine has proved at the root.
     pub fn least(&self, term: TermId) -> i128 {
         let declared = self.model.terms.bounds(term).low;
         let lowered = match self.model.terms.as_variable(term) {
@@ -259,7 +265,7 @@ impl Lowering {
         guard
     }
 
-    /// A new variable, unless its bounds are too far out.
+    /// A new variable, or a constant if there is only one value. `None` if a bound is beyond `LIMIT`.
     fn new_int(&mut self, low: i128, high: i128) -> Option<Int> {
         let fits = -i128::from(LIMIT) <= low && high <= LIMIT.into();
         fits.then(|| if low >= high { Int::constant(low as i64) } else { self.engine.new_int(low as i64, high as i64) })

@@ -9,7 +9,8 @@ use crate::propagators::{Maximum, Power, Product};
 use num_integer::Integer;
 
 impl Lowering {
-    /// Equal to the term wherever that is defined. `None` if it needs more than 64 bits.
+    /// Lowers a number to an `Int`, which equals the term wherever that is defined. `None` if it needs more than 64
+    /// bits.
     pub(super) fn number(&mut self, term: TermId) -> Option<Int> {
         if let Some(variable) = self.model.terms.as_variable(term) {
             return Some(self.variable(variable));
@@ -92,7 +93,8 @@ impl Lowering {
         }
     }
 
-    /// The maximum, or with `side` negating, the minimum. A member that is left out counts as the lowest value.
+    /// The maximum, or with a `side` that negates, the minimum. A member whose `when` is false is replaced by the
+    /// lowest value that any member can have.
     fn extreme(&mut self, members: &[Member], side: fn(Int) -> Int) -> Option<Int> {
         let values: Vec<Int> =
             members.iter().map(|member| self.number(member.value).map(side)).collect::<Option<_>>()?;
@@ -130,7 +132,8 @@ impl Lowering {
         Some(result)
     }
 
-    /// The quotient and the remainder. A divisor of 0 counts as 1.
+    /// The quotient, rounded down, and the remainder. A divisor of 0 is replaced by 1, so that both always have a
+    /// value; `defined` covers that case.
     fn divide(&mut self, dividend: Int, divisor: Int) -> Option<(Int, Int)> {
         let is_zero = self.is(divisor, 0);
         let divisor = self.select(vec![(!is_zero, divisor), (is_zero, Int::constant(1))])?;

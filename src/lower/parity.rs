@@ -1,16 +1,18 @@
-//! Rules that say whether a count is odd, solved together by Gaussian elimination. Search alone is hopeless at them.
+//! Parity (XOR) rules, combined by Gaussian elimination modulo 2 before the search. Clause learning alone can take
+//! exponential time on such systems.
 
 use super::Lowering;
 use crate::analyse::{LinearForm, Problem, Rule};
 use crate::engine::Fact;
 use crate::model::{Arithmetic, FastSet, Node, Relation, TermId, Terms};
 
-/// Elimination takes the square of the rows times the columns, 64 at a time.
+/// The most word operations for elimination, which takes the square of the rows times the words in a row.
 const MOST_WORK: usize = 300_000_000;
-/// Of the reduced rows, the shortest are posted, up to so many parts for each part of the given ones.
+/// The reduced rows are posted, shortest first, until their total length would pass this multiple of the given rows'
+/// length.
 const MOST_GROWTH: usize = 8;
 
-/// The number of these terms that are 1, and `is_odd`, add up to an even number.
+/// The number of `terms` that are 1 is odd if `is_odd`, and otherwise even.
 struct Parity {
     terms: Vec<TermId>,
     is_odd: bool,

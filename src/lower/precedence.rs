@@ -1,4 +1,5 @@
-//! Keeps one solution out of each set that differ only by swapping values (Law and Lee, 2004).
+//! Value precedence (Law and Lee, 2004), which breaks the symmetry of interchangeable values. A value may be used only
+//! once the value before it has been, so of the solutions that differ only by a permutation of the values, one remains.
 
 use super::Lowering;
 use crate::analyse::Interchange;
@@ -6,7 +7,7 @@ use crate::engine::{Fact, Int};
 use crate::model::{Gather, Node, TermId, Terms, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// By this many variables every value has been used, or soon will be.
+/// Only the first this many variables are constrained. By then every value has been used, or soon will be.
 const MOST_ORDERED: usize = 200;
 
 /// With many values, fewer variables are ordered.
@@ -25,7 +26,8 @@ fn counts_by_member(terms: &Terms) -> FxHashMap<VarId, Vec<TermId>> {
 }
 
 impl Lowering {
-    /// Each `count_distinct` that has all the variables among its members. With values in order, it bounds them.
+    /// The `count_distinct` terms whose members include all the interchange's variables. Under value precedence, using
+    /// the k-th value implies that such a count is at least k.
     fn counts_of_values(&mut self, interchange: &Interchange) -> Vec<Int> {
         let terms = &self.model.clone().terms;
         let by_member = self.counts_by_member.get_or_insert_with(|| counts_by_member(terms));
@@ -42,7 +44,8 @@ impl Lowering {
         counts.into_iter().filter_map(|count| self.number(count)).collect()
     }
 
-    /// The clique takes the first values, and after it each value is first used after the one before.
+    /// Fixes the clique to the first values. Among the other variables, in order, each further value may be used only
+    /// after the value before it.
     pub fn order_values(&mut self, interchange: &Interchange) {
         let (clique, rest) = interchange.variables.split_at(interchange.clique);
         let Some((taken, fresh)) = interchange.values.split_at_checked(clique.len()) else {

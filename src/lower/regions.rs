@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Anchors are used for up to one cell in so many.
+/// Anchors are used if at most one cell in this many matters.
 const CELLS_FOR_AN_ANCHOR: usize = 3;
 
 type Sums = (Arc<Board>, Arc<[TermId]>);
@@ -24,9 +24,9 @@ type Members = Arc<BTreeMap<usize, Fact>>;
 pub struct Regions {
     /// The totals that the model uses, by cell.
     wanted: Option<FxHashMap<Sums, BTreeMap<usize, TermId>>>,
-    /// What the rules say of a total alone: that it equals another term.
+    /// For a region total, the variable or constant that some rule says it equals.
     equals: FxHashMap<TermId, TermId>,
-    /// And that a cell's region has no more than so many.
+    /// For a cell, the most cells that its region can have, where some rule says so.
     largest: FxHashMap<(Arc<Board>, usize), usize>,
     members: FxHashMap<(Arc<Board>, usize), Members>,
     divided: FxHashMap<Sums, Vec<Int>>,
@@ -172,7 +172,7 @@ impl Lowering {
         Some(())
     }
 
-    /// The total of each cell.
+    /// Lowers every cell's total at once, with one `RegionTotals` propagator, and returns the totals by cell.
     fn divide_board(&mut self, board: &Board, weights: Vec<i64>, wanted: &BTreeMap<usize, TermId>) -> Option<Vec<Int>> {
         let whole: i64 = weights.iter().sum();
         let mut totals = Vec::new();
@@ -212,7 +212,7 @@ impl Lowering {
     }
 }
 
-/// Some cells as nodes, numbered in their order.
+/// The subgraph of the member cells, renumbered in rising order: each node's fact, and its links.
 fn graph_of(board: &Board, members: &BTreeMap<usize, Fact>) -> (Vec<Fact>, Vec<Vec<Link>>) {
     let cells: Vec<usize> = members.keys().copied().collect();
     let mut sides = Vec::new();

@@ -6,7 +6,7 @@ use crate::engine::Fact;
 use crate::model::{IntSet, Regular, TermId};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// For the states that a word can be in before one cell, the symbols that lead to each next state.
+/// The transitions at one cell: for each pair of states `(from, to)`, the symbols that lead from one to the other.
 type Layer = BTreeMap<(usize, usize), Vec<usize>>;
 
 impl Lowering {
@@ -25,7 +25,8 @@ impl Lowering {
         Some(())
     }
 
-    /// The fact that a cell shows each symbol.
+    /// For each symbol of the automaton, the fact that the cell shows it. The last symbol stands for every value that
+    /// is not in `codes`.
     fn symbols(&mut self, cell: TermId, codes: &[i64]) -> Option<Vec<Fact>> {
         let cell = self.number(cell)?;
         let mut facts: Vec<Fact> = codes.iter().map(|code| self.is(cell, *code)).collect();
@@ -38,7 +39,8 @@ impl Lowering {
         Some(facts)
     }
 
-    /// The moves on some accepted word, if there is one. `None` if they are too many.
+    /// For each cell, the transitions that lie on some accepted word, or with `holds` false on some rejected one.
+    /// `Some(None)` if there is no such word, and `None` if there are too many transitions.
     fn layers(&mut self, regular: &Regular, symbols: &[Vec<Fact>], holds: bool) -> Option<Option<Vec<Layer>>> {
         let mut layers: Vec<Layer> = Vec::new();
         let mut reached = BTreeSet::from([0]);
@@ -61,7 +63,8 @@ impl Lowering {
         Some((!reached.is_empty()).then_some(layers))
     }
 
-    /// Ties the states before a cell to its symbols, and gives the states after it.
+    /// Posts the transitions of one cell. Takes a fact for each state before the cell, and returns one for each state
+    /// after it.
     fn moves(
         &mut self,
         guard: Fact,

@@ -1,4 +1,5 @@
-//! Restates what it can of the rules as rows of a linear relaxation. Whatever it leaves out only makes that weaker.
+//! Restates what it can of the rules as rows of a linear relaxation. Leaving a rule out only makes the relaxation
+//! weaker.
 
 use super::linear::LinearExpr;
 use super::values::FEW;
@@ -24,7 +25,7 @@ pub fn suits_relaxation(model: &Model) -> bool {
 }
 
 impl Lowering {
-    /// Whether a relaxation was asked for. It may have had no rows, or been dismissed since.
+    /// Whether a relaxation was asked for. It may have had no rows, or have been switched off since.
     pub fn is_relaxed(&self) -> bool {
         self.is_relaxed
     }
@@ -43,7 +44,8 @@ impl Lowering {
         self
     }
 
-    /// Adds the relaxation of rules that have been posted, each under its guard. It then leads the search.
+    /// Adds the relaxation of rules that have been posted already, each under its guard. The engine then uses LP
+    /// branching.
     pub fn relax<'r>(&mut self, rules: impl Iterator<Item = (Fact, &'r Rule)>, cost: Option<TermId>) {
         self.is_relaxed = true;
         let mut relaxer = Relaxer {
@@ -78,7 +80,8 @@ impl Lowering {
     }
 }
 
-/// When a row must hold: under a guard, which the relaxation waits for, and while a sum that is 0 or 1 is 0.
+/// The conditions under which a row applies. The row is ignored until `guard` holds. `unless` is a 0-1 expression that
+/// lifts the row when it is 1, by a big-M term.
 #[derive(Clone, Copy)]
 struct When<'s> {
     guard: Fact,
@@ -96,7 +99,7 @@ struct Relaxer<'l> {
     columns: IndexSet<Int, FxBuildHasher>,
     rows: Vec<Row>,
     tours: Vec<Tour>,
-    /// Each equals its term wherever that is defined.
+    /// The linear expression made for each term, which equals the term wherever that is defined.
     sums: FxHashMap<TermId, Option<LinearExpr>>,
     /// The variables that have a column for each value.
     spelled_out: IndexMap<usize, (Int, Values), FxBuildHasher>,
@@ -250,7 +253,8 @@ impl Relaxer<'_> {
         Some(values)
     }
 
-    /// A variable has one of its values, and where it is a column too, that is the value.
+    /// For each variable with value columns, adds rows that say that exactly one of them is 1, and that the variable,
+    /// if it is a column too, equals the chosen value.
     fn link_values(&mut self) {
         for (int, values) in std::mem::take(&mut self.spelled_out).into_values() {
             let count = self.lowering.sum_of(values.iter().map(|(_, has)| (1, *has)));
@@ -261,7 +265,7 @@ impl Relaxer<'_> {
         }
     }
 
-    /// Any function of one small variable is a sum over its values.
+    /// A term over one small variable, as the sum of its result for each value times that value's column.
     fn by_value(&mut self, term: TermId) -> Option<LinearExpr> {
         let model = self.model.clone();
         self.spend(1)?;
@@ -281,7 +285,8 @@ impl Relaxer<'_> {
         };
         let mut results: Vec<(i128, Int)> = values.into_iter().map(result).collect();
         results.sort_unstable();
-        // Counting from the median leaves out the most columns.
+        // The value columns add up to 1, so any constant can be taken out. Taking the median makes the factors small,
+        // and zeroes them if most results are equal.
         let median = results.get(results.len() / 2)?.0;
         self.lowering
             .sum_of(results.into_iter().map(|(result, has)| (result - median, has)).chain([(median, Int::constant(1))]))
@@ -310,7 +315,7 @@ impl Relaxer<'_> {
         {
             return self.sum(&[(a - b, condition), (b, TermId::TRUE)]);
         }
-        // No row would tie it to its options, so it is not worth lowering for this alone.
+        // No row would tie an element term to its options, so it is not worth lowering for the relaxation alone.
         if matches!(terms[term], Node::Element(..)) && !self.lowering.numbers.contains_key(&term) {
             return None;
         }
@@ -322,7 +327,7 @@ impl Relaxer<'_> {
         Some(own)
     }
 
-    /// Ties the column of a term that is no sum to its operands.
+    /// Adds rows that tie `own`, the column of a nonlinear term, to the term's operands.
     fn define(&mut self, term: TermId, own: &LinearExpr) -> Option<()> {
         let terms = &self.model.clone().terms;
         let is_truth = |term: TermId| terms.bounds(term).low >= 0 && terms.bounds(term).high <= 1;
@@ -357,7 +362,7 @@ impl Relaxer<'_> {
         self.between(ALWAYS, &gap, 0, NO_BOUND)
     }
 
-    /// `own` is the first option where a number is 0, and the second where it is 1.
+    /// Adds rows that make `own` equal the first option if `chooser` is 0, and the second if it is 1.
     fn choose(&mut self, own: &LinearExpr, chooser: TermId, options: [TermId; 2]) -> Option<()> {
         for (option, sign) in options.into_iter().zip([1, -1]) {
             let unless = self.sum(&[(sign, chooser), (i128::from(sign < 0), TermId::TRUE)])?;

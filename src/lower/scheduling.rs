@@ -7,7 +7,7 @@ use crate::propagators::{Job, Overload, Throttled, Timetable};
 
 /// Past this many tasks, a truth for each pair is too many.
 const MOST_ORDERED: usize = 200;
-/// Past this many, so is a look at each window of time.
+/// Past this many tasks, the `Overload` propagator, which is quadratic, is replaced by one check at the root.
 const MOST_WINDOWS: usize = 1000;
 
 impl Lowering {
@@ -29,7 +29,8 @@ impl Lowering {
         let mut orders_suffice = jobs.len() <= MOST_ORDERED && jobs.iter().all(|job| self.bounds(job.need).1 <= least);
         for (place, a) in jobs.iter().enumerate().filter(|_| jobs.len() <= MOST_ORDERED) {
             for b in &jobs[..place] {
-                // A task that needs nothing is in nobody's way, so it is its least real need that counts.
+                // A task whose need is 0 overlaps freely, so two tasks clash if their least positive needs exceed the
+                // capacity.
                 let clash = self.bounds(a.need).0.max(1) + self.bounds(b.need).0.max(1) > most;
                 orders_suffice &= clash;
                 if clash {
@@ -43,8 +44,8 @@ impl Lowering {
         Some(())
     }
 
-    /// Of each pair, one lies beside or above the other. Seen along either axis they are also tasks, whose needs must
-    /// fit into the room across it.
+    /// Posts that of each two rectangles, one lies beside or above the other. It also posts a redundant `cumulative`
+    /// along each axis, in which a rectangle is a task that needs its width across that axis.
     pub(super) fn rectangles(&mut self, guard: Fact, rectangles: &[[Stretch; 2]]) -> Option<()> {
         self.literals_left = self.literals_left.checked_sub(2 * rectangles.len() * rectangles.len())?;
         let mut axes = [Vec::new(), Vec::new()];
@@ -94,14 +95,16 @@ impl Lowering {
         (end - start).max(0)
     }
 
-    /// Whether the work fits between the earliest start and the latest end, which no search would find out quickly.
+    /// Whether the tasks' total energy fits between the earliest start and the latest end. Search would be slow to
+    /// refute a problem where it does not.
     fn has_room(&self, jobs: &[Job], capacity: i128) -> bool {
         let least = |int: Int| self.bounds(int).0.max(0);
         let work = jobs.iter().map(|job| least(job.length) * least(job.need)).fold(0, i128::saturating_add);
         work <= self.extent(jobs) * capacity.max(0)
     }
 
-    /// One of two tasks ends before the other starts. The search decides which, and the starts follow.
+    /// Posts that one of two tasks ends before the other starts, with a precedence literal for each order. Branching on
+    /// these is far more effective than on start times, which follow once the order is fixed.
     fn keep_apart(&mut self, guard: Fact, a: &Job, b: &Job) -> Option<()> {
         let must =
             self.all_of([a.length, b.length, a.need, b.need].map(|size| size.at_least(1)).into_iter().chain([guard]));

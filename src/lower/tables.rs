@@ -43,7 +43,8 @@ impl Lowering {
         Some(())
     }
 
-    /// Lowers a rule over two or three small variables by trying all their values, where that beats its structure.
+    /// Lowers a rule over two or three small variables to clauses, by evaluating it on every tuple. That propagates
+    /// more than its decomposition would. Returns false if the rule is left to be lowered as usual.
     pub(super) fn tabulate(&mut self, problem: &Problem, rule: &Rule) -> bool {
         let terms = &problem.model.terms;
         match rule {

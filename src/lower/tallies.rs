@@ -1,5 +1,6 @@
-//! Sums that tally the same variables, one for each value, such as the loads of all the bins. Between them they count
-//! each variable once, which no one of them knows.
+//! Redundant sums over *tallies*. A tally adds up the weights of the variables that have one value, as the load of a
+//! bin does. If every value has a tally of the same variables, the tallies add up to the total weight, which none of
+//! them implies by itself.
 
 use super::Lowering;
 use crate::analyse::{LinearForm, Problem, Rule, named_value};
@@ -59,7 +60,8 @@ impl Lowering {
         }
     }
 
-    /// Each tally counts `times` its value, and `tallied` is what their variables then come to.
+    /// Posts the sum of the tallies, each multiplied by `times(value)`. `tallied` is what their weighted variables come
+    /// to in that sum.
     fn add_up(&mut self, tallies: &[Tally], times: fn(i128) -> i128, mut tallied: Vec<(i128, Int)>) -> Option<()> {
         let (mut low, mut high) = (0i128, 0i128);
         for tally in tallies {
@@ -82,7 +84,7 @@ impl Lowering {
     }
 }
 
-/// With the first weight positive.
+/// Reads a linear rule as a tally, negated if need be so that its first weight is positive.
 fn tally_of(problem: &Problem, parts: &[(i128, TermId)], low: i128, high: i128) -> Option<(Weighted, Tally)> {
     let named =
         |term: TermId| named_value(&problem.model.terms, term).filter(|(.., relation)| *relation == Relation::Equal);

@@ -1,5 +1,6 @@
-//! Equality is transitive, but the engine would have to learn that for each value in turn. Where equalities form a
-//! sparse graph, as between the cells of a grid, each of its short cycles says at once that not exactly one is false.
+//! Redundant clauses for the transitivity of equality, which the engine would otherwise have to learn for each value in
+//! turn. Where reified equalities form a sparse graph, as between the cells of a grid, each cycle of three or four gets
+//! clauses that say that if all but one of its equalities hold, so does the last.
 
 use super::Lowering;
 use crate::engine::{Fact, Int};

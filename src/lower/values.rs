@@ -5,8 +5,8 @@ use super::linear::LinearExpr;
 use crate::engine::{Fact, Int, LIMIT};
 use crate::model::IntSet;
 
-/// The most values that a variable may have and still get a literal for each: for the sake of one comparison, and
-/// for a constraint that works value by value.
+/// Limits on the number of values for which a variable gets value literals: `FEW` for the sake of one comparison, and
+/// `MANY` for a constraint that works value by value.
 pub const FEW: u64 = 128;
 pub const MANY: u64 = 4096;
 const VERY_FEW: u64 = 20;
@@ -34,7 +34,8 @@ impl Lowering {
         int
     }
 
-    /// The values that a number may have. Never empty: bounds that lie in a hole are for propagation to refute.
+    /// The values that a number may have at the root. Never empty: if its bounds lie within a hole, this gives one
+    /// value, and propagation will find the conflict.
     pub(super) fn value_set(&self, int: Int) -> IntSet {
         let (bare, sign, offset) = int.parts();
         let (low, high) = self.engine.store.root_bounds(bare);
@@ -48,7 +49,7 @@ impl Lowering {
         self.values.get(&int.variable()).map_or(u64::MAX, IntSet::size).min(high.abs_diff(low) + 1)
     }
 
-    /// Gives a number of at most `most` values a literal for each. Says whether it has them.
+    /// Gives a number value literals, if it has at most `most` values. Says whether `Store::equals` now works for it.
     pub(super) fn encode(&mut self, int: Int, most: u64) -> bool {
         let (low, high) = self.engine.store.root_bounds(int);
         if high - low <= 1 || self.encoded.contains(&int.variable()) {
@@ -65,14 +66,15 @@ impl Lowering {
         true
     }
 
-    /// How many values a number may have to be tied to these value by value. With a literal for each, a bound that
-    /// moves far is as dear as many events, so that is worth it only where they have holes already.
+    /// The most values that a number may have and still be linked to `ints` value by value. Value literals make a large
+    /// move of a bound cost many events, so the limit is low unless all of `ints` have them already.
     pub(super) fn most_worth_encoding(&self, ints: impl IntoIterator<Item = Int>) -> u64 {
         let has_literals = |int: Int| self.size(int) <= 2 || self.encoded.contains(&int.variable());
         if ints.into_iter().all(has_literals) { FEW } else { VERY_FEW }
     }
 
-    /// Each value of a small number, with the fact that it has it.
+    /// Each value of a number, with its literal. `None` if there are more than `most` values, or no more literals may
+    /// be made.
     pub(super) fn literals(&mut self, int: Int, most: u64) -> Option<Vec<(i64, Fact)>> {
         (self.size(int) <= most && self.encode(int, most))
             .then(|| self.value_set(int).values().map(|value| (value, self.engine.store.equals(int, value))).collect())
@@ -128,7 +130,7 @@ impl Lowering {
         }
     }
 
-    /// Says whether both were small enough.
+    /// Posts `guard -> a == b` on value literals, if neither has more than `most` values. Says whether it did.
     pub(super) fn equal_by_value(&mut self, guard: Fact, a: Int, b: Int, most: u64) -> bool {
         let is_small = self.size(a).max(self.size(b)) <= most && self.encode(a, most) && self.encode(b, most);
         for (own, other) in [(a, b), (b, a)].into_iter().filter(|_| is_small) {
@@ -155,7 +157,7 @@ impl Lowering {
         }
     }
 
-    /// Facts that together say that a number is in a set without a step.
+    /// Facts that together say that a number is in a set. The set's `step` must be 1.
     pub(super) fn within(&mut self, int: Int, set: &IntSet) -> Vec<Fact> {
         let (low, high) = self.engine.store.root_bounds(int);
         let set = set.intersection(&IntSet::between(low.max(-LIMIT), high));
