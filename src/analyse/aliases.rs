@@ -30,7 +30,7 @@ struct Link {
     offset: i64,
 }
 
-/// Fills in the aliases, and gives the variables of each family matching domains.
+/// Finds the aliases from equations over two variables, and makes the domains of each root and its aliases match.
 pub fn find(problem: &mut Problem) {
     const MODEST: i64 = 1 << 40;
     let is_modest = |variable: VarId| {

@@ -3,19 +3,21 @@
 use super::{Problem, Rule};
 use crate::model::VarId;
 
-/// The work for each edge: a small graph is searched thoroughly, and a large one in time that is linear.
+/// The work allowed for each edge: `THOROUGH` until that comes to `MOST_THOROUGH_WORK`, plus `CURSORY`. So a small
+/// graph is searched thoroughly, and a large one in linear time.
 const THOROUGH: usize = 200;
 const MOST_THOROUGH_WORK: usize = 1_000_000;
 const CURSORY: usize = 10;
 
 pub struct Graph {
-    /// Rising.
+    /// Each variable's neighbours, in rising order.
     pub neighbours: Vec<Vec<VarId>>,
     work_left: usize,
 }
 
 impl Graph {
-    /// Who must differ from whom, by `!=` alone. `None` if cliques are of no use: there is no `!=`, or no variable has a third value.
+    /// The graph whose edges are the plain `a != b` rules. `None` if cliques are of no use: there is no such rule, or
+    /// no variable has more than two values.
     pub fn of(problem: &Problem) -> Option<Graph> {
         problem.variables.iter().find(|variable| problem.domains[**variable].size() > 2)?;
         let edges = problem
@@ -62,7 +64,8 @@ impl Graph {
         clique
     }
 
-    /// Cliques, rising, until each edge is in one or the work runs out. `is_seed` is asked of a variable and its degree.
+    /// A greedy edge cover: cliques, each sorted, until every edge is in one or the work runs out. Cliques are grown
+    /// only from the variables for which `is_seed(variable, degree)` holds.
     pub fn cover(&mut self, is_seed: impl Fn(VarId, usize) -> bool) -> Vec<Vec<VarId>> {
         let mut is_covered: Vec<Vec<bool>> = self.neighbours.iter().map(|list| vec![false; list.len()]).collect();
         let mut cliques = Vec::new();
@@ -87,8 +90,8 @@ impl Graph {
     }
 }
 
-/// Adds a `Distinct` for each clique that needs all its values, so that "each value goes somewhere" follows however
-/// the puzzle was spelled.
+/// Adds a redundant `Distinct` for each clique of `!=` that has no more values than members. Searchers can then infer
+/// that each value is taken by some member, however the puzzle was written.
 pub fn add_tight_cliques(problem: &mut Problem) {
     let Some(mut graph) = Graph::of(problem) else { return };
     let size = |variable: VarId| problem.domains[variable].size();

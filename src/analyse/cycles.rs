@@ -1,4 +1,5 @@
-//! `x < y` and `y < x` over huge domains would be refuted one value at a time. Bellman and Ford see it at once.
+//! Refutes negative cycles of difference constraints, by the Bellman-Ford algorithm. Over huge domains, propagation
+//! would refute `x < y` and `y < x` only one value at a time.
 
 use super::{Problem, Rule};
 use crate::model::VarId;
@@ -6,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// Propagation gets through a narrower domain soon enough.
 const WIDE: u64 = 10_000;
-/// Bellman and Ford are quadratic, so they give up after a fraction of a second.
+/// The algorithm is quadratic, so it gives up after this many steps, a fraction of a second.
 const MOST_STEPS: usize = 20_000_000;
 
 /// `to <= from + gap`.

@@ -1,4 +1,5 @@
-//! Variables that an equation gives in terms of earlier ones, such as a total. They are no choice.
+//! Variables that an equation defines in terms of earlier ones, such as a total. A search can compute these instead of
+//! choosing them.
 
 use super::{Problem, Rule};
 use crate::model::{TermId, VarId};
@@ -10,7 +11,8 @@ pub struct Definition {
     pub constant: i128,
 }
 
-/// In order of variable. One that must differ from others is left a choice, since swaps keep that and sums do not.
+/// The definitions, in order of variable. A member of an `all_different` is never treated as defined: local search
+/// keeps that rule true by swapping values, which it cannot do with a computed variable.
 pub fn definitions(problem: &Problem) -> Vec<Definition> {
     let terms = &problem.model.terms;
     let mut newest: Vec<Option<VarId>> = Vec::with_capacity(terms.count());

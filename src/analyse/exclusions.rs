@@ -4,10 +4,11 @@ use super::cliques::Graph;
 use super::{Problem, Rule};
 use crate::model::{Node, TermId, VarId};
 
-/// A set is grown from a truth and each of so many that it excludes, and the largest is kept.
+/// A set is grown from a truth together with each of up to this many truths that it excludes, and the largest result is
+/// kept.
 const MOST_PARTNERS: usize = 8;
 
-/// Cliques of three or more that between them cover most pairs, largest first.
+/// At-most-one sets of three truths or more, which between them cover most exclusive pairs. Largest first.
 pub fn exclusive_sets(problem: &Problem) -> Vec<Vec<VarId>> {
     let Some(mut graph) = graph_of(problem) else { return Vec::new() };
     let mut sets = graph.cover(|_, _| true);
@@ -16,7 +17,7 @@ pub fn exclusive_sets(problem: &Problem) -> Vec<Vec<VarId>> {
     sets
 }
 
-/// Such sets with no truth in two of them.
+/// Disjoint at-most-one sets, found greedily.
 pub fn exclusive_partition(problem: &Problem) -> Vec<Vec<VarId>> {
     let Some(mut graph) = graph_of(problem) else { return Vec::new() };
     let mut order = problem.variables.clone();

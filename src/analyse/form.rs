@@ -13,7 +13,7 @@ pub struct LinearForm {
 }
 
 impl LinearForm {
-    /// `None` if a factor or the constant is too large.
+    /// Flattens a weighted sum of terms. `None` if a factor or the constant is too large.
     pub fn of(terms: &Terms, parts: &[(i128, TermId)]) -> Option<LinearForm> {
         let fits = |number: &i128| number.abs() <= 2 * LARGEST;
         // Newest first: a term that is reached by many paths is opened once, with all its factors added up.

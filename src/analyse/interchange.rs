@@ -1,4 +1,4 @@
-//! Values that are mere labels: any solution with them swapped about is another.
+//! Detects interchangeable values: values that are mere labels, so that permuting them turns any solution into another.
 
 use super::cliques::Graph;
 use super::relabelling::{named_value, treats_values_alike};
@@ -8,7 +8,7 @@ use crate::model::{Gather, Member, Node, Relation, TermId, Terms, VarId};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// With more values, a clause for each is dearer than the symmetry that they remove.
+/// With more values, the clauses that break the symmetry cost more than they save.
 const MOST_VALUES: u64 = 1000;
 /// Testing whether named values are treated alike reads every term three times, for each family.
 const MOST_TERMS_RELABELLED: usize = 300_000;
@@ -17,19 +17,19 @@ const MOST_CLIQUE_SEEDS: usize = 500;
 
 /// Variables whose common values can be permuted freely.
 pub struct Interchange {
-    /// The visible ones: a clique first, then the best connected.
+    /// The visible variables: a clique of `!=` first, and then the rest by falling degree.
     pub variables: Vec<VarId>,
-    /// How many at the start must all differ. At least 1.
+    /// The size of the clique at the start of `variables`. At least 1.
     pub clique: usize,
-    /// Rising.
+    /// The common values, in the order in which they are to be first used. `interchanges` gives them in rising order.
     pub values: Vec<i64>,
 }
 
 struct Survey<'t> {
     terms: &'t Terms,
-    /// Variables that are compared with each other.
+    /// The *families*: variables that are compared with each other, and so must have their values permuted together.
     sets: UnionFind,
-    /// Variables whose value matters in itself.
+    /// Variables whose numeric value matters, as in arithmetic, which rules out symmetry for their family.
     is_pinned: Vec<bool>,
     /// Variables that are compared with constants.
     has_named_values: Vec<bool>,
@@ -95,7 +95,8 @@ impl Survey<'_> {
         }
     }
 
-    /// The variables of a cost that is their maximum. Using the least labels first can only lower that.
+    /// If the cost is the maximum of some variables, those variables. They may still be interchangeable, since
+    /// relabelling a solution to use the least values can only lower that cost.
     fn maximised(&self, cost: TermId) -> Option<Vec<VarId>> {
         let [(1.., only)] =
             *LinearForm::of(self.terms, &[(1, cost)]).filter(|_| !self.terms.bounds(cost).partial)?.parts
@@ -107,7 +108,8 @@ impl Survey<'_> {
     }
 }
 
-/// With a `cost`, some best solution uses the values of each interchange in rising order.
+/// Finds the families of variables with interchangeable values. With a `cost`, some optimal solution uses the values of
+/// each in rising order.
 pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange> {
     let count = problem.domains.len();
     let mut survey = Survey {

@@ -1,4 +1,4 @@
-//! The normal form that the fast searchers start from, and the structure that they can use.
+//! Presolve: the normal form that the searchers start from, and the detection of structure that they can use.
 
 mod aliases;
 mod cliques;
@@ -34,14 +34,15 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Problem {
     pub model: Arc<Model>,
-    /// Visible ones first.
+    /// The problem's variables, the visible ones first.
     pub variables: Vec<VarId>,
     pub rules: Vec<Rule>,
-    /// For every variable of the model. What a constraint says of one variable alone is here, not in `rules`.
+    /// The domain of every variable of the model. Constraints on a single variable are mostly folded in here, and are
+    /// then not in `rules`.
     pub domains: Arc<Vec<IntSet>>,
-    /// For every variable of the model. The rules imply these, so a searcher may ignore them.
+    /// The alias of every variable of the model. The rules imply the aliases, so a searcher may ignore them.
     pub aliases: Arc<Vec<Alias>>,
-    /// There is no solution, and the rest means nothing.
+    /// Whether analysis has shown that there is no solution. The other fields then mean nothing.
     pub is_contradictory: bool,
 }
 
@@ -53,7 +54,7 @@ pub enum Rule {
     Distinct(Vec<(VarId, i64)>),
     /// `low <= sum of factor * term <= high`. No term is a sum, or ever undefined.
     Linear { parts: Vec<(i128, TermId)>, low: i128, high: i128 },
-    /// The truth has this value.
+    /// Any other constraint: a truth, and the value that it must have.
     Other(TermId, bool),
 }
 
@@ -88,7 +89,7 @@ impl Problem {
         }
     }
 
-    /// With no variable and no rule, for a part to be built on.
+    /// A copy with no variable and no rule, from which to build a subproblem.
     pub fn emptied(&self) -> Problem {
         let model = self.model.clone();
         let domains = self.domains.clone();
@@ -96,7 +97,7 @@ impl Problem {
         Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false }
     }
 
-    /// The same rules, with the variables held to a cube. Aliases no longer have matching domains.
+    /// The same rules, with the domains restricted to a cube. An alias's domain may then no longer match its root's.
     pub fn within(&self, cube: &Cube) -> Problem {
         let mut problem = self.clone();
         for (variable, set) in cube {
@@ -105,8 +106,8 @@ impl Problem {
         problem
     }
 
-    /// The same with `cost <= bound`, for a cost that is a sum or a maximum. `None` too if that empties a domain.
-    /// Aliases may no longer have matching domains.
+    /// The problem with `cost <= bound` added, for a cost that is a sum or a maximum. `None` if the bound cannot be
+    /// stated, or empties a domain. An alias's domain may then no longer match its root's.
     pub fn at_most(&self, cost: TermId, bound: i128) -> Option<Problem> {
         let terms = &self.model.terms;
         let LinearForm { parts, constant } =

@@ -13,13 +13,15 @@ const MOST_TESTS: usize = 20_000_000;
 
 /// A domain with more values could come out with too many holes to be worth having.
 const MOST_VALUES_TESTED: u64 = 100_000;
-/// Striking is quadratic in one `all_different`, so past this it is left to the search.
+/// `strike_fixed_values` is quadratic in the size of an `all_different`, so one that needs more removals than this is
+/// left to the search.
 const MOST_STRIKES: usize = 1_000_000;
 
 struct Normaliser<'m> {
     terms: &'m Terms,
     problem: Problem,
-    /// Gathered first, since taking them from a domain one at a time would be quadratic.
+    /// The ranges to remove from each domain. They are removed together at the end, since one at a time would be
+    /// quadratic.
     excluded: FxHashMap<VarId, Vec<(i64, i64)>>,
     scratch: Vec<i128>,
     tests_left: usize,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 type Signature = Vec<(VarId, i128)>;
 
 pub fn is_mirror_symmetric(problem: &Problem) -> bool {
-    // A value `v` goes to `ends - v`.
+    // The reflection maps a value `v` to `ends - v`.
     let ends =
         |variable: VarId| i128::from(problem.domains[variable].min()) + i128::from(problem.domains[variable].max());
     let is_symmetric =
@@ -17,7 +17,7 @@ pub fn is_mirror_symmetric(problem: &Problem) -> bool {
         return false;
     }
     let terms = &problem.model.terms;
-    // A sum of variables goes to this, less itself.
+    // The reflection maps a sum of variables `s` to `sum_ends - s`.
     let sum_ends = |parts: &[(i128, TermId)]| {
         parts.iter().try_fold(0i128, |total, (factor, term)| {
             total.checked_add(factor.checked_mul(ends(terms.as_variable(*term)?))?)

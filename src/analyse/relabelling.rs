@@ -1,4 +1,5 @@
-//! Whether rules that name values, such as a limit for each bin, say the same of every value.
+//! Tests whether rules that compare variables with constants, such as a limit for each bin, treat every value alike, so
+//! that the values are still interchangeable.
 
 use super::{Problem, Rule};
 use crate::model::{Arithmetic, Gather, IntSet, Node, Relation, TermId, Terms, VarId};
@@ -15,11 +16,11 @@ enum Head {
     Gather(Gather),
     Compare(Relation),
     Within(Arc<IntSet>),
-    /// Equal to no other term.
+    /// A kind of term that is not analysed, and so is taken to equal no other term.
     Itself(TermId),
 }
 
-/// Numbers terms so that two have one number only if they are equal but for the order of their operands.
+/// Value numbering: two terms get the same number only if they are equal up to the order of commutative operands.
 #[derive(Default)]
 struct Numbering(FxHashMap<(Head, Vec<(i128, usize)>), usize>);
 
@@ -30,7 +31,8 @@ pub fn named_value(terms: &Terms, term: TermId) -> Option<(VarId, i128, Relation
 }
 
 impl Numbering {
-    /// The number of each term once the values of some variables are renamed. A term that names none keeps its index.
+    /// The number of each term after `rename` is applied to the constants that the `is_renamed` variables are compared
+    /// with. A term that contains no such comparison keeps its own index as its number.
     fn of(&mut self, terms: &Terms, is_renamed: &[bool], rename: impl Fn(i128) -> i128) -> Vec<usize> {
         let mut numbers: Vec<usize> = Vec::with_capacity(terms.count());
         for term in terms.ids() {
@@ -70,8 +72,8 @@ fn key_of(term: TermId, node: &Node, mut operands: Vec<(i128, usize)>) -> (Head,
     (head, operands)
 }
 
-/// Whether every permutation of the family's common values leaves the rules and the cost as they are. The family is
-/// read only by naming values and by comparing its members with each other.
+/// Whether every permutation of the family's common values leaves the rules and the cost unchanged. The family's
+/// variables must occur only in `==` and `!=` with constants, and in comparisons of equality with each other.
 pub fn treats_values_alike(problem: &Problem, family: &[VarId], cost: Option<TermId>) -> bool {
     let terms = &problem.model.terms;
     let values: Vec<i128> = problem.domains[family[0]].values().map(i128::from).collect();
@@ -80,7 +82,7 @@ pub fn treats_values_alike(problem: &Problem, family: &[VarId], cost: Option<Ter
         is_renamed[*variable] = true;
     }
     let mut numbering = Numbering::default();
-    // Moving the first so many values round by one place.
+    // The rules and the cost, in canonical form, after the first `moved` values are rotated by one place.
     let mut image = |moved: usize| {
         let rename = |value| values[..moved].binary_search(&value).map_or(value, |place| values[(place + 1) % moved]);
         let numbers = numbering.of(terms, &is_renamed, rename);

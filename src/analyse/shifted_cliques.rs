@@ -6,7 +6,7 @@ use crate::model::VarId;
 /// Fewer rules, or a smaller clique, cost little as they are.
 const FEWEST_RULES: usize = if cfg!(test) { 3 } else { 20_000 };
 const FEWEST_MEMBERS: usize = if cfg!(test) { 3 } else { 50 };
-/// The look-ups for each rule, which keeps the time linear.
+/// The most look-ups for each rule of the problem, which keeps the time linear.
 const LOOKS_FOR_EACH: usize = 3;
 /// With larger offsets, a member's value might leave the range of a variable.
 const MODEST: i64 = 1 << 30;

@@ -8,9 +8,9 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Support {
-    /// Rising, and padded with `NONE`.
+    /// The term's variables in rising order, padded with `NONE`.
     variables: [u32; 2],
-    /// Above `MOST_STEPS` also if there are more variables.
+    /// The steps that evaluating the term takes. It is set above `MOST_STEPS` if the term has more than two variables.
     steps: u8,
 }
 
@@ -28,7 +28,7 @@ impl Supports {
                 longest = longest.max(operand.steps);
                 support.steps = support.steps.saturating_add(operand.steps);
             });
-            // Only one option is ever looked at.
+            // Evaluating an element term reads only one of its options.
             if let Node::Element(key, _) = terms[term] {
                 support.steps = supports[key.index()].steps.saturating_add(longest).saturating_add(1);
             }

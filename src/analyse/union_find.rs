@@ -7,7 +7,7 @@ impl UnionFind {
         UnionFind((0..count).collect())
     }
 
-    /// The least member of the set.
+    /// The representative of a member's set, which is its least member.
     pub fn root(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];
