@@ -1,4 +1,5 @@
-//! From a broken rule, or the cost, down to a variable that could make it better.
+//! Chooses a variable to move, by a random walk from a broken rule, or from the cost, down through operands that could
+//! improve it. Moves that are aimed like this are far likelier to help than moves on a random variable.
 
 use super::InvariantGraph;
 use super::gate::{Edge, Gate};
@@ -6,11 +7,11 @@ use crate::model::{Gather, Node as Term, VarId};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-/// Operands that are drawn at random before the rest are looked at in turn.
+/// How many operands are drawn at random, in search of one that can help, before all are scanned in turn.
 const DRAWS: usize = 4;
 const LONGEST_SCAN: usize = 1000;
 
-/// A variable, and by how much it should change; 0 if there is no telling.
+/// A variable, and the change in its value that would help, or 0 if that is unknown.
 pub type Suspect = (VarId, i64);
 
 impl InvariantGraph {
@@ -22,7 +23,8 @@ impl InvariantGraph {
         self.blame(self.cost?, -1, random)
     }
 
-    /// `wish` is the change that is wanted of the node.
+    /// Walks from the node at `place` down to a variable. `wish` is the change that is wanted in the node's value, and
+    /// is translated at each step into a change of the chosen operand.
     fn blame(&mut self, mut place: usize, mut wish: i64, random: &mut impl Rng) -> Option<Suspect> {
         while !self.operands[place].is_empty() {
             let wish_of_input = self.wish_of_input(place, wish, random);
@@ -59,7 +61,7 @@ impl InvariantGraph {
         }
     }
 
-    /// An operand that can do something towards the wish.
+    /// A random operand that can move the node's input in the direction of `wish`.
     fn pick(&mut self, place: usize, wish: i64, random: &mut impl Rng) -> Option<Edge> {
         let node = &self.nodes[place];
         let can_help = |edge: &&Edge| {
@@ -77,7 +79,8 @@ impl InvariantGraph {
                 }
         };
         let edges = &self.operands[place];
-        // An equation with uneven factors is seldom met by chance.
+        // An equation with uneven factors is seldom met by chance, so prefer an operand for which a step of 1 meets it
+        // exactly.
         if matches!(node.gate, Gate::Distance { low, high } if low == high)
             && wish.unsigned_abs() > 1
             && edges.len() <= LONGEST_SCAN

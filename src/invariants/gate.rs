@@ -3,44 +3,49 @@
 use crate::model::TermId;
 use std::ops::Range;
 
-/// An undefined number, and an entry of a table that has not been needed yet.
+/// `NO_VALUE` is the value of an undefined number. `UNFILLED` marks a table entry that has not been computed yet.
 pub const NO_VALUE: i64 = i64::MIN;
 pub const UNFILLED: i64 = i64::MAX;
 
 #[derive(Clone, Copy)]
 pub enum Gate {
-    /// Also a variable, whose input is set from outside.
+    /// The value is the input. A variable is a `Sum` too, whose input may be set from outside.
     Sum,
-    /// A variable whose askers for a value are at `first + value`. A change wakes those of two values, not of all.
+    /// A variable that is compared with constants. Its `Answer` nodes for a value are at `askers[first + value]`, so a
+    /// change wakes only those of the old and the new value.
     Asked {
         first: i64,
     },
-    /// Whether a variable has a value, or lacks it. Its input is 1 if it has.
+    /// `variable == value`, or without `is_equal`, `variable != value`. The input is 1 if the variable has the value.
     Answer {
         value: i64,
         is_equal: bool,
     },
+    /// 1 if the input is in `low..=high`, and otherwise 0; without `inside`, the opposite.
     Between {
         low: i64,
         high: i64,
         inside: bool,
     },
+    /// How far the input lies outside `low..=high`.
     Distance {
         low: i64,
         high: i64,
     },
-    /// The nearest value to its input.
+    /// The value in `low..=high` that is nearest to the input.
     Clamp {
         low: i64,
         high: i64,
     },
     Abs,
     Product(u32, u32),
-    /// Any term over one or two small variables. Its input is the place of their values in the tables.
+    /// Any term over one or two small variables, looked up in a table that is filled on demand. The input is the index
+    /// of the entry.
     Table(TermId),
-    /// How many operands repeat another's value. The factor of an edge is the place of the tally for the value 0.
+    /// How many operands repeat another's value: the violation of an `all_different`. An edge's `factor` plus its
+    /// operand's value is an index into `tallies`.
     Repeats,
-    /// Worked out afresh from its operands.
+    /// Any other term, which is evaluated afresh from its operands.
     General {
         term: TermId,
         work: u32,

@@ -1,5 +1,8 @@
-//! A problem under one full assignment: the value of every term, and by how much each rule is broken. A change of a
-//! few variables costs only what it reaches, and can be taken back.
+//! The invariant graph of constraint-based local search (Van Hentenryck and Michel, 2005). Under one full assignment,
+//! it holds the value of every term and the violation of every rule.
+//!
+//! A move is `set` for each changed variable, then `settle`, and then `keep` or `undo`. Only the nodes that the change
+//! reaches are recomputed.
 
 mod blame;
 mod gate;
@@ -17,45 +20,48 @@ const NOT_BROKEN: u32 = u32::MAX;
 /// The nodes are the model's variables, then terms, then rules. The value of a rule is its violation.
 pub struct InvariantGraph {
     model: Arc<Model>,
-    /// The variables that have a choice, and that no others determine.
+    /// The variables that a move may change: those with more than one value that are neither aliases nor defined.
     pub inputs: Vec<VarId>,
     nodes: Vec<Node>,
-    /// What each node feeds, and what it is fed by.
+    /// The edges out of all the nodes, of which `Node::users` is one node's range. `operands` has the edges into each
+    /// node.
     users: Vec<Edge>,
     operands: Vec<Vec<Edge>>,
-    /// For some variables and each of their values, the nodes that ask whether it has that value.
+    /// For each value of each `Gate::Asked` variable, the `Gate::Answer` nodes that compare the variable with that
+    /// value.
     askers: Vec<Vec<u32>>,
-    /// By term.
+    /// The node of each term.
     places: Vec<u32>,
     /// The least and greatest value of each node.
     reach: Vec<(i64, i64)>,
     tables: Vec<i64>,
-    /// For each value of each `Gate::Repeats`, the members that have it.
+    /// For each value of each `Gate::Repeats`, the number of members that have it.
     tallies: Vec<u32>,
     first_rule: usize,
-    /// The last rules, which hold the cost below a bound.
+    /// The number of rules, at the end of `nodes`, that bound the cost.
     ceilings: usize,
     cost: Option<usize>,
 
-    /// The nodes to work out again, by depth.
+    /// The nodes to recompute, in buckets by depth, so that each comes after its operands. `waiting` is their number.
     agenda: Vec<Vec<u32>>,
     waiting: usize,
-    /// Since the last `keep` or `undo`.
+    /// The undo log: the changes since the last `keep` or `undo`.
     changes: Vec<Change>,
     moved_tallies: Vec<(usize, usize)>,
     added_penalty: f64,
 
-    /// By rule: what a unit of its violation adds to the penalty, and its place in `broken`.
+    /// For each rule, what one unit of its violation adds to the penalty. `broken_places` has its index in `broken`.
     pub weights: Vec<f64>,
     broken_places: Vec<u32>,
-    /// By rule: the units that being broken at all counts for. An equation missed by a cent is hardly nearer to being met.
+    /// For each rule, the extra units of violation that it is charged for being broken at all. An equation with large
+    /// factors that is missed by 1 is hardly nearer to being met than one that is missed by a whole step.
     surcharges: Vec<f64>,
     broken: Vec<u32>,
-    /// In the steps of one edge, for the caller to take.
+    /// The work done since the caller last took it, in steps along one edge.
     pub work: usize,
 }
 
-/// A node as it was.
+/// An entry of the undo log: a node's state before it was changed.
 struct Change {
     node: u32,
     input: i64,
@@ -86,18 +92,18 @@ impl InvariantGraph {
         self.added_penalty
     }
 
-    /// The rules that those changes have made worse.
+    /// The rules whose violation has grown since the last `keep` or `undo`.
     pub fn worsened(&self) -> impl Iterator<Item = usize> {
         let worse = self.changes.iter().filter(|change| self.nodes[change.node as usize].value > change.value);
         worse.filter_map(|change| (change.node as usize).checked_sub(self.first_rule))
     }
 
-    /// Whether they have broken a rule that held.
+    /// Whether the changes since the last `keep` or `undo` have broken a rule that held.
     pub fn breaks_another(&self) -> bool {
         self.worsened().any(|rule| self.broken_places[rule] == NOT_BROKEN && self.violation(rule) > 0)
     }
 
-    /// For one of the inputs, and a value in its domain. Takes effect with `settle`.
+    /// Sets one of the `inputs` to a value in its domain. The change takes effect with `settle`.
     #[inline]
     pub fn set(&mut self, variable: VarId, value: i64) {
         self.wake(variable as u32).input = value;
@@ -149,7 +155,7 @@ impl InvariantGraph {
         self.added_penalty = 0.0;
     }
 
-    /// Sets the inputs as in an assignment, for good.
+    /// Sets every input to its value in an assignment, and keeps the result.
     pub fn load(&mut self, assignment: &[i64]) {
         for place in 0..self.inputs.len() {
             let variable = self.inputs[place];
@@ -162,7 +168,8 @@ impl InvariantGraph {
         self.keep();
     }
 
-    /// From now on a higher cost breaks a rule, if the graph was made with ceilings.
+    /// From now on a cost above `highest` breaks a rule. This has no effect unless the graph was made with
+    /// `Cost::Limited`.
     pub fn limit_cost(&mut self, highest: i64) {
         for node in self.nodes.len() - self.ceilings..self.nodes.len() {
             self.wake(node as u32).gate = Gate::Distance { low: i64::MIN, high: highest };
@@ -254,7 +261,7 @@ impl InvariantGraph {
         }
     }
 
-    /// Straight from the variables, for a term that is shallow.
+    /// Evaluates a term recursively from its variables, without using other nodes. The term must be shallow.
     fn evaluate(&self, terms: &Terms, term: TermId) -> i128 {
         let operand: &dyn Fn(TermId) -> i128 = &|operand| self.evaluate(terms, operand);
         value_of(&terms[term], operand, |variable| self.value(variable))

@@ -8,13 +8,14 @@ use crate::model::{Arithmetic, Gather, Member, Node as Term, Relation, TermId, V
 /// No value, and no sum of a gate, is further from zero, so the difference of two fits.
 const LARGEST: i128 = 1 << 61;
 const MOST_NODES: usize = 3_000_000;
-/// The values of a variable with askers, the entries of one table, and the entries of all tables and tallies.
+/// Size limits: the range of a `Gate::Asked` variable, the entries of one table, and the entries of all the tables or
+/// of all the tallies.
 const WIDEST_ASKED: i64 = 4096;
 const LARGEST_TABLE: i128 = 1 << 14;
 const MOST_ENTRIES: usize = 8_000_000;
 const UNWIRED: u32 = u32::MAX;
 
-/// What a graph does about the cost.
+/// How the graph treats the cost.
 #[derive(Clone, Copy)]
 pub enum Cost {
     Ignored,
@@ -38,7 +39,7 @@ struct Wirer<'p> {
 }
 
 impl InvariantGraph {
-    /// With each input at its least value. `None` if the problem or some number in it is too large.
+    /// Builds the graph, with each input at its least value. `None` if the problem, or some number in it, is too large.
     pub fn new(problem: &Problem, cost: Cost, definitions: &[Definition]) -> Option<InvariantGraph> {
         let terms = &problem.model.terms;
         if problem.rules.len() > MOST_NODES {
@@ -94,7 +95,7 @@ fn fitted(number: i128) -> Option<i64> {
 }
 
 impl Wirer<'_> {
-    /// Its input starts as `constant` and what its edges bring.
+    /// Adds a node and returns its index. Its input starts as `constant` plus the contributions of its edges.
     fn add(&mut self, gate: Gate, edges: Vec<Edge>, constant: i64, reach: (i64, i64)) -> u32 {
         let graph = &mut self.graph;
         let mut input = constant;
@@ -130,7 +131,8 @@ impl Wirer<'_> {
         Some(())
     }
 
-    /// The variable keeps to its domain, and its equation stays a rule, which is broken where that is too narrow.
+    /// Computes a defined variable from its equation, clamped to its domain. The equation stays a rule, which is broken
+    /// whenever the clamping takes effect.
     fn define(&mut self, Definition { variable, parts, constant }: &Definition) -> Option<()> {
         let (least, greatest) = LinearForm::reach(parts, &self.problem.model.terms)?;
         fitted(least).and(fitted(greatest))?;
@@ -141,7 +143,7 @@ impl Wirer<'_> {
         Some(())
     }
 
-    /// For a variable that nothing reads yet.
+    /// Makes a variable follow another node, as `factor * node + offset`. No node may have read the variable yet.
     fn feed(&mut self, variable: VarId, edge: Edge, offset: i64) {
         let Node { value, depth, .. } = self.graph.nodes[edge.node as usize];
         let node = &mut self.graph.nodes[variable];
@@ -232,7 +234,7 @@ impl Wirer<'_> {
         Some((Gate::Table(term), edges, first))
     }
 
-    /// A truth that says only whether a sum is in a range.
+    /// Reads a truth as a test of whether a weighted sum of nodes lies in a range, if it is one.
     fn range(&mut self, term: TermId) -> Option<Range> {
         let terms = &self.problem.model.terms;
         let is_total = |term: &TermId| !terms.bounds(*term).partial;
@@ -267,7 +269,8 @@ impl Wirer<'_> {
         Some(self.add(Gate::Repeats, edges, 0, (0, members.len() as i64)))
     }
 
-    /// The edges of a `Gate::Repeats`, from those whose factors are what is added to each member.
+    /// Allocates the tallies of a `Gate::Repeats`. Each edge's factor comes in as the member's offset, and goes out as
+    /// the index of its tally for the value 0.
     fn tallied(&mut self, mut edges: Vec<Edge>) -> Option<Vec<Edge>> {
         let graph = &mut self.graph;
         let low = edges.iter().map(|edge| graph.reach[edge.node as usize].0 + edge.factor).min()?;
@@ -321,7 +324,8 @@ impl Wirer<'_> {
         }
     }
 
-    /// Each starts with the weight that makes a step of a typical operand count as one.
+    /// Adds a node for each rule. Its first weight is the inverse of its typical factor, so that changing a typical
+    /// operand by 1 changes the penalty by about 1.
     fn add_rules(&mut self, rules: Vec<(Gate, Vec<Edge>)>) {
         self.graph.first_rule = self.graph.nodes.len();
         for (gate, edges) in rules {
@@ -336,7 +340,7 @@ impl Wirer<'_> {
         self.graph.keep();
     }
 
-    /// The mean size of the factors, looking through a lone sum.
+    /// The mean magnitude of the edges' factors. If the only edge comes from a sum, that sum's edges are used instead.
     fn step(&self, edges: &[Edge]) -> f64 {
         let edges = match *edges {
             [only] if matches!(self.graph.nodes[only.node as usize].gate, Gate::Sum) => {
@@ -347,7 +351,7 @@ impl Wirer<'_> {
         (edges.iter().map(|edge| edge.factor.abs() as f64).sum::<f64>() / edges.len().max(1) as f64).max(1.0)
     }
 
-    /// Turns the edges round.
+    /// Builds the edges from each node to its users, and drops the inputs that are fixed or computed.
     fn finish(self) -> InvariantGraph {
         let mut graph = self.graph;
         let InvariantGraph { nodes, operands, users, reach, inputs, .. } = &mut graph;
