@@ -1,7 +1,8 @@
-//! Optimises the ranks one after another, each with the earlier ones held at their best.
+//! Lexicographic optimisation. The objectives, or *ranks*, are optimised one after another, each with the earlier ones
+//! held at their best.
 //!
-//! A proof may take far longer than a person waits. So whenever a rank has stopped getting better, the next has a turn
-//! with the earlier ones held where they stand. If they are optimal there, none of that work is lost.
+//! A proof may take far longer than a person waits. So whenever a rank has stopped improving, the next has a turn with
+//! the earlier ones held at their present costs. If those turn out to be optimal, none of that work is lost.
 
 use super::{Event, Frontier, Mode, Report, Settings, Task, guess};
 use crate::analyse::Problem;
@@ -17,9 +18,9 @@ pub struct Ranks {
     model: Arc<Model>,
     settings: Settings,
     check: FinalCheck,
-    /// The tasks of the part, unless the whole is searched.
+    /// If only a part of the search space is searched, its tasks.
     part: Option<Vec<Task>>,
-    /// Of consecutive ranks. The first is open, or else the search is over.
+    /// A search for each of some consecutive ranks. The first is not yet proved, unless the whole search is over.
     stages: Vec<Stage>,
     /// The stage whose turn it is, the work left in that turn, and the first rank that the turn has improved.
     turn: usize,
@@ -27,7 +28,7 @@ pub struct Ranks {
     improved_rank: Option<usize>,
     best: Option<Found>,
     improvements: BigUint,
-    /// The solutions that the caller has not had, and the last that it has.
+    /// The solutions that the caller has not received. `given` is the last that it has, which the event borrows.
     outbox: VecDeque<Found>,
     given: Found,
     retired: Statistics,
@@ -47,7 +48,7 @@ struct Stage {
 }
 
 impl Ranks {
-    /// `problem` is that of the whole model.
+    /// `problem` must be made from the whole model.
     pub fn new(problem: Problem, settings: &Settings) -> Ranks {
         let model = problem.model.clone();
         let resume = settings.resume.clone().unwrap_or_default();
@@ -68,7 +69,7 @@ impl Ranks {
             is_over: false,
         };
         if let Some(best) = resume.best {
-            // It is given again, but is no new improvement.
+            // The checkpoint's best solution is reported again, but must not count as a new improvement.
             ranks.improvements = ranks.improvements.max(1u8.into()) - 1u8;
             ranks.take(best).expect("a frontier holds a solution");
         }
@@ -141,7 +142,7 @@ impl Ranks {
         Ok(())
     }
 
-    /// Takes the solutions of the stage in hand, and says whether it is done.
+    /// Takes the solutions of the stage whose turn it is, and says whether that stage is done.
     fn collect(&mut self) -> Result<bool> {
         loop {
             let assignment = match self.stages[self.turn].portfolio.next_event() {
@@ -174,7 +175,8 @@ impl Ranks {
         }
     }
 
-    /// A rank has got better, so the stages after it were held to the wrong cost.
+    /// Goes back to the stage of a rank that has improved, and drops the later stages, which held that rank to its old
+    /// cost.
     fn return_to(&mut self, rank: usize) {
         self.turn = rank.saturating_sub(self.stages[0].rank).min(self.turn);
         for stage in self.stages.split_off(self.turn + 1) {

@@ -1,11 +1,11 @@
-//! What a puzzle hands out: the values that one instance about one variable settles.
+//! The clues that a puzzle gives outright: values that a single instance over a single variable fixes.
 
 use crate::model::{Cone, Model};
 
-/// A wider domain is not gone through.
+/// A variable with more values is not tested.
 const MOST_VALUES: usize = 10_000;
 
-/// By variable.
+/// For each variable, the value that such a clue gives it, if any.
 pub fn handed_out(model: &Model) -> Vec<Option<i64>> {
     let mut given = vec![None; model.variable_count()];
     let mut scratch = Vec::new();

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 pub struct Counter {
-    /// That of the part in hand.
+    /// The search of the part that is being counted.
     pub portfolio: Portfolio,
     factors: Factors,
 }
@@ -54,9 +54,10 @@ impl Counter {
 
 struct Factors {
     settings: Settings,
-    /// Those not yet begun. The largest is first, and so is counted last.
+    /// The parts that are not yet begun, as a stack. The largest is at the bottom, and so is counted last.
     parts: Vec<Problem>,
-    /// How often each factor comes, since multiplying by a million of them in turn is quadratic.
+    /// The factors of the count so far, each with its exponent. Multiplying by a million factors in turn would be
+    /// quadratic.
     powers: BTreeMap<BigUint, u64>,
     /// The work on the lesser parts that are done.
     statistics: Statistics,
@@ -99,14 +100,16 @@ impl Factors {
         Portfolio::new(part, Mode::Count, self.settings.clone(), factor)
     }
 
-    /// The parts share one allowance, so that many small ones do not add up to a long wait.
+    /// Charges work to `Settings::most_work`, which all the parts share, so that many small ones do not add up to a
+    /// long wait.
     fn spend(&mut self, work: usize) {
         if let Some(most) = &mut self.settings.most_work {
             *most = most.saturating_sub(work as u64);
         }
     }
 
-    /// Takes the last report on a lesser part. Says whether there is any point in going on.
+    /// Multiplies in the count of a lesser part, from its final report. Returns false if there is no point in going on:
+    /// the count is 0, or the search was stopped or is out of work.
     fn multiply(&mut self, part: &Report) -> bool {
         let goes_on = part.is_exhaustive && part.count > BigUint::ZERO && self.settings.most_work != Some(0);
         if goes_on {
@@ -116,7 +119,7 @@ impl Factors {
         goes_on
     }
 
-    /// The report on the whole problem, given that on the part in hand.
+    /// The report on the whole problem, given the report on the part that is being counted.
     fn whole(&self, mut part: Report) -> Report {
         part.statistics += self.statistics;
         if !self.is_on_lesser_part() {

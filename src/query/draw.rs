@@ -1,5 +1,5 @@
-//! Solutions at random. A search with shuffled values still favours what is quick to find, such as a tiny loop. So each
-//! variable in turn is given a random value, which it keeps if a solution is soon found for that.
+//! Draws random solutions. A search with shuffled values still favours those that are quick to find, such as a tiny
+//! loop. So each variable in turn is given a random value, which it keeps if a solution with that value is soon found.
 
 use super::Settings;
 use super::selection::Allowance;

@@ -1,5 +1,5 @@
-//! The values that each variable takes in some solution. Each solution found vouches for a value of every variable,
-//! so few need a search of their own.
+//! The values that each variable takes in some solution. Each solution that is found supports one value of every
+//! variable, so few values need a search of their own.
 
 use super::Settings;
 use super::selection::Allowance;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 const MOST_VALUES: u64 = 10_000_000;
 
 pub enum Forced {
-    /// By variable, in domain order. Empty for a hidden one.
+    /// For each variable, its possible values in domain order. Empty for a hidden variable.
     Values(Vec<Vec<i64>>),
     Unsatisfiable,
     Stopped,
@@ -26,7 +26,7 @@ pub fn forced(model: &Arc<Model>, settings: &Settings) -> Result<Forced> {
     if problem.is_contradictory {
         return Ok(Forced::Unsatisfiable);
     }
-    // Random choices make the solutions differ, so that each vouches for more.
+    // A seed makes the solutions differ more, so that each supports more new values.
     let mut lowering = Lowering::new(&problem, Some(0), settings.tuning);
     let mut allowance = Allowance { stop: &settings.stop, budget: Budget::UNLIMITED };
     match allowance.solve(&mut lowering.engine, &[]) {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 /// A guess that takes longer to mend is no help.
 const WORK_ON_MENDING: u64 = 20_000_000;
 
-/// The guess at its best if it is a solution, and otherwise a solution near it if one is soon found.
+/// If the guess is a solution, its best completion by hidden variables. Otherwise a solution near the guess, if one is
+/// soon found.
 pub fn first_solution(model: &Model, settings: &Settings) -> Option<Vec<i64>> {
     if model.guess.is_empty() {
         return None;

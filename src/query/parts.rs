@@ -10,8 +10,8 @@ use std::sync::Arc;
 const PIECES_IN_A_PART: usize = 48;
 const MOST_PIECES: usize = 200_000;
 
-/// The tasks of each part, unless it is stopped first. A count is cut within its largest independent part, so that the
-/// others stay factors.
+/// The tasks of each part, or `None` if stopped. A count is split only within its largest independent component, so
+/// that the other components stay factors of every part's count.
 pub fn parts(model: &Arc<Model>, mode: Mode, count: usize, settings: &Settings) -> Option<Vec<Vec<Task>>> {
     let mut problem = Problem::new(model.clone());
     let mut parts = vec![Vec::new(); count];
@@ -28,7 +28,7 @@ pub fn parts(model: &Arc<Model>, mode: Mode, count: usize, settings: &Settings) 
         _ => Vec::new(),
     };
     let (tasks, _) = symmetry::tasks(&problem, &interchanges, mode == Mode::Count);
-    // Dealing the pieces to and fro by size gives each part some of every size.
+    // The pieces are sorted by size, so dealing them out forwards and then backwards balances the parts.
     let pieces = split::cut(&problem, tasks, ((count - 1) * PIECES_IN_A_PART).min(MOST_PIECES), settings);
     for ((_, piece), part) in pieces.into_iter().zip((0..count).chain((0..count).rev()).cycle()) {
         parts[part].push(piece);

@@ -1,4 +1,5 @@
-//! Looks for a second solution while clues come and go. One engine serves every question, and keeps what it learns.
+//! Tests a puzzle for a second solution, a *rival*, as clues are removed and put back. One incremental engine serves
+//! every test, with a selector literal for each clue, and so keeps its nogoods.
 
 use super::Settings;
 use super::selection::Allowance;
@@ -13,10 +14,10 @@ use std::sync::Arc;
 pub struct Rival {
     full: Arc<Model>,
     lowering: Lowering,
-    /// The instances that always hold, and a switch for each of the others.
+    /// The instances that always hold. Each other instance is a clue, and has a selector literal in `switches`.
     rules: FxHashSet<TermId>,
     switches: FxHashMap<TermId, Fact>,
-    /// The switches that ruled a rival out the last time. As long as they are all on, there is none.
+    /// The selectors in the last unsatisfiable core. As long as they are all on, there is no second solution.
     proof: Option<Vec<Fact>>,
     stop: Stop,
 }
@@ -26,7 +27,8 @@ fn truths(model: &Model) -> impl Iterator<Item = TermId> {
 }
 
 impl Rival {
-    /// `full` has every clue, and `solution`. `blank` has no clue, and was made alongside it.
+    /// `full` is the puzzle with every clue, and `solution` solves it. `blank` is the puzzle with no clue, and must
+    /// share its term ids with `full`.
     pub fn new(full: &Arc<Model>, blank: &Model, solution: &[i64], settings: &Settings) -> Rival {
         let in_blank: FxHashSet<TermId> = truths(blank).collect();
         let (rules, clues): (Vec<_>, Vec<_>) =
@@ -50,7 +52,8 @@ impl Rival {
         Rival { full: full.clone(), lowering, rules, switches, proof: None, stop: settings.stop.clone() }
     }
 
-    /// Whether a model that was made alongside the full one is that with some clues left out, and no other change.
+    /// Whether `model` is the full puzzle with some clues left out, and no other change. It must share its term ids
+    /// with the full one.
     pub fn can_judge(&self, model: &Model) -> bool {
         let arrays = |model: &Model| {
             Vec::from_iter(model.arrays.iter().map(|array| (array.variables.clone(), array.domain.set.clone())))
@@ -62,7 +65,7 @@ impl Rival {
             && present.iter().all(|truth| self.rules.contains(truth) || self.switches.contains_key(truth))
     }
 
-    /// Whether such a model has another solution. `None` if it is stopped.
+    /// Whether a model that `can_judge` accepts has a second solution. `None` if stopped.
     pub fn exists_in(&mut self, model: &Model) -> Option<bool> {
         let on: Vec<Fact> = truths(model).filter_map(|truth| self.switches.get(&truth)).copied().collect();
         if self.proof.as_ref().is_some_and(|proof| proof.iter().all(|switch| on.contains(switch))) {

@@ -11,7 +11,8 @@ use crate::model::Model;
 use crate::portfolio::Portfolio;
 use std::sync::Arc;
 
-/// A step for a caller that blocks: short enough for a progress bar, and long enough to repay waking the threads.
+/// The work of one step, for a caller that blocks: short enough for a progress bar, and long enough to repay starting
+/// the threads.
 pub const STEP: u64 = 5_000_000;
 
 pub struct Search(Question);
@@ -36,7 +37,7 @@ impl Search {
         })
     }
 
-    /// The next event. Only where none is waiting does it search, for about `work`.
+    /// Returns the next event. If none is waiting, it first searches for about `work`.
     pub fn step(&mut self, work: u64) -> Result<Event<'_>> {
         self.advance(work)?;
         Ok(self.next_event())

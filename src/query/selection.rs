@@ -1,4 +1,5 @@
-//! An engine in which instances can be switched on and off, so that one search's nogoods serve the next.
+//! An engine with a selector literal for each instance. Instances are switched on by assumptions, so that one search's
+//! nogoods serve the next.
 
 use super::Settings;
 
@@ -17,7 +18,8 @@ pub struct Allowance<'s> {
 }
 
 impl Allowance<'_> {
-    /// `None` once the allowance is used up.
+    /// Whether the engine has a solution under the assumptions. `None` once the allowance is used up, or the engine has
+    /// outgrown its memory.
     pub fn solve(&mut self, engine: &mut Engine, assumptions: &[Fact]) -> Option<bool> {
         engine.assume(assumptions);
         self.budget.spend(assumptions.len());
@@ -32,7 +34,7 @@ impl Allowance<'_> {
 
 pub enum Trial {
     Holds,
-    /// These of the instances cannot hold together.
+    /// An unsatisfiable core: these of the instances cannot hold together.
     Clash(Vec<usize>),
 }
 
@@ -40,7 +42,8 @@ pub struct Selection {
     pub lowering: Lowering,
     model: Arc<Model>,
     switches: FxHashMap<usize, Fact>,
-    /// The work on one trial after which the relaxation is added, while it still may be.
+    /// The work on one trial after which the linear relaxation is added. `None` if it has been added, or does not suit
+    /// the model.
     before_relaxing: Option<u64>,
 }
 
@@ -73,7 +76,8 @@ impl Selection {
         })
     }
 
-    /// Sums that clash only when added up defeat the engine alone, so a trial that is not over soon gets the relaxation.
+    /// Solves under the selectors. The engine alone is slow to refute sums that are infeasible only in combination, so
+    /// the first trial that does not end soon adds the linear relaxation.
     fn solve(&mut self, switches: &[Fact], allowance: &mut Allowance<'_>) -> Option<bool> {
         if let Some(work) = self.before_relaxing {
             let granted = allowance.budget.left().min(work);
@@ -100,8 +104,12 @@ impl Selection {
         assignment
     }
 
-    /// Drops instances from a clash, the last first, until each that is left is needed. Says whether it got that far.
-    /// On finding that one is needed, `also_needed` may name others, given the solution that shows it.
+    /// Deletion-based MUS extraction: reduces `clash` to a minimal unsatisfiable subset. Each instance is left out in
+    /// turn, the last first. If the rest still clash, their core replaces `clash`; if not, the instance is needed.
+    /// Returns false if the allowance ran out first.
+    ///
+    /// When an instance proves to be needed, `also_needed` is called while the engine holds the solution that shows it,
+    /// and may mark other instances as needed too.
     pub fn extract_mus(
         &mut self,
         clash: &mut Vec<usize>,

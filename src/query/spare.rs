@@ -10,14 +10,15 @@ use rand::seq::SliceRandom;
 use std::sync::Arc;
 
 pub struct Spare {
-    /// Each can go alone. In file order.
+    /// The instances that can each be removed alone, with the solution still unique. In file order.
     pub alone: Vec<usize>,
-    /// These can all go, and then no other can.
+    /// A maximal set of instances that can all be removed together.
     pub together: Vec<usize>,
     pub candidates: usize,
 }
 
-/// `solution` is the only one. `None` if stopped.
+/// Finds the redundant instances of the constraint with this name. `solution` must be the puzzle's only solution.
+/// `None` if stopped.
 pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], settings: &Settings) -> Option<Spare> {
     let (mut clues, rules): (Vec<usize>, Vec<usize>) = (0..model.instances.len())
         .partition(|instance| &*model.constraint_of(model.instances[*instance]).name == constraint);

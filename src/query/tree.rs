@@ -9,7 +9,8 @@ use std::sync::Arc;
 const NODES_BETWEEN_LOOKS: u64 = 256;
 
 pub struct TreeOptions {
-    /// What is kept to be shown. The walk goes on regardless.
+    /// Only nodes down to this depth, and at most `most_kept` of them, are kept to be shown. The walk goes on past both
+    /// limits.
     pub depth: usize,
     pub most_kept: usize,
     pub most_walked: u64,
@@ -22,7 +23,7 @@ pub struct TreeNode {
     pub depth: usize,
     pub choice: Option<(VarId, i64)>,
     pub verdict: Verdict,
-    /// The nodes below it that are not kept, apart from those below a child that is.
+    /// The number of nodes that are not kept, and whose nearest kept ancestor is this one.
     pub cut_off: u64,
 }
 

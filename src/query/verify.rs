@@ -7,7 +7,8 @@ use crate::model::{Cone, Cube, IntSet, Model};
 use std::sync::Arc;
 
 pub enum Verification {
-    /// This solution agrees with the answer. If only hidden variables were open, it misses no wish needlessly.
+    /// A solution that agrees with the answer. If only hidden variables were open, they are chosen so that it misses no
+    /// wish needlessly.
     Valid(Vec<i64>),
     /// Each of these instances is false for the values given.
     Broken(Vec<usize>),

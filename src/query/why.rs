@@ -10,7 +10,8 @@ use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Other orders lead to other conflicts. This many are tried for a smaller one, within this much work.
+/// The minimal conflict that is found depends on the order of the instances. This many further orders are tried in
+/// search of a smaller one, within `WORK_ON_MORE_ORDERS`.
 const MORE_ORDERS: usize = 12;
 const WORK_ON_MORE_ORDERS: u64 = 10_000_000;
 const MOST_VALUES_ROTATED: usize = 16;
@@ -21,7 +22,7 @@ pub struct Conflict {
     pub is_minimal: bool,
 }
 
-/// The model has no solution in the cube.
+/// A small set of instances that cannot hold together within the cube. The model must have no solution there.
 pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Budget) -> Conflict {
     let mut order: Vec<usize> = (0..model.instances.len()).collect();
     let mut whole = Selection::new(model, &order, cube, settings);
@@ -50,12 +51,13 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
     best
 }
 
-/// An assignment that breaks one instance alone shows that it is needed. Changing one variable often mends that one
-/// and breaks another alone, which shows the same without a search (Belov and Marques-Silva, 2011).
+/// Model rotation (Belov and Marques-Silva, 2011). An assignment that breaks only one instance of a conflict shows that
+/// this instance is needed. Changing one variable often repairs it and breaks exactly one other, which is then shown to
+/// be needed too, without a search.
 struct Rotation<'m> {
     model: &'m Model,
     cones: FxHashMap<usize, Cone>,
-    /// The instances of each variable that is free to change.
+    /// For each variable that may be changed, the instances that mention it.
     users: FxHashMap<VarId, Vec<usize>>,
 }
 

@@ -16,7 +16,7 @@ pub struct Argument {
     /// The instances of the last inference, and the claims that it rests on, but for those in `glimpses`.
     pub by: Vec<usize>,
     pub from: Vec<Claim>,
-    /// Instances, each with marks that it plainly shows.
+    /// The *glimpses*: instances, each with the marks that it shows directly from what has been told.
     pub glimpses: Vec<(usize, Vec<Claim>)>,
 }
 
@@ -30,7 +30,8 @@ impl Steps {
         others.filter(|claim| !gives.contains(claim)).collect()
     }
 
-    /// The ways to the one value that the marks leave a variable: one for each finding that made the last of them.
+    /// The arguments for the one value that the marks leave a variable: one for each finding that made a mark on it in
+    /// the last round that did.
     pub(super) fn arguments_for(&mut self, pencil: &Pencil, variable: VarId) -> Option<Vec<Argument>> {
         let last_round = pencil.marks_on(variable).map(|mark| pencil.round_of(mark)).max();
         let last_marks = pencil.marks_on(variable).filter(|mark| Some(pencil.round_of(*mark)) == last_round);
@@ -44,7 +45,7 @@ impl Steps {
     fn argument(&mut self, pencil: &Pencil, finding: usize, gives: Vec<Claim>) -> Option<Argument> {
         let variable = gives[0].variable;
         let model = self.problem.model.clone();
-        // To have its value, a variable must also have lost those that this finding did not take.
+        // To conclude that a variable has a value, the argument also needs the marks that other findings made on it.
         let mut own = pencil.known(&model, &[variable], pencil.rounds);
         own.retain(|claim| gives[0].holds && !pencil.findings_of(*claim).contains(&finding));
         let (from, by) = match &pencil.findings[finding].ground {
@@ -66,7 +67,9 @@ impl Steps {
         Some(Argument { gives, is_trial, glimpses: fewest_glimpses(pencil, plain, &by), by, from })
     }
 
-    /// A person looks first at what is filled in, then at where else this value could go, and then at the rest.
+    /// A minimal subset of `known` from which the instance implies `gives`. Claims are preferred in the order in which
+    /// a person looks: values that are filled in, then the marks of earlier rounds, and among those, marks about the
+    /// same value.
     fn reason(
         &mut self,
         pencil: &Pencil,
@@ -82,7 +85,7 @@ impl Steps {
         self.glance(instance).reason(contrary, known, &stop)
     }
 
-    /// Adds the step, after those that it needs.
+    /// Adds the step for an argument, after the steps that establish its premises.
     pub(super) fn present(
         &mut self,
         pencil: &Pencil,
@@ -122,7 +125,7 @@ impl Steps {
         Some(())
     }
 
-    /// Without any instance, and then any claim, that it does not need.
+    /// The step without the instances that it does not need, and then without the claims that it does not need.
     fn pared(&mut self, Step { gives, mut from, mut by }: Step) -> Option<Step> {
         from.sort_unstable();
         from.dedup();
@@ -140,7 +143,7 @@ impl Steps {
         Some(Step { gives, from, by })
     }
 
-    /// No step has given the clues, so their instances stand in for what they say.
+    /// Replaces the premises that come from clues by the clues' instances, since no step has established them.
     fn with_clues_cited(&mut self, mut step: Step) -> Option<Step> {
         let cited: Vec<usize> = step.from.iter().filter_map(|claim| self.clues.get(claim)).flatten().copied().collect();
         if cited.is_empty() {
@@ -151,7 +154,7 @@ impl Steps {
         self.pared(step)
     }
 
-    /// The other variables to which the one instance of a step gives their values, for the same reason.
+    /// The values of other variables that the step's one instance also settles, from the same premises.
     fn settled_likewise(&mut self, instance: usize, step: &Step) -> Vec<Claim> {
         if !self.is_taken_in_at_a_glance(instance) {
             return Vec::new();

@@ -20,7 +20,7 @@ fn values_glimpsed(argument: &Argument) -> usize {
     argument.glimpses.iter().flat_map(|(_, marks)| marks).map(|mark| mark.value).collect::<FxHashSet<_>>().len().max(1)
 }
 
-/// The weight of the pencil marks that must be made first.
+/// The effort of the pencil marks that must be made before the argument applies.
 fn groundwork(pencil: &Pencil, argument: &Argument) -> usize {
     let findings = argument.from.iter().filter_map(|claim| pencil.findings_of(*claim).first());
     let weights = findings.map(|finding| match &pencil.findings[*finding].ground {
@@ -30,7 +30,7 @@ fn groundwork(pencil: &Pencil, argument: &Argument) -> usize {
     weights.sum()
 }
 
-/// How long it is to follow, once it has been pointed out.
+/// How much effort the argument takes to follow, once it has been pointed out.
 pub fn length(pencil: &Pencil, argument: &Argument) -> usize {
     let glimpses = argument.glimpses.iter().filter(|(instance, _)| !argument.by.contains(instance));
     let instances = argument.by.len() + glimpses.count();
@@ -38,7 +38,7 @@ pub fn length(pencil: &Pencil, argument: &Argument) -> usize {
     WEIGHT_OF_AN_INSTANCE * instances + claims + 2 * values_glimpsed(argument) + 2 * groundwork(pencil, argument)
 }
 
-/// How readily it is noticed, up to 1.
+/// How readily a person notices the argument, from 0 to 1.
 fn ease(pencil: &Pencil, argument: &Argument) -> f64 {
     let claims = if argument.is_trial { argument.from.len() } else { 0 };
     let load = WEIGHT_OF_AN_INSTANCE * argument.by.len() + claims + groundwork(pencil, argument);
@@ -48,8 +48,9 @@ fn ease(pencil: &Pencil, argument: &Argument) -> f64 {
 }
 
 impl Steps {
-    /// Plays the puzzle from its start as an average solver would, who comes to notice each move at the pace of its
-    /// ease, and so does not always take the easiest. `None` if it is stopped.
+    /// Rates the puzzle by playing it from the start as an average solver would. That solver notices each available
+    /// move at a rate equal to its ease, and so does not always take the easiest. The rating is logarithmic in the
+    /// total effort. `None` if stopped.
     pub fn difficulty(&mut self) -> Option<f64> {
         self.told.clone_from(&self.start);
         let mut noticed: FxHashMap<VarId, f64> = FxHashMap::default();

@@ -16,10 +16,10 @@ const MOST_REMEMBERED: usize = 256;
 
 pub struct Glance {
     instance: usize,
-    /// Its variables, and no rule.
+    /// A problem with the instance's variables, and no rule.
     problem: Problem,
     prover: Prover,
-    /// Recent values of the variables under which the instance holds.
+    /// Recent assignments of the variables that satisfy the instance. Each supports its values without a new search.
     witnesses: Vec<Vec<i64>>,
     ruled_out: FxHashMap<Vec<Claim>, Vec<Claim>>,
     reasons: FxHashMap<[Vec<Claim>; 2], Vec<Claim>>,
@@ -51,7 +51,8 @@ impl Glance {
         self.problem.variables.iter().map(left).collect()
     }
 
-    /// The further values that cannot be, as claims. The instance can hold with what is known.
+    /// The further values that the instance rules out, given the `known` claims. The instance must be satisfiable with
+    /// those.
     pub fn rules_out(&mut self, known: &[Claim], stop: &Stop) -> Vec<Claim> {
         if let Some(found) = self.ruled_out.get(known) {
             return found.clone();
@@ -106,7 +107,8 @@ impl Glance {
         found
     }
 
-    /// As few of the `known` claims as show that `contrary` cannot be. Earlier ones are preferred.
+    /// A minimal subset of the `known` claims that, with the instance, refutes `contrary`. Earlier claims are
+    /// preferred.
     pub fn reason(&mut self, contrary: Vec<Claim>, known: Vec<Claim>, stop: &Stop) -> Option<Vec<Claim>> {
         let question = [contrary, known];
         if let Some(reason) = self.reasons.get(&question) {

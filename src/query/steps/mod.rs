@@ -1,7 +1,9 @@
 //! Solving as a person would: one deduction at a time, the easiest first.
 //!
-//! Each step works towards the value of a variable. Pencil marks are made until some variables have one value left, the
-//! cheapest argument for any of them is taken, and the marks that it does not need are rubbed out.
+//! Each step works towards the value of a variable. Values are ruled out tentatively, as *pencil marks*, until some
+//! variables have one value left. The cheapest argument for any of those is taken, and the marks that it does not need
+//! are dropped. A mark comes from a *glance*, which is what one instance rules out by itself, or from a *trial*, which
+//! supposes a value and reaches a contradiction. What the steps so far have shown is said to be *told*.
 
 mod argument;
 mod effort;
@@ -52,7 +54,8 @@ impl Not for Claim {
     }
 }
 
-/// `from` and `by` imply `gives`, and do not without any one instance of `by`.
+/// One deduction: the claims in `from` and the instances in `by` imply the claims in `gives`. No instance of `by` can
+/// be left out.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub gives: Vec<Claim>,
@@ -74,15 +77,16 @@ pub struct Steps {
     /// The variables, and no rule.
     problem: Problem,
     settings: Settings,
-    /// By instance.
+    /// The variables of each instance.
     scopes: Vec<Vec<VarId>>,
     glances: FxHashMap<usize, Glance>,
     prover: Option<Prover>,
     /// By variable, the values that the steps so far leave it.
     told: Vec<Vec<i64>>,
-    /// What some solution has, and so can never be ruled out.
+    /// Values that some known solution has, which no trial need try to rule out.
     possible: FxHashSet<Claim>,
-    /// Whether the clues are taken as read, and what each instance that is one says.
+    /// Whether instances over one variable, the *clues*, are cited where they are needed instead of getting steps of
+    /// their own. `clues` has the instances behind each claim that they give.
     cites_clues: bool,
     clues: FxHashMap<Claim, Vec<usize>>,
     waiting: VecDeque<Step>,
@@ -174,15 +178,15 @@ impl Steps {
             self.clues.extend(gives.iter().map(|claim| (*claim, instances.clone())));
             self.tell(Step { gives, from, by: vec![instance] });
         }
-        // If the clues are all that there is to tell, they are told.
+        // If the clues alone solve the puzzle, they keep their steps, since there would otherwise be none.
         self.cites_clues &= !self.is_filled_in();
         if self.cites_clues {
             self.waiting.clear();
         }
     }
 
-    /// The arguments for the values that are the nearest to hand; none if no value follows. Unless it `is_thorough`, it
-    /// looks no further once one glance settles a variable. `None` if it is stopped.
+    /// The arguments for the values that take the fewest rounds of pencil marks to find; none if no value follows.
+    /// Unless `is_thorough`, it looks no further once one glance settles a variable. `None` if stopped.
     fn moves(&mut self, is_thorough: bool) -> Option<(Pencil, Vec<Argument>)> {
         let mut pencil = Pencil::new(&self.told);
         while pencil.settled().is_empty() {
@@ -190,7 +194,8 @@ impl Steps {
                 return Some((pencil, Vec::new()));
             }
         }
-        // Putting several glances together may be harder than one more look at what they have shown.
+        // A value that takes several glances of the first round may be harder to see than one that a second round
+        // finds.
         if pencil.has_only_plain_marks()
             && pencil.has_marks_on_open_variables()
             && (is_thorough || !pencil.has_settled_by_one_finding())
@@ -207,7 +212,7 @@ impl Steps {
         (!self.settings.stop.is_due()).then(|| (pencil, arguments.into_iter().flatten().collect()))
     }
 
-    /// Adds the steps up to the next value, and says whether there is one.
+    /// Adds the steps that lead to the next value, and says whether there was one. `None` if stopped.
     fn advance(&mut self) -> Option<bool> {
         let (pencil, arguments) = self.moves(false)?;
         if let Some(easiest) = arguments.into_iter().min_by_key(|argument| effort::length(&pencil, argument)) {

@@ -7,14 +7,14 @@ use crate::model::{Model, VarId};
 use rustc_hash::FxHashMap;
 
 pub struct Finding {
-    /// From 1. It rests on the findings of earlier rounds alone.
+    /// The round that made the finding, from 1. A finding depends only on those of earlier rounds.
     pub round: usize,
     pub ground: Ground,
 }
 
 pub enum Ground {
     Glance(usize),
-    /// Supposing the value contradicts these.
+    /// Supposing the value that was ruled out contradicts these premises.
     Trial(Vec<Premise>),
 }
 
@@ -39,7 +39,7 @@ impl Pencil {
         }
     }
 
-    /// Says whether the round has ruled anything out.
+    /// Records the findings of one round, and says whether they ruled anything out.
     pub fn add_round(&mut self, found: Vec<(Ground, Vec<Claim>)>) -> bool {
         let before = self.findings.len();
         for (ground, claims) in found.into_iter().filter(|(_, claims)| !claims.is_empty()) {
@@ -53,17 +53,17 @@ impl Pencil {
         self.findings.len() > before
     }
 
-    /// None for what has been told.
+    /// The findings that made a mark. Empty for a claim that is not a mark, such as one that has been told.
     pub fn findings_of(&self, claim: Claim) -> &[usize] {
         self.marks.get(&claim).map_or(&[], Vec::as_slice)
     }
 
-    /// 0 for what has been told.
+    /// The round that made a mark, or 0 for a claim that is not a mark.
     pub fn round_of(&self, claim: Claim) -> usize {
         self.findings_of(claim).first().map_or(0, |finding| self.findings[*finding].round)
     }
 
-    /// Whether one instance shows it, from what has been told alone.
+    /// Whether a single instance shows the claim, from what has been told alone.
     pub fn is_plain_to_see(&self, claim: Claim) -> bool {
         let finding = self.findings_of(claim).first().map(|finding| &self.findings[*finding]);
         matches!(finding, Some(Finding { round: 1, ground: Ground::Glance(_) }))

@@ -33,7 +33,7 @@ pub fn apart(premises: &[Premise]) -> (Vec<Claim>, Vec<usize>) {
 
 pub struct Prover {
     lowering: Lowering,
-    /// For a claim, the one that holds.
+    /// The engine's fact for each premise. Only positive claims are stored; a negative one uses the negation.
     facts: FxHashMap<Premise, Fact>,
 }
 
@@ -65,24 +65,24 @@ impl Prover {
         premises.iter().map(|premise| self.fact(*premise)).collect()
     }
 
-    /// Whether they can hold together. `None` once the allowance is used up.
+    /// Whether the premises can hold together. `None` once the allowance is used up.
     pub fn allows(&mut self, premises: &[Premise], allowance: &mut Allowance<'_>) -> Option<bool> {
         let facts = self.facts(premises);
         allowance.solve(&mut self.lowering.engine, &facts)
     }
 
-    /// Whether propagation alone shows that they cannot.
+    /// Whether propagation alone refutes the premises.
     pub fn soon_refutes(&mut self, premises: &[Premise]) -> bool {
         let facts = self.facts(premises);
         !self.lowering.engine.probe(&facts, &mut { Budget::UNLIMITED })
     }
 
-    /// After `allows` said no to these: some of them that are enough for that, in their order.
+    /// After `allows` has refuted `premises`: an unsatisfiable core of them, in their order.
     pub fn core(&mut self, premises: &[Premise]) -> Vec<Premise> {
         self.lowering.engine.core().into_iter().map(|place| premises[place]).collect()
     }
 
-    /// After `allows` said yes.
+    /// After `allows` has found a solution: a variable's value in it.
     pub fn value(&self, variable: VarId) -> i64 {
         self.lowering.engine.store.low(self.lowering.variable(variable))
     }
@@ -91,7 +91,7 @@ impl Prover {
         self.lowering.engine.prefer(self.fact(Premise::Claim(claim)));
     }
 
-    /// Of instances and claims that clash with `contrary`, as few instances as will do, and then as few claims.
+    /// Minimises instances and claims that together refute `contrary`: first the instances, and then the claims.
     pub fn pare(
         &mut self,
         contrary: &[Claim],
@@ -105,7 +105,8 @@ impl Prover {
         Some((claims, instances))
     }
 
-    /// Drops what it can of `soft`, the last first, for as long as the rest cannot hold together with `firm`.
+    /// Deletion-based MUS extraction: a minimal subset of `soft` that cannot hold together with `firm`. Later premises
+    /// are dropped first. All of `soft` with `firm` must be unsatisfiable.
     pub fn extract_mus(
         &mut self,
         firm: &[Premise],

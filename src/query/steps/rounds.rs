@@ -7,14 +7,14 @@ use super::{Claim, Steps};
 use crate::budget::Budget;
 use crate::query::selection::Allowance;
 
-/// Nobody takes in more variables at a glance.
+/// An instance with more variables is too much for a person to take in at a glance, and is used only in trials.
 const MOST_IN_A_GLANCE: usize = 32;
-/// Making a refutation minimal is dear, so only the shortest few are.
+/// Minimising a refutation is costly, so only this many of the shortest are minimised.
 const MOST_SHRUNK: usize = 5;
-/// Where only a search refutes anything, the shortest of so many refutations is taken.
+/// If propagation refutes no value, a search is used, and stops after this many refutations.
 const MOST_SEARCHED: usize = 6;
 
-/// Beside 1 for a claim.
+/// The weight of an instance in an argument, where a claim weighs 1.
 pub const WEIGHT_OF_AN_INSTANCE: usize = 4;
 
 /// Roughly how much there is to keep in mind.
@@ -32,7 +32,7 @@ impl Steps {
         self.scopes[instance].len() <= MOST_IN_A_GLANCE
     }
 
-    /// Says whether anything was ruled out.
+    /// Marks what each instance rules out by itself, and says whether anything was ruled out.
     pub(super) fn glance_round(&mut self, pencil: &mut Pencil) -> bool {
         let stop = self.settings.stop.clone();
         let mut found = Vec::new();
@@ -73,7 +73,8 @@ impl Steps {
         )
     }
 
-    /// Values that cannot be, each with some of the premises that it contradicts.
+    /// The values that can be refuted, each with a core of the premises that it contradicts. Without `searches`, only
+    /// propagation is used to find them.
     fn refutations(
         &mut self,
         pencil: &Pencil,
