@@ -40,11 +40,11 @@ impl From<Model> for Builder {
 }
 
 impl Builder {
-    /// No variable or constraint yet, but the terms and texts of another model under their ids.
+    /// A builder with no variable or constraint yet, but with another model's terms and texts under the same ids.
     pub fn with_terms_of(model: &Model) -> Builder {
         Builder { model: Model { terms: model.terms.clone(), texts: model.texts.clone(), ..Model::default() } }
     }
-    /// The domain has a value, unless an axis is empty.
+    /// Declares an array of variables. The domain must not be empty, unless an axis is.
     pub fn declare(&mut self, Declared { name, rank, hidden, axes, kind, domain }: Declared) -> &Array {
         let first = self.variable_count();
         let count = if axes.iter().any(|(_, length)| *length == 0) {
@@ -58,7 +58,8 @@ impl Builder {
         &self.arrays[place]
     }
 
-    /// One more variable, for a front end that keeps its own names. It shares the array of the last one if they are alike.
+    /// Adds one variable, for a front end that keeps its own names. It joins the previous variable's array if that is
+    /// nameless and has the same kind, visibility and domain.
     pub fn nameless_variable(&mut self, values: &IntSet, kind: Kind, hidden: bool) -> TermId {
         let is_listed = values.runs().len() > 1 && values.size() <= IntSet::LONGEST_SPELLED_OUT as u64;
         let hull = if values.is_empty() { IntSet::single(0) } else { IntSet::between(values.min(), values.max()) };
@@ -121,7 +122,8 @@ impl Builder {
         }
     }
 
-    /// A true constant is dropped. A false one decides only on its own, since a puzzle's language tries no algebra.
+    /// The conjunction of some truths. True constants are dropped. A false constant does not make the whole a constant
+    /// unless it is the only part, since the puzzle language does no algebraic simplification.
     pub fn all(&mut self, truths: impl IntoIterator<Item = TermId>) -> TermId {
         self.junction(truths, TermId::TRUE, Node::All)
     }
@@ -150,7 +152,7 @@ impl Builder {
         self.model.constraints.push(Constraint { name, item, span, loop_names, made: 0 });
     }
 
-    /// `loop_values` has a value for each of the constraint's loop names.
+    /// Adds an instance to the constraint that was begun last. `loop_values` has a value for each of its loop names.
     pub fn instance(&mut self, truth: TermId, loop_values: &[Value]) {
         let instance = self.record(truth, loop_values);
         self.model.instances.extend(instance);
@@ -176,7 +178,7 @@ impl Builder {
         })
     }
 
-    /// It ranks below those before it.
+    /// Adds an objective, which only breaks the ties of those added before it.
     pub fn add_objective(&mut self, objective: Objective) {
         self.model.objectives.push(objective);
     }

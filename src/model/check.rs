@@ -7,9 +7,9 @@ use std::sync::Arc;
 /// A term with everything that it depends on.
 #[derive(Clone, Debug)]
 pub struct Cone {
-    /// Rising, so the term itself is last.
+    /// The terms in rising order of id, so operands come first and the root is last.
     terms: Vec<TermId>,
-    /// Rising.
+    /// The variables among the terms, in rising order.
     pub variables: Vec<VarId>,
     /// The steps that one evaluation takes.
     pub work: usize,
@@ -71,7 +71,7 @@ impl Cone {
         self.bounds(model, scratch, given).high == 0
     }
 
-    /// With each variable that is not `given` standing for its declared bounds.
+    /// The term's bounds, with each variable that is not `given` standing for its declared bounds.
     pub fn bounds(&self, model: &Model, scratch: &mut Vec<Interval>, given: impl Fn(VarId) -> Option<i64>) -> Interval {
         let declared = |variable| {
             let set = &model.array_of(variable).domain.set;
@@ -82,7 +82,8 @@ impl Cone {
         })
     }
 
-    /// Few of the `given` values that are enough to make a truth false; or all of them, if they are not enough.
+    /// A small subset of the `given` values that is enough to make a truth false. All of them, if they are not enough
+    /// or the term is too large to minimise.
     pub fn culprits(&self, model: &Model, given: impl Fn(VarId) -> Option<i64>) -> Vec<(VarId, i64)> {
         const MOST_WORK: usize = 100_000;
         let mut culprits: Vec<(VarId, i64)> =
@@ -170,7 +171,7 @@ impl FinalCheck {
         self.costs().all(|cost| cost != UNDEFINED)
     }
 
-    /// That of the first rank.
+    /// The first rank's cost for the assignment that was checked last.
     pub fn cost(&self) -> Option<i128> {
         self.costs().next()
     }

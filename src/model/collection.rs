@@ -7,7 +7,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// As many as a day has quarter hours: a list of times that someone typed.
+/// Up to this many keys, each is compared in search of another spelling of a moment. It is the number of quarter hours
+/// in a day, which covers a list of times that someone typed.
 const FEW_KEYS: usize = 96;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Key {
 }
 
 impl Key {
-    /// A key in data, where one that reads as an integer is one.
+    /// Reads a key from data. A text that is exactly how an integer is written becomes that integer.
     pub fn read(text: &Text) -> Key {
         let integer = text.parse::<i64>().ok().filter(|integer| integer.to_string() == **text);
         integer.map_or_else(|| Key::Text(text.clone()), Key::Integer)
@@ -69,7 +70,7 @@ impl fmt::Display for Key {
 pub enum Keys {
     /// Consecutive integers from this one.
     From(i64),
-    /// Never consecutive integers.
+    /// Any other keys. `Keys::of` never makes this of consecutive integers.
     Table(Arc<FastSet<Key>>),
 }
 
@@ -117,7 +118,8 @@ impl Keys {
 fn place_of_same_moment(keys: &FastSet<Key>, text: &Text) -> Option<usize> {
     let find =
         |text: &Text| keys.get_full(&Key::Text(text.clone())).and_then(|(place, key)| Some((place, key.as_text()?)));
-    // Keys are of one sort, so where the ends have no loose spelling it is not worth going through the rest.
+    // The keys of a collection are usually spelled alike. So if neither the first nor the last could be a loosely
+    // spelled moment, a long list is not scanned.
     let may_be_loose = text.moment().is_some()
         && [keys.first(), keys.last()]
             .into_iter()
@@ -167,9 +169,9 @@ pub struct Collection {
     items: Items,
     /// A declared array of variables, or a slice of one.
     pub is_array: bool,
-    /// Where it stands in the data.
+    /// Where the collection is written in the data.
     pub origin: Option<Span>,
-    /// Where each of its values stands there.
+    /// Where each of its values is written.
     places: Option<Arc<[Span]>>,
     constant: bool,
     depth: u16,
@@ -266,7 +268,8 @@ impl Collection {
         self.each_key().zip(self.values())
     }
 
-    /// Whether they are equal, if both list only integers.
+    /// Whether two listed collections of integers have equal values. `None` if either is a range, or a pair that is
+    /// compared is not of integers.
     pub fn has_integers_of(&self, other: &Collection) -> Option<bool> {
         let (Items::Listed(ours), Items::Listed(theirs)) = (&self.items, &other.items) else { return None };
         ours.iter().zip(theirs).try_fold(ours.len() == theirs.len(), |is_equal, pair| match pair {

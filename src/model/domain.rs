@@ -12,7 +12,8 @@ pub struct Domain {
     order: Order,
     /// The same values, sorted.
     pub set: IntSet,
-    /// For texts, each as this domain spells it, in order. Another may spell the same moment otherwise.
+    /// For a domain of texts, each one as this domain spells it, in order. Another domain may spell the same moment
+    /// differently.
     spellings: Arc<[Text]>,
     /// A number is its code divided by this. It is above 1 only where a decimal is listed.
     pub scale: i64,

@@ -19,7 +19,7 @@ impl<'m> Evaluation<'m> {
         Evaluation::of_first(model.terms.count(), model, assignment)
     }
 
-    /// Only of the first `count` terms.
+    /// Like `of`, but evaluates only the first `count` terms.
     pub fn of_first(count: usize, model: &'m Model, assignment: &[i64]) -> Self {
         let mut values = Vec::with_capacity(count);
         for term in model.terms.ids().take(count) {
@@ -41,7 +41,7 @@ impl<'m> Evaluation<'m> {
         }
     }
 
-    /// In file order.
+    /// The wishes that are false, in file order.
     pub fn missed(&self) -> Vec<Missed> {
         let missed = self.model.wishes.iter().filter(|wish| self.values[wish.instance.term.index()] != 1);
         missed.map(|wish| Missed { instance: wish.instance, cost: self.number(wish.cost) }).collect()

@@ -84,7 +84,7 @@ impl Global {
         }
     }
 
-    /// Every operand is defined.
+    /// Whether the constraint holds, given the value of each operand. Every operand must be defined.
     pub fn holds(&self, value: &dyn Fn(TermId) -> i128) -> bool {
         let present =
             |edges: &[Edge]| edges.iter().filter(|edge| value(edge.present) == 1).map(|edge| edge.ends).collect();

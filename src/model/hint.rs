@@ -14,7 +14,7 @@ pub enum VariableChoice {
     InOrder,
     FewestValues,
     MostValues,
-    /// The one that can be least, or greatest.
+    /// The variable with the least lower bound. `Largest` is the one with the greatest upper bound.
     Smallest,
     Largest,
     WeightedDegree,

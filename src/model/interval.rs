@@ -67,7 +67,8 @@ impl Interval {
     }
 }
 
-/// `None` if a value could pass `LARGEST`. The node is no variable.
+/// The bounds of a node, given those of its operands. `None` if a value could pass `LARGEST`. The node must not be a
+/// variable.
 pub fn of(node: &Node, get: impl Fn(TermId) -> Interval) -> Option<Interval> {
     let bounds = estimate(node, &get).filter(|bounds| -LARGEST <= bounds.low && bounds.high <= LARGEST)?;
     let mut settled = true;

@@ -62,22 +62,23 @@ pub fn narrowed(mut cube: Cube, variable: VarId, set: IntSet) -> Cube {
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     pub terms: Terms,
-    /// In file order.
+    /// The declared arrays of variables, in file order.
     pub arrays: Vec<Array>,
-    /// The place in `arrays` of each variable.
+    /// For each variable, the index of its array in `arrays`.
     pub owners: Vec<u32>,
     pub texts: Texts,
     pub constraints: Vec<Constraint>,
-    /// In file order, without those that are constant and true.
+    /// The ground constraints, in file order, without those that are the constant true.
     pub instances: Vec<Instance>,
-    /// The instances that may be false, likewise.
+    /// The soft instances, which may be false at a cost. Also in file order, and without those that are the constant
+    /// true.
     pub wishes: Vec<Wish>,
-    /// Even if none of them has an instance left.
+    /// Whether the puzzle has wishes at all, even if `wishes` is empty because every instance is the constant true.
     pub has_wishes: bool,
     pub bindings: Vec<Value>,
     /// By rank: a later one only breaks ties. A search for the best minimises the first.
     pub objectives: Vec<Objective>,
-    /// To be followed one after another.
+    /// The stages of the modeller's search order.
     pub hints: Vec<Hint>,
     /// Values to try first.
     pub guess: Vec<(VarId, i64)>,
@@ -89,11 +90,11 @@ pub struct Model {
 #[derive(Clone, Debug)]
 pub struct Array {
     pub name: Text,
-    /// Rises in file order.
+    /// The array's position in the file, by which `Model::arrays` is sorted.
     pub rank: usize,
     pub hidden: bool,
     pub axes: Vec<(Keys, usize)>,
-    /// Consecutive, last axis fastest.
+    /// The array's variables, which are consecutive, with the last axis varying fastest.
     pub variables: std::ops::Range<VarId>,
     pub kind: Kind,
     pub domain: Domain,
@@ -103,7 +104,7 @@ pub struct Array {
 #[derive(Clone, Debug)]
 pub struct Constraint {
     pub name: Text,
-    /// From 1, where the entry is an array.
+    /// If the entry is an array of expressions, this one's position in it, from 1.
     pub item: Option<usize>,
     pub span: Span,
     pub loop_names: Vec<Text>,
@@ -154,7 +155,7 @@ impl Model {
         self.objectives.first().map(|objective| objective.cost)
     }
 
-    /// The truths that the costs are defined. An assignment for which one is not is no solution.
+    /// The truths that say that each cost is defined. An assignment that makes one of them false is not a solution.
     pub fn costs_defined(&self) -> impl Iterator<Item = TermId> {
         self.objectives.iter().filter_map(|objective| objective.defined)
     }
@@ -227,7 +228,7 @@ impl Model {
         array.shaped(|variable| self.decode(array, assignment[variable]))
     }
 
-    /// An open variable is undefined.
+    /// Like `solved`, for a partial assignment. A variable without a value is `Value::Undefined`.
     pub fn partly_solved(&self, array: &Array, given: &[Option<i64>]) -> Value {
         array.shaped(|variable| given[variable].map_or(Value::Undefined, |code| self.decode(array, code)))
     }

@@ -27,7 +27,7 @@ impl RegionSum {
         self.amounts.iter().all(|amount| *amount == TermId::TRUE)
     }
 
-    /// The cells that can be reached from its own through those that `may_join` it, its own first.
+    /// Flood fill: the cells that `self.cell` reaches through neighbours that `may_join`, itself first.
     fn flood(&self, may_join: impl Fn(TermId) -> bool) -> Vec<usize> {
         let mut is_seen = vec![false; self.board.cells.len()];
         is_seen[self.cell] = true;
@@ -44,13 +44,13 @@ impl RegionSum {
         found
     }
 
-    /// Every operand is defined.
+    /// The region's total, given the value of each operand. Every operand must be defined.
     pub fn total(&self, value: &dyn Fn(TermId) -> i128) -> i128 {
         let own = value(self.board.cells[self.cell]);
         self.flood(|cell| value(cell) == own).into_iter().map(|cell| value(self.amounts[cell])).sum()
     }
 
-    /// The least and the greatest total, unless they overflow. No operand is certainly undefined.
+    /// The least and the greatest total, or `None` if they overflow. No operand's interval may be empty.
     pub fn bounds(&self, get: &dyn Fn(TermId) -> Interval) -> Option<(i128, i128)> {
         let own = get(self.board.cells[self.cell]);
         let mut is_sure = vec![false; self.amounts.len()];

@@ -93,7 +93,7 @@ impl IntSet {
         })
     }
 
-    /// The first run that reaches `value`.
+    /// The first run that ends at or after `value`.
     pub fn run_from(&self, value: i128) -> Option<(i64, i64)> {
         self.runs.get(self.runs.partition_point(|run| i128::from(run.1) < value)).copied()
     }
@@ -103,13 +103,14 @@ impl IntSet {
         self.run_from(value).is_some_and(|(low, _)| i128::from(low) <= value && is_on_step(low))
     }
 
-    /// `other` must have no step.
+    /// The common members. The `step` of `other` must be 1.
     pub fn intersection(&self, other: &IntSet) -> IntSet {
         debug_assert_eq!(other.step, 1);
         self.within(&other.runs)
     }
 
-    /// Without some values, which are rising. The set holds neither the least nor the greatest 64-bit integer.
+    /// The set without some values, which must be in rising order. The set must contain neither `i64::MIN` nor
+    /// `i64::MAX`.
     pub fn without(&self, values: &[i64]) -> IntSet {
         let starts = [i64::MIN].into_iter().chain(values.iter().map(|value| value.saturating_add(1)));
         let ends = values.iter().map(|value| value.saturating_sub(1)).chain([i64::MAX]);
@@ -140,7 +141,7 @@ impl IntSet {
         }
     }
 
-    /// Every other 64-bit integer. The set must have no step.
+    /// Every 64-bit integer that is not in the set. The `step` must be 1.
     pub fn complement(&self) -> IntSet {
         debug_assert_eq!(self.step, 1);
         let starts = std::iter::once(Some(i64::MIN)).chain(self.runs.iter().map(|run| run.1.checked_add(1)));

@@ -37,7 +37,7 @@ pub enum Node {
     Arithmetic(Arithmetic, TermId, TermId),
     Abs(TermId),
     If(TermId, TermId, TermId),
-    /// The option under the key's value. Sorted by key.
+    /// A key, and options sorted by the key's value that selects each. Undefined if the key selects none.
     Element(TermId, Box<[(i64, TermId)]>),
     Gather(Gather, Box<[Member]>),
     RegionSum(Box<RegionSum>),
@@ -46,9 +46,9 @@ pub enum Node {
     All(Box<[TermId]>),
     Any(Box<[TermId]>),
     Defined(TermId),
-    /// The set has no step.
+    /// Whether a number is in a set, whose `step` is 1.
     Within(TermId, Arc<IntSet>),
-    /// The allowed rows, one after another. There is at least one column.
+    /// Whether the columns equal some row. The rows are stored one after another, and there is at least one column.
     Table(Box<[TermId]>, Arc<Vec<i64>>),
     Global(Box<Global>),
 }

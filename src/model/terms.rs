@@ -6,13 +6,14 @@ use std::hash::BuildHasher;
 use std::ops::Index;
 
 const NONE: u32 = u32::MAX;
-/// A lookup walks a whole chain, so once one is this long the rest go by their hash.
+/// A lookup walks a whole chain, so once a chain is this long, further terms that belong in it go into `by_hash`.
 const LONGEST_CHAIN: usize = 4;
 /// Constants up to this, and beyond it up to twice the number of terms, are found by their value.
 const SMALL_CONSTANT: usize = 4096;
 
-/// To find an equal term, each is kept in one chain: that of its newest operand, its variable or its value. Those are
-/// mostly in the cache already, where one hash table over millions of terms would miss it every time.
+/// Hash-consing, mostly without a hash table. Each term is kept in one short chain, which belongs to its newest
+/// operand, its variable or its value, and an equal term is looked for there. Those chains are usually in the cache
+/// already, where one hash table over millions of terms would miss it every time.
 #[derive(Clone, Debug)]
 pub struct Terms {
     nodes: Vec<Node>,
@@ -25,7 +26,8 @@ pub struct Terms {
     by_variable: Vec<u32>,
     by_value: Vec<u32>,
     by_hash: FxHashMap<u32, u32>,
-    /// The least constant, from 0 up, that went by its hash. Those above it must do so too.
+    /// The least non-negative constant that was too large for `by_value` when it was added. Every constant from it up
+    /// must go by hash too, or an equal one could be missed.
     least_hashed: usize,
 }
 

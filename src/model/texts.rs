@@ -4,11 +4,12 @@ use super::FastSet;
 use crate::source::Text;
 use std::ops::Deref;
 
-/// A text's code is its place. A cell shares the code of its only other spelling, and a dated cell that of its moment.
+/// A text's code is its index. A cell of data shares the code of another spelling of itself, if there is only one such.
+/// A cell with a date or time shares the code of any text for the same moment.
 #[derive(Clone, Debug, Default)]
 pub struct Texts {
     texts: FastSet<Text>,
-    /// The codes of those that spell a moment, but are neither dated nor ISO.
+    /// The codes of the texts that spell a moment, but are neither dated cells nor in ISO form.
     loose: Vec<usize>,
 }
 

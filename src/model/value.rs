@@ -21,7 +21,7 @@ pub enum Value {
     Restricted(Arc<Restricted>),
     /// Only in a display.
     Undefined,
-    /// A cell with no sure reading. It can be passed around, and anything else is an error.
+    /// A cell of data that has no sure reading. It can be passed around, but any other use is an error.
     InDoubt(Arc<Doubt>),
 }
 

@@ -7,7 +7,8 @@ use super::{
 use crate::source::Span;
 
 impl Model {
-    /// The model in which the first ranks cost no more than this, and only the later ones are left to optimise.
+    /// The model in which the first `costs.len()` objectives are bounded by `costs`, and only the later ones are left
+    /// to optimise.
     pub fn held_to(&self, costs: &[i128]) -> Model {
         let mut rest = self.clone();
         let held: Vec<Objective> = rest.objectives.drain(..costs.len()).collect();
