@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 const NAMES: [&str; 7] = ["a", "b", "c", "d", "p", "q", "r"];
 const INTEGERS: usize = 4;
 
-/// Each argument's values. A Boolean is 0 or 1.
+/// Whether a predicate holds, given each argument's values. A Boolean is 0 or 1.
 type Meaning = fn(&[Vec<i64>]) -> bool;
 
 fn dot(it: &[Vec<i64>]) -> i64 {
@@ -103,7 +103,7 @@ impl Constraint {
             }
         };
         let arguments: Vec<Json> = letters.map(argument).collect();
-        // A wrong claim must do no harm, so any variable may be named.
+        // A wrong `defines_var` annotation must do no harm, so it may name any variable.
         let defines = arguments
             .iter()
             .rev()

@@ -62,7 +62,7 @@ fn compile(text: &str) -> Option<Arc<Model>> {
         .map(|grounded| grounded.model)
 }
 
-/// Says whether the puzzle compiled.
+/// Runs `check` on a puzzle and its brute-force results, and says whether the puzzle compiled.
 fn try_text(text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> bool {
     let outcome = catch_unwind(AssertUnwindSafe(|| compile(text).map(|model| check(&model, &Truth::of(&model), seed))));
     outcome.unwrap_or_else(|_| panic!("seed {seed} fails on this puzzle:\n{text}")).is_some()

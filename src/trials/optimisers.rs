@@ -1,4 +1,4 @@
-//! Each searcher for better solutions on its own, and the graph that some of them walk on.
+//! Each optimising searcher on its own, and the invariant graph that some of them use.
 
 use super::TINY;
 use super::brute_force::{Truth, visible};
@@ -14,7 +14,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
-/// The best cost that it reaches in so many calls, and whether it then knows that none is better.
+/// The best cost that a searcher reaches in `calls` calls of `next`, and whether it has proved that cost optimal.
 fn improve(searcher: &mut dyn Searcher, problem: &Problem, first: Option<Best>, calls: u64) -> (Option<i128>, bool) {
     let mut check = FinalCheck::new(&problem.model);
     let mut assignment = vec![0; problem.domains.len()];

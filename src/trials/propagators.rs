@@ -7,7 +7,7 @@ use super::searchers::{STRATEGIES, engine, list};
 use super::try_text;
 use crate::analyse::Problem;
 
-/// Over four variables, and with wide values, so that none becomes a table.
+/// Templates that the random puzzles lack. They have four variables or wide values, so that none is lowered to a table.
 const BEYOND_THE_RANDOM: [&str; 17] = [
     "x[y] R p + K",
     "[x[1], K, x[2] + x[3]][y] != K",

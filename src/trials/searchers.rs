@@ -24,7 +24,8 @@ pub fn engine(problem: &Problem, seed: Option<u64>, strategy: Option<Strategy>) 
     EngineSearcher::new(problem, lowering)
 }
 
-/// Now and then it starts afresh on what the searcher says is open, as threads and checkpoints do.
+/// Lists a searcher's solutions. Now and then the searcher is restarted on the cubes that it says are open, as threads
+/// and checkpoints do.
 pub fn list(searcher: &mut dyn Searcher, model: &Arc<Model>, between_handovers: u64) -> Vec<Solution> {
     let mut cubes = vec![Cube::new()];
     let mut found = Vec::new();
@@ -93,7 +94,7 @@ fn check_walker(searcher: &mut dyn Searcher, problem: &Problem, truth: &Truth, s
     assert_eq!(count(searcher, &problem.model), Some(truth.solutions.len().into()));
 }
 
-/// The portable one, and each that this machine has.
+/// The portable instruction set, and each vector one that this machine has.
 fn instruction_sets() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![Level::baseline(), best];
