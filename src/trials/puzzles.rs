@@ -117,7 +117,11 @@ impl Dice {
         let y = self.pick(&DOMAINS);
         let hidden = [self.roll(0..=3) == 0, self.roll(0..=3) == 0];
         format!(
-            "y = {{ domain = '{y}', hidden = {} }}\nx = {{ index = '1..3', domain = '{x}' }}\np = 'bool'\nq = {{ domain = 'bool', hidden = {} }}\nmood = ['b', 'a']",
+            "y = {{ domain = '{y}', hidden = {} }}\n\
+             x = {{ index = '1..3', domain = '{x}' }}\n\
+             p = 'bool'\n\
+             q = {{ domain = 'bool', hidden = {} }}\n\
+             mood = ['b', 'a']",
             hidden[0], hidden[1]
         )
     }

@@ -137,7 +137,8 @@ fn packed_agrees_with_the_engine_on_lanes_too_wide_for_brute_force() {
     for (width, values) in [(20, 25), (40, 50), (70, 3), (600, 2)] {
         let text = format!(
             "[variables]\nx = {{ index = '1..{width}', domain = 'bool' }}\n'a, b' = '1..{values}'\n[constraints]\n\
-             one = 'count(x[k] for k in keys(x) if k % 3 != r) == 1 for r in 0..1'\nlink = ['x[2] -> a == 1', '(a * b) % 7 < 3']\n\
+             one = 'count(x[k] for k in keys(x) if k % 3 != r) == 1 for r in 0..1'\n\
+             link = ['x[2] -> a == 1', '(a * b) % 7 < 3']\n\
              few = 'not x[k] for k in keys(x) if k > 40 and k % 50 > 2'"
         );
         let problem = Problem::new(compile(&text).expect("it compiles"));
