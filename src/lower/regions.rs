@@ -1,7 +1,8 @@
 //! Totals over the regions of a grid.
 //!
-//! Where few cells matter, each is an *anchor*, with a truth for every cell that may lie in its region, and a total is a
-//! sum over those truths. Where all cells matter, that would be too many, and one propagator works on the sides.
+//! Where few cells matter, each is an *anchor*, with a truth for every cell that may lie in its region, and a total is
+//! a sum over those truths. Where most cells matter, those truths would be too many, so one `RegionTotals` propagator
+//! works on the sides between the cells instead.
 
 use super::Lowering;
 use super::values::FEW;

@@ -109,7 +109,8 @@ impl Searcher for Lns {
         self.best = Some(best.clone());
     }
 
-    /// Never `Step::Exhausted`. An attempt that began before the last improvement may find a solution that is no better.
+    /// Never `Step::Exhausted`. An attempt that began before the last improvement may find a solution that is no
+    /// better.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         let best = self.best.clone().expect("it joins once there is a solution");
         let before = *budget;

@@ -1,5 +1,5 @@
-//! A board for lanes of any width, as in exact cover. A state has one bit for each literal that is left and then one for
-//! each lane that is open, and a lane is a mask over it.
+//! A board for lanes of any width, as in exact cover. A state has one bit for each literal that is left, and then one
+//! for each lane that is open. A lane is a mask over the literals.
 
 use super::layout::{Layout, Literal};
 use crate::budget::{Budget, Step};
