@@ -35,7 +35,7 @@ impl Evaluator<'_> {
         if let Some(text) = values.clone().find(|value| is_text(value)) {
             let code = |value: &Value| match value {
                 Value::Text(text) => {
-                    let code = self.model.code_of(text);
+                    let code = self.code_of(text);
                     Ok(self.constant(code.into()))
                 }
                 Value::Term(symbolic) if is_text(value) => Ok(symbolic.term),

@@ -68,6 +68,12 @@ impl Evaluator<'_> {
                 self.check_text_beside_numbers(text, |spelled| number.as_number() == Some(*spelled));
                 return Ok(TermId::of_truth(relation == Relation::NotEqual));
             }
+            // An empty cell in a column of truths is tested for as any other is.
+            (Value::Text(text), Value::Truth(_)) | (Value::Truth(_), Value::Text(text))
+                if is_equality && text.is_empty() =>
+            {
+                return Ok(TermId::of_truth(relation == Relation::NotEqual));
+            }
             (Value::Rational(a), Value::Rational(b)) if a == b => {
                 self.check_twins(a, b);
                 Ordering::Equal

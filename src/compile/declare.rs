@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         let identities = self.identities(&values)?;
         if kind == Kind::Text {
             let texts: Vec<_> = values.iter().map(|value| self.text(value)).collect::<Evaluated<_>>()?;
-            let domain = Domain::of_texts(texts.into_iter().map(|it| (self.model.code_of(it), it.clone())).collect());
+            let domain = Domain::of_texts(texts.into_iter().map(|it| (self.code_of(it), it.clone())).collect());
             if domain.size() < FastSet::from_iter(identities).len() {
                 let message = "two values of this domain match one cell of a sheet, as they differ only by letter case";
                 return Err(self.bad_domain(message.into(), "list that cell's column under `text` in `[files]`"));

@@ -65,6 +65,8 @@ pub struct Evaluator<'p> {
     pub matched: FxHashMap<Text, Text>,
     /// Each text that was compared with a variable, with an array whose domain lacks it, unless one had it.
     pub opposites: IndexMap<Opposite, Option<usize>, FxBuildHasher>,
+    /// Each cell that has met a variable, and where it first did.
+    pub coded_cells: IndexMap<Text, Span, FxBuildHasher>,
     pub scores: Scores,
     /// Has a key for each truth whose wording is asked for.
     pub comparisons: Comparisons,
@@ -94,6 +96,7 @@ impl<'p> Evaluator<'p> {
             trail: None,
             matched: FxHashMap::default(),
             opposites: IndexMap::default(),
+            coded_cells: IndexMap::default(),
             scores: Scores::default(),
             comparisons: Comparisons::default(),
             region_totals: FxHashMap::default(),
@@ -279,6 +282,14 @@ impl<'p> Evaluator<'p> {
             self.report(Some(
                 error.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
             ));
+        }
+        if let [Expr { form: Form::Text(text), .. }] = items
+            && text
+                .split_once("..")
+                .is_some_and(|(low, high)| low.parse::<i64>().is_ok() && high.parse::<i64>().is_ok())
+        {
+            let error = Diagnostic::new(Code::QuotedRange, format!("this list holds the text '{text}', not a range"));
+            self.report(Some(error.at(span, "a list of one text").help(format!("write `{text}`"))));
         }
         let values = items.iter().map(|item| self.eval_entry(item)).collect::<Evaluated<_>>()?;
         self.here = span;

@@ -31,6 +31,22 @@ impl<'t> GridText<'t> {
         self.lines.iter().map(row).collect()
     }
 
+    /// For a grid whose width is known, a line of dashes that is no row of blanks is a rule too.
+    pub fn drop_dashed_rules(&mut self, width: usize) {
+        let is_dashed = |line: &str| line.len() > 1 && line.chars().all(|c| "-=".contains(c));
+        let is_spaced = self.is_spaced;
+        self.lines.retain(|line| !is_dashed(line) || !is_spaced && line.len() % width == 0);
+    }
+
+    /// The first line that breaks the pattern, where the cells are to fill rows of `width`. Lines may hold whole rows,
+    /// or all be of one length but for a shorter last one. Any other would shift the cells after it.
+    pub fn uneven_line(&self, width: usize) -> Option<usize> {
+        let lengths = Vec::from_iter(self.rows().iter().map(Vec::len));
+        let (last, others) = lengths.split_last()?;
+        let is_wrapped = others.iter().all(|length| *length == others[0] && length >= last);
+        lengths.iter().position(|length| length % width != 0).filter(|_| !is_wrapped)
+    }
+
     /// All the cells, for a grid whose width is known. `100 042 800` may be three numbers or nine cells: it is nine if
     /// that makes a square, and `None` if both would fill the rows.
     pub fn cells_in_rows_of(&self, width: usize) -> Option<Vec<&'t str>> {

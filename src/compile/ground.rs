@@ -110,6 +110,7 @@ impl Evaluator<'_> {
         let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval_shown(expr)));
         if !self.is_stopped {
             self.report_unknown_texts();
+            self.report_doubtful_cells();
         }
         answer
     }

@@ -3,6 +3,7 @@
 use super::choice::Chooser;
 use super::evaluator::{DEEPEST_COLLECTION, Evaluator};
 use super::faults::{Evaluated, describe_kind};
+use super::texts::is_unsettled;
 use crate::diagnostic::Code;
 use crate::model::{Collection, Key, Keys, Kind, Progression, Symbolic, Value};
 use crate::source::Span;
@@ -118,6 +119,7 @@ impl Evaluator<'_> {
         for own in collection.each_key() {
             let code = match (&own, key.kind) {
                 (Key::Integer(integer), Kind::Number) => *integer,
+                (Key::Text(text), Kind::Text) if is_unsettled(text) => self.code_of(text),
                 (Key::Text(text), Kind::Text) => self.model.code_of(text),
                 _ => {
                     let message = format!(

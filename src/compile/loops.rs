@@ -68,6 +68,8 @@ impl<'p> Evaluator<'p> {
                 self.check_usage(forecast.after(place + 1, self.usage()))?;
             }
         }
+        // Of a loop that has run to its end, the last item is no more to blame than any other.
+        self.trail.iter_mut().for_each(|places| places.truncate(trail));
         Ok(())
     }
 

@@ -145,7 +145,7 @@ impl Evaluator<'_> {
             };
             for (column, cell) in columns.iter().zip(&cells) {
                 let code = match (column.kind, cell) {
-                    (Kind::Text, Value::Text(text)) => Some(self.model.code_of(text)),
+                    (Kind::Text, Value::Text(text)) => Some(self.code_of(text)),
                     (Kind::Text, _) => None,
                     (_, Value::Integer(integer)) => integer.checked_mul(column.scale),
                     (_, Value::Truth(truth)) => Some(i64::from(*truth) * column.scale),

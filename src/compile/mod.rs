@@ -9,6 +9,7 @@ mod builtins;
 mod checks;
 mod choice;
 mod clues;
+mod codes;
 mod comparison;
 mod data;
 mod declare;

@@ -3,7 +3,7 @@
 use super::evaluator::Evaluator;
 use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::model::{Array, Key, Kind, Symbolic, Value};
+use crate::model::{Array, Kind, Symbolic, Value};
 use crate::moment::Moment;
 use crate::source::{Span, Text};
 use crate::syntax::{Expr, Form, Meaning, Name, Operator};
@@ -82,15 +82,10 @@ impl Evaluator<'_> {
         let file = text.origin().map(|origin| origin.source);
         let is_from_domains_file = file != Some(compared_at.source)
             && values.iter().any(|value| value.origin().map(|origin| origin.source) == file);
-        let key = Key::Text(text.clone());
-        let is_known = |array: &Array| {
-            array.domain.spellings().contains(text)
-                || array.axes.iter().any(|(keys, length)| keys.place(&key, *length).is_some())
-        };
         if !text.contains(char::is_alphabetic)
             || text.moment().is_some()
             || is_from_domains_file
-            || self.model.arrays.iter().any(is_known)
+            || self.is_value_or_key(text)
         {
             return false;
         }

@@ -11,6 +11,8 @@ use crate::moment::{Moment, Order, SERIAL_DAYS, is_calendar_word};
 use crate::source::Text;
 use std::cmp::Ordering;
 
+const CURRENCY_CODES: [&str; 12] = ["AUD", "CAD", "CHF", "DKK", "EUR", "GBP", "INR", "JPY", "NOK", "SEK", "USD", "kr"];
+
 fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
@@ -79,8 +81,13 @@ fn are_ordered_by_numbers(a: &str, b: &str) -> bool {
     let Some((place, (own, other))) = a.split(' ').zip(b.split(' ')).enumerate().find(|(_, (a, b))| a != b) else {
         return false;
     };
-    let starts_with_number =
-        |word: &str| word.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(|c: char| c.is_ascii_digit());
+    // Letters before a number make a code, as `R10` is, unless they are a currency or name a week or a quarter.
+    let starts_with_number = |word: &str| {
+        let (lead, rest) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        let is_period = ["Q", "W", "H", "KW"].contains(&lead) && rest.contains(['/', '-']);
+        let is_unit = !lead.contains(char::is_alphabetic) || lead.contains('$') || CURRENCY_CODES.contains(&lead);
+        rest.starts_with(|c: char| c.is_ascii_digit()) && (is_unit || is_period)
+    };
     if !starts_with_number(own) || !starts_with_number(other) {
         // In `Q2 2025` and `Q1 2026` the year comes last.
         let year = |text: &str| text.rsplit_once(' ')?.1.parse::<u16>().ok().filter(|year| (1900..2100).contains(year));

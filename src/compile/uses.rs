@@ -163,21 +163,26 @@ fn worded_rules(file: &PuzzleFile) -> impl Iterator<Item = (&Quoted, Vec<String>
 
 /// A rule replaces one of a file that its own file uses. Between two other files that would drop a rule by accident.
 fn rival_rules(layers: &[Layer]) -> Vec<Diagnostic> {
-    let mut standing: IndexMap<Text, Vec<(usize, &Quoted, Vec<String>)>> = IndexMap::new();
+    struct Given<'l> {
+        layer: usize,
+        key: &'l Quoted,
+        wording: Vec<String>,
+    }
+    let mut standing: IndexMap<Text, Vec<Given<'_>>> = IndexMap::new();
     for (place, layer) in layers.iter().enumerate() {
         for (key, wording) in worded_rules(&layer.file) {
             let rivals = standing.entry(key.text.as_str().into()).or_default();
-            rivals.retain(|(earlier, ..)| *earlier != place && !layer.uses.contains(earlier));
-            rivals.push((place, key, wording));
+            rivals.retain(|earlier| earlier.layer != place && !layer.uses.contains(&earlier.layer));
+            rivals.push(Given { layer: place, key, wording });
         }
     }
-    let clash = |rivals: &Vec<(usize, &Quoted, Vec<String>)>| {
-        let (_, last, wording) = rivals.last()?;
-        let (_, earlier, _) = rivals.iter().find(|(.., other)| other != wording)?;
-        let message = format!("two files that are used together give different rules called `{}`", last.text);
-        let error =
-            Diagnostic::new(Code::DuplicateName, message).at(last.span, "this one").at(earlier.span, "and this one");
-        Some(error.help("rename one to keep both, or give that name in the file that uses them"))
+    let clash = |rivals: &Vec<Given<'_>>| {
+        let last = rivals.last()?;
+        let earlier = rivals.iter().find(|earlier| earlier.wording != last.wording)?;
+        let message = format!("two files that are used together give different rules called `{}`", last.key.text);
+        let error = Diagnostic::new(Code::DuplicateName, message).at(last.key.span, "this one");
+        let help = "rename one to keep both, or give that name in the file that uses them";
+        Some(error.at(earlier.key.span, "and this one").help(help))
     };
     standing.values().filter_map(clash).collect()
 }

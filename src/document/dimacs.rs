@@ -25,8 +25,10 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
             Some(word) if word.starts_with('c') => {}
             Some("p") if nodes.is_some() => return Err(error("a second `p` line", "a file holds one graph")),
             Some("p") => {
-                let count = words.nth(1).and_then(|word| word.parse().ok());
-                declared = words.next().and_then(|word| word.parse().ok());
+                let has_format = words.next().is_some_and(|format| format.starts_with(char::is_alphabetic));
+                let count = words.next().and_then(|word| word.parse().ok()).filter(|_| has_format);
+                let edges = words.next().map(str::parse).transpose();
+                declared = edges.map_err(|_| error("this `p` line has no count of edges", "write `p edge 11 20`"))?;
                 nodes = Some((
                     count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?,
                     span,

@@ -18,13 +18,7 @@ const DEEPEST: usize = 128;
 pub fn read(text: &str, source: SourceId, settings: &Settings, notes: &mut Vec<Diagnostic>) -> Result<Data> {
     let reader = Reader { text, source: Some(source), settings };
     let mut data = reader.value(reader.parsed(text)?, 0)?;
-    if let Shape::List(items) = &mut data.shape
-        && let Some(rows) = as_rows(items)
-    {
-        let mut is_left_out = sheet::rows_left_out(None, &[], &rows, settings, notes)?.into_iter();
-        items.retain(|_| is_left_out.next() == Some(false));
-    }
-    reader.read_columns(&mut data);
+    reader.read_rows(&mut data, notes)?;
     Ok(data)
 }
 
@@ -96,12 +90,16 @@ impl<'r> Reader<'r> {
         Ok(Text::new(&self.parsed::<String>(raw.get())?, self.span(raw.get())))
     }
 
-    /// Makes cells of the strings in every array of objects.
-    fn read_columns(&self, data: &mut Data) {
+    /// In every array of objects, leaves out the totals and makes cells of the strings.
+    fn read_rows(&self, data: &mut Data, notes: &mut Vec<Diagnostic>) -> Result<()> {
         match &mut data.shape {
-            Shape::Table(entries) => entries.iter_mut().for_each(|(_, value)| self.read_columns(value)),
+            Shape::Table(entries) => entries.iter_mut().try_for_each(|(_, value)| self.read_rows(value, notes))?,
             Shape::List(items) => {
-                items.iter_mut().for_each(|item| self.read_columns(item));
+                items.iter_mut().try_for_each(|item| self.read_rows(item, notes))?;
+                if let Some(rows) = as_rows(items) {
+                    let mut is_left_out = sheet::rows_left_out(None, &[], &rows, self.settings, notes)?.into_iter();
+                    items.retain(|_| is_left_out.next() == Some(false));
+                }
                 let names = Arc::new(Column::default());
                 let mut columns: IndexMap<Text, Vec<&mut Data>> = IndexMap::new();
                 for item in items {
@@ -117,6 +115,7 @@ impl<'r> Reader<'r> {
             }
             _ => {}
         }
+        Ok(())
     }
 
     fn read_column(&self, name: &str, values: Vec<&mut Data>) {

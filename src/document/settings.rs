@@ -36,7 +36,7 @@ section! {
 #[serde(untagged)]
 pub enum DataFile {
     Path(Quoted),
-    Table(FileTable),
+    Table(Box<FileTable>),
 }
 
 #[derive(Clone, Copy, PartialEq, JsonSchema)]
@@ -132,7 +132,7 @@ impl Read for DataFile {
             let error = Diagnostic::new(Code::WrongShape, "this data file has no `path`");
             return reader.report(error.at(reader.span(value), "where is it?").help("add `path = \"staff.csv\"`"));
         }
-        Some(DataFile::Table(table))
+        Some(DataFile::Table(Box::new(table)))
     }
 }
 

@@ -108,6 +108,7 @@ fn rows_that_are_plainly_data_are_kept() {
             three("Name,Grade,Hours\nAl,1,30\nSoma,5,20\nCy,1,12\n"),
             three("Name,Hours\nAl,30\nBo,20\nSuma,37\n"),
             three("```csv\nItem,Weight\na,1\nb,5\nc,3\n```\n"),
+            three("Name,Senior\nAl,Senior\nBo,\nMax,\n"),
             three("Item,Weight\na,10\nb,20\nc,30\n"),
             three("Film,Year\nTotal Recall,1990\nAlien,1979\nDim sum,1985\n"),
             three("Name,Avoid\nAl,Bo\nBo,\nMaria de la Cruz,\n"),
@@ -129,6 +130,19 @@ fn a_row_that_may_be_a_header_a_total_or_a_footer_is_an_error() {
             counted("Report,March 2026\nName,Amount\nAnn,5\nBo,6\n", "`header = 2`"),
             counted("Customer:,Acme\nDate:,2026-01-01\n,\nName,Amount\nAnn,5\n", "`header = 4`"),
             counted("Name,Hours\n,-\nAl,1\n", "two rows that may be its header"),
+            counted("Name,Partner\nAl,Bo\n\nPartner,Name\nEd,Flo\n", "two rows that may be its header"),
+            counted("Name,Hours\nAl,8:00\nBo,7:30\nTotal hours,15:30\n", "may be a total"),
+            counted("Name,Hours\nAl,8:00\nBo,7:30\n,15:30\n", "may be a total"),
+            counted("Item,Amount\nTotal spend,12\nRent,5\nFood,7\n", "may be a total"),
+            counted("Item,Amount\nRent,5\nFood,7\nBalance due,12\n", "may be a total"),
+            counted("Amount\n512.10\n77.35\n\n589.45\n", "may be a total"),
+            counted("Name,Age\nAl,30\nBo,90\n\nMin,30\nMax,90\n", "may be a total"),
+            counted("Name,Age\nAl,30\nBo,90\n(2 rows)\n", "may be a footer"),
+            counted(
+                "Day,Item,Amount\n2026-01-01,a,5\n2026-01-31,b,7\n2026-01-31,Total,13\n",
+                "delete it from the file",
+            ),
+            counted("Team,Amount\nRed,5\nRed Total,5\nBlue,7\nBlue Total,7\nTotal,12\n", r#"Blue Total\", \"Total"#),
             counted("Days\nMon; Tue\n", "put it in quotes"),
             counted("Name,Team\n\nAl,Red\nBo,Blue\n", "two rows that may be its header"),
             counted("Name,Weight,Price\n,kg,EUR\nAl,1,2\nBo,3,4\n", "two rows that may be its header"),
@@ -179,6 +193,9 @@ fn a_cell_matches_its_only_other_spelling() {
             (sheet, "get(table([(\"o'neil\", 1)]), d[2].Name, 0)", json!(1)),
             (sheet, "key_of(['YES', 'yes'], d[1].Nights)", json!(2)),
             (sheet, "unique([d[1].Nights, 'Yes'])", json!(["yes"])),
+            (sheet, "degree([(d[1].Nights, 'b')], 'Yes')", json!(1)),
+            (sheet, "loop([(d[1].Nights, 'b', true), ('b', 'c', true), ('c', 'Yes', true)])", json!(true)),
+            ("Id,On\na,TRUE\nb,\n", "count(r.On for r in d if r.On != '')", json!(1)),
             (sheet, "'yes' == 'Yes'", json!(false)),
             ("Id,Days\n1,mon/TUE\n", "'Tue' in split(d[1].Days, '/')", json!(true)),
         ],
@@ -211,6 +228,8 @@ fn texts_that_hold_dates_or_numbers_have_no_order() {
             ordered("Id,At\nA,28/03\nB,03/04\n", "not as numbers"),
             ordered("Id,At\nA,Mon\nB,Fri\n", "not as days or months"),
             ordered("Id,At\nA,Week 9\nB,Week 10\n", "not as numbers"),
+            ordered("Id,At\nA,CHF900\nB,CHF1200\n", "not as numbers"),
+            ordered("Id,At\nA,Q4/25\nB,Q1/26\n", "not as numbers"),
             ordered("Id,At\nA,900 g\nB,1 kg\n", "not as numbers"),
             ordered("Id,At\nA,Q2 2025\nB,Q1 2026\n", "not as numbers"),
             ordered("Id,At\nA,100\nB,20\nC,N/A\n", "because of the cell 'N/A'"),
@@ -296,6 +315,7 @@ fn json_rows_follow_the_rules_of_a_sheet() {
         &[
             (stamps, "d[1].At < d[2].At", json!(true)),
             (total, SUM, json!(42)),
+            (&format!(r#"{{"rows": {total}}}"#), "len(d.rows)", json!(2)),
             (
                 r#"{"staff": [{"Nights": "yes", "Id": "7"}]}"#,
                 "[d.staff[1].nights == 'Yes', d.staff[1].Id]",
@@ -336,12 +356,17 @@ fn a_grid_has_one_reading() {
         &[
             ("1 2 | 3 4\n----+----\n3 4 | 1 2", "len(grid(d))", json!(2)),
             ("12 34\n34 12\n21 43\n43 21", "grid(d, 4)[2]", json!([3, 4, 1, 2])),
+            ("12|34\n-----\n34|12", "grid(d, 4)[2]", json!([3, 4, 1, 2])),
             ("12 34\n34 12", "grid(d, 2)[2]", json!([34, 12])),
         ],
     );
     assert_refused(
         "d.txt",
-        &[("+ - + -\n. . . .", "grid(d)", "may be a rule"), ("12 34\n34 12", "grid(d, 4)", "groups of digits")],
+        &[
+            ("+ - + -\n. . . .", "grid(d)", "may be a rule"),
+            ("1..\n..\n2...", "grid(d, 3)", "this line has 2 cells"),
+            ("12 34\n34 12", "grid(d, 4)", "groups of digits"),
+        ],
     );
 }
 
@@ -416,4 +441,22 @@ fn the_seed_chooses_among_the_clues_that_can_go_together() {
 fn a_cell_that_may_be_a_list_does_not_settle_the_decimal_mark_of_other_columns() {
     let last = eval("d.csv", "Name,Days,Amount\nAnn,\"1,2\",\"1,200\"\nBob,3,950\n", SUM);
     assert!(complaints(&last).contains("in column 'Amount' may be a decimal"), "{last}");
+}
+
+#[test]
+fn a_cell_in_doubt_is_caught_however_it_meets_a_variable() {
+    let folder = Folder::new();
+    let variables = "files.d = 'd.csv'\nallow.unused = true\nvariables.i = 'keys(d)'\nvariables.s = ['night', 'off']\n\
+                     variables.x = \"dates('2027-01-11', '2027-01-12')\"";
+    for (sheet, rule, cause) in [
+        ("At\n12/01/2027\n", "(i, x) not in [(1, d[1].At)]", "two ways"),
+        ("At\n12/01/2027\n", "all_different([x, d[1].At])", "two ways"),
+        ("At\n12/01/2027\n", "d[i].At != '2027-01-12'", "two ways"),
+        ("Shift\nnights\n", "(i, s) not in [(1, d[1].Shift)]", "did you mean `night`"),
+        ("Shift\nnights\noff\n", "d[i].Shift != s", "did you mean `night`"),
+        ("Shift\nDay\nday\n", "d[i].Shift == 'Day'", "has both"),
+    ] {
+        folder.write("d.csv", sheet).write("p.toml", format!("{variables}\nconstraints.c = \"{rule}\""));
+        folder.assert_refuses("p.toml", cause);
+    }
 }

@@ -144,3 +144,18 @@ fn an_open_document_sheet_has_merged_cells_and_hidden_rows_too() {
     let last = eval("w.ods", archive.finish().unwrap().get_ref(), "d[.., 'Team']");
     assert_eq!((&last["value"], message(&last)), (&json!(["Red", "Red"]), "this sheet hides 1 row"));
 }
+
+#[test]
+fn what_only_a_workbook_knows_of_a_cell_counts_too() {
+    let percent = Format::new().set_num_format("0%");
+    let mixed = staff(|sheet| _ = sheet.write_with_format(1, 2, 0.12, &percent).unwrap().write(2, 2, 15).unwrap());
+    assert!(message(&eval("w.xlsx", &mixed, "d[1].Hours + 1")).contains("mixes units"));
+
+    let summed = staff(|sheet| {
+        sheet.write_column(1, 2, [10, 20]).unwrap().write(3, 2, Formula::new("=SUM(C2:C3)").set_result("30")).unwrap();
+    });
+    assert_eq!(message(&eval("w.xlsx", &summed, "len(d)")), "this row may be a total");
+
+    let annotated = staff(|sheet| _ = sheet.write(2, 5, "ask Bo").unwrap());
+    assert_eq!(eval("w.xlsx", &annotated, "d[2]")["value"], json!({ "Name": "Bo", "Team": "", "Hours": "" }));
+}

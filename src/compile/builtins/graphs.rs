@@ -3,9 +3,9 @@
 use super::collections::{lists, tuple};
 use super::grids::{cells, place_in, rows};
 use crate::compile::evaluator::Evaluator;
-use crate::compile::faults::Evaluated;
+use crate::compile::faults::{Evaluated, describe};
 use crate::diagnostic::Code;
-use crate::model::{Edge, FastSet, Global, Keys, TermId, Value};
+use crate::model::{Edge, FastSet, Global, Keys, Relation, TermId, Value};
 use std::ops::Range;
 
 pub fn connected(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
@@ -67,63 +67,77 @@ fn edges_between(
     edges.iter().map(read).collect()
 }
 
-/// Edges whose ends are any constants, and those ends.
-fn graph(evaluator: &mut Evaluator<'_>, given: &Value) -> Evaluated<(FastSet<Value>, Vec<Edge>)> {
-    let mut points = FastSet::default();
-    let mut edges = Vec::new();
+/// Edges whose ends are any constants, and how many points there are. `closing` has the ends of one more edge, which is
+/// always present.
+fn graph(evaluator: &mut Evaluator<'_>, given: &Value, closing: &[Value]) -> Evaluated<(usize, Vec<Edge>)> {
+    let (mut ends, mut present) = (Vec::new(), Vec::new());
     evaluator.spend(given.size().saturating_mul(2))?;
     for edge in evaluator.values(given)? {
         let parts = tuple(evaluator, &edge, 3, 3, "an edge (u, v, present)")?;
         if !parts[..2].iter().all(Value::is_constant) {
             return Err(evaluator.not_constant("the end of an edge"));
         }
-        if parts[0] == parts[1] {
-            let message = format!("an edge leads from {} to itself", parts[0]);
-            return Err(evaluator.fault(Code::WrongKind, message, "among these edges").into());
-        }
-        let ends = [0, 1].map(|end| points.insert_full(parts[end].clone()).0);
-        edges.push(Edge { ends, present: evaluator.truth(&parts[2])? });
+        present.push(evaluator.truth(&parts[2])?);
+        ends.extend_from_slice(&parts[..2]);
     }
-    Ok((points, edges))
+    let ends = evaluator.identities(ends.iter().chain(closing))?;
+    if let Some(pair) = ends.chunks(2).take(present.len()).find(|pair| pair[0] == pair[1]) {
+        let message = format!("an edge leads from {} to itself", pair[0]);
+        return Err(evaluator.fault(Code::WrongKind, message, "among these edges").into());
+    }
+    let mut points = FastSet::default();
+    let edge = |(pair, present): (&[Value], TermId)| Edge {
+        ends: [0, 1].map(|end| points.insert_full(pair[end].clone()).0),
+        present,
+    };
+    let edges = ends.chunks(2).zip(present.into_iter().chain([TermId::TRUE])).map(edge).collect();
+    Ok((points.len(), edges))
 }
 
 pub fn single_loop(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    let (points, edges) = graph(evaluator, &given[0])?;
-    evaluator.global_truth(Global::Loop { points: points.len(), edges }).map(Value::truth)
+    let (points, edges) = graph(evaluator, &given[0], &[])?;
+    evaluator.global_truth(Global::Loop { points, edges }).map(Value::truth)
 }
 
 /// A path is a loop, once one more edge joins its ends.
 pub fn path(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    let (mut points, mut edges) = graph(evaluator, &given[0])?;
     if !given[1..].iter().all(Value::is_constant) {
         return Err(evaluator.not_constant("the end of a path"));
     }
-    if given[1] == given[2] {
+    let (points, edges) = graph(evaluator, &given[0], &given[1..])?;
+    if edges.last().is_some_and(|closing| closing.ends[0] == closing.ends[1]) {
         return Ok(Value::Truth(false));
     }
-    edges.push(Edge { ends: [1, 2].map(|end| points.insert_full(given[end].clone()).0), present: TermId::TRUE });
-    evaluator.global_truth(Global::Loop { points: points.len(), edges }).map(Value::truth)
+    evaluator.global_truth(Global::Loop { points, edges }).map(Value::truth)
 }
 
 pub fn degree(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     if !given[1].is_constant() {
         return Err(evaluator.not_constant("a point"));
     }
+    let point = &given[1];
     let mut ending = Vec::new();
     for edge in evaluator.values(&given[0])? {
-        let is_elsewhere = |parts: &crate::model::Collection| {
-            (2..=3).contains(&parts.len()) && parts.values().take(2).all(|end| end.is_constant() && end != given[1])
+        let Some(parts) = edge.as_collection().filter(|parts| (2..=3).contains(&parts.len())) else {
+            return Err(
+                evaluator.wrong_size(format!("expected an edge (u, v) or (u, v, present), found {}", describe(&edge)))
+            );
         };
-        if edge.as_collection().is_some_and(is_elsewhere) {
-            continue;
+        let mut ends_here = false;
+        for end in parts.values().take(2) {
+            ends_here |= match (&end, point) {
+                _ if !end.is_constant() => return Err(evaluator.not_constant("the end of an edge")),
+                (Value::Text(_), Value::Text(_) | Value::Integer(_)) | (Value::InDoubt(_), _) => {
+                    evaluator.relate(Relation::Equal, &end, point)? == TermId::TRUE
+                }
+                _ => end == *point,
+            };
         }
-        let parts = tuple(evaluator, &edge, 2, 3, "an edge (u, v) or (u, v, present)")?;
-        if !parts[..2].iter().all(Value::is_constant) {
-            return Err(evaluator.not_constant("the end of an edge"));
+        if ends_here {
+            let present = parts.values().nth(2).unwrap_or(Value::Truth(true));
+            evaluator.truth(&present)?;
+            ending.push((present, TermId::TRUE));
         }
-        let present = parts.get(2).cloned().unwrap_or(Value::Truth(true));
-        evaluator.truth(&present)?;
-        ending.push((present, TermId::TRUE));
     }
     evaluator.sum_of(ending)
 }

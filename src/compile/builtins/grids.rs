@@ -31,7 +31,7 @@ pub fn chars(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
 pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let text = evaluator.text(&given[0])?;
     evaluator.reserve(text.len())?;
-    let written = GridText::of(text);
+    let mut written = GridText::of(text);
     let fault = |evaluator: &Evaluator<'_>, code, message, part: &str| {
         let place = places_in_source(evaluator, text, &[part]).map(|places| places[0]);
         evaluator.fault(code, message, "in this grid").at(place, "here")
@@ -39,6 +39,13 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     let mut rows = written.rows();
     if let Some(width) = given.get(1) {
         let width = size(evaluator, width)?;
+        written.drop_dashed_rules(width);
+        if let Some(odd) = written.uneven_line(width) {
+            let message =
+                format!("this line has {}, but a row has {width}", counted(written.rows()[odd].len(), "cell"));
+            let help = "a cell is missing or extra; mark an empty cell with `.`";
+            return Err(fault(evaluator, Code::WrongSize, message, written.lines[odd]).help(help).into());
+        }
         let cells = written.cells_in_rows_of(width).ok_or_else(|| {
             let message = format!("the groups of digits in this grid may be numbers, or cells in rows of {width}");
             fault(evaluator, Code::OddData, message, text).help("put a space between every two cells")

@@ -89,7 +89,7 @@ impl Evaluator<'_> {
     /// What stands for a constant among terms like this one.
     fn code_among(&mut self, value: &Value, like: Symbolic) -> Option<i64> {
         match (value, like.kind) {
-            (Value::Text(text), Kind::Text) => Some(self.model.code_of(text)),
+            (Value::Text(text), Kind::Text) => Some(self.code_of(text)),
             (_, Kind::Text) => None,
             _ => i64::try_from(value.as_number()?.to_integer()).ok()?.checked_mul(like.scale),
         }

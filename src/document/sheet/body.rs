@@ -1,11 +1,12 @@
 //! Tells a sheet's data from the headers and totals among it, and from the remarks below it.
 
 use super::rows::{Row, is_value};
-use super::totals::{Sums, Verdict};
+use super::totals::{self, Sums, Verdict};
 use super::{bad, left_out};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document::settings::Settings;
 use crate::source::{Text, folded};
+use indexmap::IndexSet;
 
 /// A footer is looked for among this many rows at the end.
 const LONGEST_FOOTER: usize = 20;
@@ -39,24 +40,31 @@ pub fn rows_left_out(
         }
         return Ok(is_left_out);
     }
-    let (mut data, mut totals) = (Vec::new(), Vec::new());
+    let (mut data, mut totals, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
     let mut sums = Sums::default();
     for (rank, &(place, row)) in others.iter().enumerate() {
         let ends_block = others.get(rank + 1).is_none_or(|(_, next)| next.follows_gap);
         match sums.judge(row, &data, ends_block) {
+            Verdict::Data if row.is_banner => doubtful.push((row, "a heading")),
+            Verdict::Data if data.is_empty() && totals::is_total_of(row, others[rank + 1..].iter().map(|it| it.1)) => {
+                doubtful.push((row, "a total"));
+            }
             Verdict::Data => data.push(row),
-            Verdict::Doubtful => return Err(in_doubt(row, "a total", settings)),
+            Verdict::Doubtful => doubtful.push((row, "a total")),
             Verdict::Total => {
                 is_left_out[place] = true;
                 totals.push(row);
             }
         }
     }
-    if let Some(row) = data.iter().find(|row| row.is_banner) {
-        return Err(in_doubt(row, "a heading", settings));
-    }
-    if let Some(row) = footer(&data, totals.last().copied()) {
-        return Err(in_doubt(row, "a footer", settings));
+    let last_total = totals.iter().chain(doubtful.iter().map(|(row, _)| row)).max_by_key(|row| row.number).copied();
+    let footers = footers(&data, last_total);
+    data.retain(|row| footers.binary_search_by_key(&row.number, |footer| footer.number).is_err());
+    doubtful.extend(footers.into_iter().map(|row| (row, "a footer")));
+    if let Some(&(row, kind)) = doubtful.iter().min_by_key(|(row, _)| row.number) {
+        let to_skip = Vec::from_iter(doubtful.iter().map(|(row, _)| *row).chain(totals));
+        let error = bad(format!("this row may be {kind}")).at(row.span, format!("data, or {kind}?"));
+        return Err(error.help(advice_on_skipping(&to_skip, &data, settings)));
     }
     notes.extend(left_out(Code::RowSkipped, "of totals", &totals));
     Ok(is_left_out)
@@ -68,16 +76,25 @@ fn starts_with_words(text: &str, start: &str) -> bool {
     text.strip_prefix(start).is_some_and(|rest| !(rest.starts_with(is_in_word) && start.ends_with(is_in_word)))
 }
 
-fn in_doubt(row: &Row, kind: &str, settings: &Settings) -> Diagnostic {
-    let words: Vec<&str> = row.label().split_whitespace().take(2).collect();
-    let advice = settings.entry.advice(&format!("skip = [{:?}]", words.join(" ")));
-    bad(format!("this row may be {kind}"))
-        .at(row.span, format!("data, or {kind}?"))
-        .help(format!("to leave it out, {advice}; `skip = []` keeps every row"))
+/// With `skip`, nothing else is left out, so it must list all these rows. It must also spare every row of the data.
+fn advice_on_skipping(rows: &[&Row], data: &[&Row], settings: &Settings) -> String {
+    const MOST_LISTED: usize = 20;
+    let start = |row: &&Row| Vec::from_iter(row.label().split_whitespace().take(2)).join(" ");
+    let starts = Vec::from_iter(IndexSet::<String>::from_iter(rows.iter().map(start)));
+    let hits_data = || {
+        let starts = Vec::from_iter(starts.iter().map(|start| folded(start)));
+        data.iter().map(|row| folded(row.label())).any(|label| starts.iter().any(|it| starts_with_words(&label, it)))
+    };
+    let such_rows = if rows.len() == 1 { "it" } else { "it and the others like it" };
+    if starts.len() > MOST_LISTED || hits_data() {
+        return format!("delete {such_rows} from the file; to keep every row, {}", settings.entry.advice("skip = []"));
+    }
+    let advice = settings.entry.advice(&format!("skip = {starts:?}"));
+    format!("to leave out {such_rows}, {advice}; `skip = []` keeps every row")
 }
 
-/// The first row that is unlike the data, and stands where a footer or a heading would.
-fn footer<'r>(data: &[&'r Row], last_total: Option<&Row>) -> Option<&'r Row> {
+/// The rows that are unlike the data, and stand where a footer or a heading would.
+fn footers<'r>(data: &[&'r Row], last_total: Option<&Row>) -> Vec<&'r Row> {
     let is_lone = |row: &Row| row.filled().count() == 1;
     let is_rare = |is_it: &dyn Fn(&Row) -> bool| 2 * data.iter().filter(|row| is_it(row)).count() <= data.len();
     let tail = data.len().saturating_sub(LONGEST_FOOTER).max(1);
@@ -109,14 +126,21 @@ fn footer<'r>(data: &[&'r Row], last_total: Option<&Row>) -> Option<&'r Row> {
         is_lone(row) && (is_heading || breaks_column)
             || place >= tail && are_remarks_rare && (is_caption || is_lone(row) && is_remark(row))
     };
-    apart.or_else(|| (0..data.len()).find(is_odd)).map(|place| data[place])
+    (0..data.len())
+        .filter(|place| apart.is_some_and(|first| *place >= first) || is_odd(place))
+        .map(|it| data[it])
+        .collect()
 }
 
 /// Whether a cell reads as a sentence or a caption, and not as a name.
 fn reads_as_remark(cell: &str) -> bool {
     let starts_as_footer =
         || cell.contains(' ') && FOOTER_STARTS.iter().any(|start| starts_with_words(&folded(cell), start));
-    cell.starts_with(['*', '©']) && cell.len() > 3
+    // As in `(3 rows)`.
+    let words = Vec::from_iter(cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(2));
+    let counts_rows = matches!(*words, [count, "row" | "rows" | "records"] if count.parse::<usize>().is_ok());
+    counts_rows
+        || cell.starts_with(['*', '©']) && cell.len() > 3
         || cell.starts_with("# ")
         || cell.ends_with(':')
         || cell.contains(": ")

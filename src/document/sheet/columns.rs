@@ -82,7 +82,11 @@ fn in_doubt(cell: &Cell, message: String, help: impl Into<String>) -> Shape {
 }
 
 fn number(cell: &Cell, mark: Mark) -> Option<Rational> {
-    if cell.stored == Stored::Number { decimal::parse(&cell.text) } else { figures::read(&cell.text, mark) }
+    if matches!(cell.stored, Stored::Number | Stored::Percentage) {
+        decimal::parse(&cell.text)
+    } else {
+        figures::read(&cell.text, mark)
+    }
 }
 
 fn depends_on_mark(cell: &Cell) -> bool {
@@ -221,7 +225,7 @@ impl Sample<'_> {
     /// Two numbers that are not in one unit: a percentage and another, or two currencies. Zero needs no unit.
     fn mixed_units(&self) -> Option<[&Cell; 2]> {
         let amounts = self.cells.iter().copied().filter(|cell| cell.text.contains(|c| ('1'..='9').contains(&c)));
-        let is_percentage = |cell: &&Cell| cell.text.ends_with('%');
+        let is_percentage = |cell: &&Cell| cell.text.ends_with('%') || cell.stored == Stored::Percentage;
         let percentage = amounts.clone().find(is_percentage).zip(amounts.clone().find(|cell| !is_percentage(cell)));
         let mut prices = amounts.filter_map(|cell| Some((cell, figures::currency(&cell.text)?)));
         let (first, second) = percentage.or_else(|| {
@@ -254,7 +258,10 @@ impl CellReader<'_> {
                 in_doubt(cell, message, format!("{}, or `\",\"`", self.column.entry.advice("decimal = \".\"")))
             }
             Holds::Numbers(_) if let Some([a, b]) = self.mixed_units => {
-                let message = format!("column '{name}' mixes units, as in `{}` and `{}`", a.text, b.text);
+                let [a, b] = [a, b].map(|it| {
+                    if it.stored == Stored::Percentage { "a percentage".into() } else { format!("`{}`", it.text) }
+                });
+                let message = format!("column '{name}' mixes units, as in {a} and {b}");
                 in_doubt(cell, message, "write all of its numbers in one unit")
             }
             Holds::Numbers(_) | Holds::Either => {
@@ -272,6 +279,11 @@ impl CellReader<'_> {
                 let message = format!("the number {written} stands among dates, so it has most likely lost its format");
                 in_doubt(cell, message, "format the cell as a date in the spreadsheet, and save it again")
             }
+            Holds::Moments(_) if written.starts_with("####") => in_doubt(
+                cell,
+                "this cell was saved as a column too narrow shows it".into(),
+                "widen the column, and save it again",
+            ),
             Holds::Moments(_) if figures::number(written).is_some() => {
                 let message = format!("the number {written} stands among dates or times, and may have lost its format");
                 in_doubt(cell, message, format!("write it as the others are; or {}", self.column.advice_as_text()))

@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document::figures::number;
 use crate::document::settings::{Header, Settings};
 use crate::moment::Moment;
+use rustc_hash::FxHashSet;
 
 const YEARS: std::ops::Range<i128> = 1900..2100;
 
@@ -99,7 +100,9 @@ fn heads_values(row: &Row, below: &[Row]) -> bool {
 
 fn comes_again(row: &Row, below: &[Row], column: usize) -> bool {
     let word = row.text(column);
-    !word.is_empty() && !is_value(word) && below.iter().any(|row| row.text(column) == word)
+    // A column of ticks may be filled with its own name, or else left empty.
+    let is_ticked = || holds_only(below, column, |cell| cell == word) && below.iter().any(|row| !row.is_filled(column));
+    !word.is_empty() && !is_value(word) && below.iter().any(|row| row.text(column) == word) && !is_ticked()
 }
 
 /// Fails if the header may be data, or a row of the data may be a header.
@@ -133,10 +136,16 @@ fn other_header<'r>(header: &Row, body: &'r [Row], settings: &Settings) -> Optio
     if stands_apart(header, &body[..body.len().min(SAMPLE_ROWS)]) || body.first().is_some_and(is_ruled) {
         return body.first();
     }
+    let names = FxHashSet::from_iter(header.filled());
+    // The header may come again with its columns in another order.
+    let is_name = |cell: &str| names.contains(cell) && !is_value(cell);
     let has_colons = header.filled().any(|cell| cell.ends_with(':'));
     let is_header = |&place: &usize| {
         let row = &body[place];
-        if place > 0 && !row.follows_gap || place > 0 && settings.skip.is_some() {
+        if header.reach() > 1 && row.filled().count() == header.filled().count() && row.filled().all(is_name) {
+            return true;
+        }
+        if place > 0 && (!row.follows_gap || settings.skip.is_some()) {
             return false;
         }
         // A first row of data may have an `n/a` where the others have a number, but hardly two different ones.

@@ -30,6 +30,18 @@ pub fn mark_banners(rows: &mut [Row], merges: &[Merge]) {
     }
 }
 
+/// `rows` end with the header. A name that is merged down into it from a row above is its column's.
+pub fn fill_header(rows: &mut [Row], merges: &[Merge]) {
+    let Some(number) = rows.last().map(|header| header.number) else { return };
+    for merge in merges.iter().filter(|merge| merge.rows.contains(&number)) {
+        if let Some([first, .., header]) = merge.rows_in(rows) {
+            let column = merge.columns.start;
+            header.cells.resize(header.cells.len().max(column + 1), Cell::empty(header.span));
+            header.cells[column] = first.cells[column].clone();
+        }
+    }
+}
+
 /// Gives each merged cell the value, in the rows of data and up to their `width`.
 pub fn fill(rows: &mut [Row], merges: &[Merge], width: usize) -> Result<()> {
     let mut filled = 0;

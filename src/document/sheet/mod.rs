@@ -66,7 +66,11 @@ impl Sheet {
         let source = rows[0].span.source;
         let header_place = header::find(&rows, settings, notes)?;
         let mut body = rows.split_off(header_place.map_or(0, |place| place + 1));
+        merges::fill_header(&mut rows, &merges);
         let (header, titles) = rows.split_last().unzip();
+        if let Some(header) = header.filter(|_| saved == Saved::InWorkbook) {
+            notes.extend(drop_side_notes(&mut body, header.reach()));
+        }
 
         merges::mark_banners(&mut body, &merges);
         let mut is_left_out = rows_left_out(header, titles.unwrap_or_default(), &body, settings, notes)?.into_iter();
@@ -90,6 +94,17 @@ impl Sheet {
         let rows = body.iter().map(|row| (row.span, cells.iter_mut().filter_map(Iterator::next).collect())).collect();
         Ok(Shape::Rows { header: columns.into_iter().map(|(_, name)| name).collect(), rows }.at(None))
     }
+}
+
+/// A few cells to the right of a workbook's table are remarks. In a CSV file they would show a stray separator.
+fn drop_side_notes(body: &mut Vec<Row>, width: usize) -> Option<Diagnostic> {
+    let count = body.iter().filter(|row| row.reach() > width).count();
+    let first = body.iter().find(|row| row.reach() > width).filter(|_| 2 * count <= body.len())?;
+    let message = format!("left out the cells beside the table in {}", counted(count, "row"));
+    let note = Diagnostic::new(Code::RowSkipped, message).at(first.cell(first.reach() - 1).1, "its column has no name");
+    body.iter_mut().for_each(|row| row.cells.truncate(width));
+    body.retain(|row| row.reach() > 0);
+    Some(note)
 }
 
 fn check_size(cells: usize, source: SourceId) -> Result<()> {

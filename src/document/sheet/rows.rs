@@ -17,6 +17,8 @@ pub struct Row {
     pub(super) may_hold_rows: bool,
     /// Its only cell is merged across several columns, as a heading's is.
     pub(super) is_banner: bool,
+    /// A formula in it adds up cells of its own column.
+    pub sums_a_column: bool,
     pub(super) cells: Vec<Cell>,
 }
 
@@ -33,6 +35,8 @@ pub enum Stored {
     Text,
     /// A workbook says that it is a number. Its text has a decimal point.
     Number,
+    /// The same, for one that is shown as a percentage.
+    Percentage,
     Flawed(Flaw),
 }
 
@@ -78,7 +82,7 @@ pub fn is_value(cell: &str) -> bool {
 
 impl Row {
     pub fn new(span: Span, number: usize, follows_gap: bool, cells: Vec<Cell>) -> Row {
-        Row { span, number, follows_gap, may_hold_rows: false, is_banner: false, cells }
+        Row { span, number, follows_gap, may_hold_rows: false, is_banner: false, sums_a_column: false, cells }
     }
 
     /// A row that stops short has empty cells at its end.

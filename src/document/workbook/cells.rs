@@ -1,5 +1,6 @@
 //! The cells of one sheet, spelled as a CSV file would have them.
 
+use super::markup::Markup;
 use crate::document::sheet::{self, Flaw, Row, Stored};
 use crate::moment::{Moment, Order};
 use crate::source::{CELL_BORDER, Source, Sources};
@@ -18,44 +19,56 @@ pub struct Cell {
     column: u32,
     text: String,
     stored: Stored,
+    sums_a_column: bool,
 }
 
 impl Cell {
     /// `None` if it is empty.
-    fn new((row, column): (u32, u32), value: &Data, has_formula: bool, needs_recalculation: bool) -> Option<Cell> {
+    fn new((row, column): (u32, u32), value: &Data, formula: Option<&str>, markup: &Markup) -> Option<Cell> {
+        let has_formula = formula.is_some();
         let text = spelled(value);
         let stored = match value {
             Data::Error(_) => Stored::Flawed(Flaw::Error),
             Data::Empty if has_formula => Stored::Flawed(Flaw::NoResult),
-            _ if has_formula && needs_recalculation && ["0", "00:00"].contains(&&*text) => {
+            _ if has_formula && markup.needs_recalculation && ["0", "00:00"].contains(&&*text) => {
                 Stored::Flawed(Flaw::Uncalculated)
             }
+            Data::Int(_) | Data::Float(_) if markup.is_percentage(row, column) => Stored::Percentage,
             Data::Int(_) | Data::Float(_) => Stored::Number,
             _ => Stored::Text,
         };
-        (!text.is_empty() || stored != Stored::Text).then_some(Cell { row, column, text, stored })
+        (!text.is_empty() || stored != Stored::Text).then_some(Cell {
+            row,
+            column,
+            text,
+            stored,
+            sums_a_column: formula.is_some_and(sums_a_column),
+        })
     }
 }
 
+/// Such as `SUM(B2:B9)`.
+fn sums_a_column(formula: &str) -> bool {
+    let range = formula.strip_prefix("SUM(").or_else(|| Some(formula.strip_prefix("SUBTOTAL(")?.split_once(',')?.1));
+    let ends = range.and_then(|range| range.strip_suffix(')')?.split_once(':'));
+    let column = |end: &str| end.replace(|c: char| c == '$' || c.is_ascii_digit(), "");
+    ends.is_some_and(|(first, last)| column(first) == column(last))
+}
+
 /// In reading order. It stops once there are more than `most`.
-pub fn read(
-    workbook: &mut super::Workbook<'_>,
-    sheet: &str,
-    needs_recalculation: bool,
-    most: usize,
-) -> Result<Vec<Cell>, Error> {
+pub fn read(workbook: &mut super::Workbook<'_>, sheet: &str, markup: &Markup, most: usize) -> Result<Vec<Cell>, Error> {
     let mut cells = Vec::new();
     // A range has room for every cell up to the farthest, so the one format that can be streamed is.
     if let Sheets::Xlsx(workbook) = workbook {
         let mut reader = workbook.worksheet_cells_reader(sheet)?;
         while let Some(cell) = reader.next_cell_with_formula()?.filter(|_| cells.len() <= most) {
-            cells.extend(Cell::new(cell.pos, &cell.value.into(), cell.formula.is_some(), needs_recalculation));
+            cells.extend(Cell::new(cell.pos, &cell.value.into(), cell.formula.as_deref(), markup));
         }
     } else {
         let range = workbook.worksheet_range(sheet)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells().take(most + 1) {
-            cells.extend(Cell::new((top + row as u32, left + column as u32), value, false, false));
+            cells.extend(Cell::new((top + row as u32, left + column as u32), value, None, markup));
         }
     }
     cells.sort_by_key(|cell| (cell.row, cell.column));
@@ -129,7 +142,9 @@ pub fn rows(path: &Path, sheet: String, cells: Vec<Cell>, sources: &mut Sources)
             row[cell.column as usize] = sheet::Cell { text: cell.text.clone(), span: *span, stored: cell.stored };
         }
         let number = first.row as usize + 1;
-        rows.push(Row::new(span, number, rows.last().is_none_or(|above| above.number + 1 < number), row));
+        let follows_gap = rows.last().is_none_or(|above| above.number + 1 < number);
+        rows.push_mut(Row::new(span, number, follows_gap, row)).sums_a_column =
+            line.iter().any(|it| it.0.sums_a_column);
     }
     rows
 }

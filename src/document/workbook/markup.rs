@@ -1,9 +1,10 @@
-//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, and whether its formulas
+//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, percentages, and whether its formulas
 //! have been calculated.
 
 use crate::document::sheet::Merge;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
+use rustc_hash::FxHashSet;
 use std::io::{BufReader, Cursor};
 use std::ops::Range;
 use zip::ZipArchive;
@@ -15,6 +16,20 @@ pub struct Markup {
     pub hidden_rows: Vec<Range<usize>>,
     /// The program that wrote it left the formulas to the spreadsheet, and may have saved a 0 for each.
     pub needs_recalculation: bool,
+    /// The cells that are shown as percentages, in reading order: a row by its number, and some of its columns.
+    percentages: Vec<(Range<usize>, Range<usize>)>,
+}
+
+impl Markup {
+    /// Both count from 0.
+    pub fn is_percentage(&self, row: u32, column: u32) -> bool {
+        let (row, column) = (row as usize + 1, column as usize);
+        let is_before = |(rows, columns): &(Range<usize>, Range<usize>)| {
+            rows.end <= row || rows.start <= row && columns.end <= column
+        };
+        let next = self.percentages.get(self.percentages.partition_point(is_before));
+        next.is_some_and(|(rows, columns)| rows.contains(&row) && columns.contains(&column))
+    }
 }
 
 /// Visits each opening tag of one part of the archive, by its name without a namespace.
@@ -61,14 +76,41 @@ pub fn of_xlsx(archive: &[u8], sheet: &str) -> Markup {
     });
     let Some(target) = target else { return markup };
     let part = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
-    let mut row = 0;
-    each_tag(archive, &part, |name, tag| {
-        if name == "row" {
-            row = count(tag, "r").unwrap_or(row + 1);
+    let percent_styles = percent_styles(archive);
+    let has_percentages = percent_styles.contains(&true);
+    let (mut row, mut column) = (0, 0);
+    each_tag(archive, &part, |name, tag| match name {
+        "row" => {
+            (row, column) = (count(tag, "r").unwrap_or(row + 1), 0);
             markup.hidden_rows.extend(is_set(tag, "hidden").then_some(row..row + 1));
         }
+        "c" if has_percentages => {
+            let letters =
+                attribute(tag, "r").unwrap_or_default().into_bytes().into_iter().take_while(u8::is_ascii_uppercase);
+            let named = letters.take(3).fold(0, |column, letter| 26 * column + usize::from(letter - b'A') + 1);
+            column = if named > 0 { named } else { column + 1 };
+            let is_percentage = percent_styles.get(count(tag, "s").unwrap_or(0)) == Some(&true);
+            markup.percentages.extend(is_percentage.then_some((row..row + 1, column - 1..column)));
+        }
+        _ => {}
     });
     markup
+}
+
+/// For each style of a cell, whether it shows a percentage.
+fn percent_styles(archive: &[u8]) -> Vec<bool> {
+    // These two are built in: `0%` and `0.00%`.
+    let mut formats = FxHashSet::from_iter([9, 10]);
+    let (mut styles, mut is_of_cells) = (Vec::new(), false);
+    each_tag(archive, "xl/styles.xml", |name, tag| match name {
+        "numFmt" if attribute(tag, "formatCode").is_some_and(|code| code.ends_with('%') && !code.ends_with("\\%")) => {
+            formats.extend(count(tag, "numFmtId"));
+        }
+        "cellXfs" | "cellStyleXfs" => is_of_cells = name == "cellXfs",
+        "xf" if is_of_cells => styles.push(count(tag, "numFmtId").is_some_and(|id| formats.contains(&id))),
+        _ => {}
+    });
+    styles
 }
 
 /// Rows and cells have no addresses in this format, so they are counted.
@@ -89,7 +131,10 @@ pub fn of_ods(archive: &[u8], sheet: &str) -> Markup {
                 let rows = rows.start..rows.start.saturating_add(down.max(1));
                 markup.merges.push(Merge { rows, columns: column..column.saturating_add(across.max(1)) });
             }
-            column = column.saturating_add(count(tag, "number-columns-repeated").unwrap_or(1));
+            let columns = column..column.saturating_add(count(tag, "number-columns-repeated").unwrap_or(1));
+            column = columns.end;
+            let is_percentage = attribute(tag, "value-type").as_deref() == Some("percentage");
+            markup.percentages.extend(is_percentage.then(|| (rows.clone(), columns)));
         }
         _ => {}
     });

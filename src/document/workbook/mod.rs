@@ -85,7 +85,7 @@ impl Address {
         let mut room = MOST_CELLS;
         for (name, is_hidden) in self.sheet_names(&workbook)? {
             let markup = markup_of(&mut workbook, &bytes, &name).map_err(|error| self.damaged(&error))?;
-            let cells = cells::read(&mut workbook, &name, markup.needs_recalculation, room);
+            let cells = cells::read(&mut workbook, &name, &markup, room);
             let cells = cells.map_err(|error| self.damaged(&error))?;
             room = room.checked_sub(cells::area(&cells)).ok_or_else(|| self.too_many_cells())?;
             if !cells.is_empty() {
@@ -153,7 +153,7 @@ impl Address {
 }
 
 fn markup_of(workbook: &mut Workbook<'_>, bytes: &[u8], sheet: &str) -> std::result::Result<Markup, Error> {
-    let (merged, markup) = match workbook {
+    let (merged, mut markup) = match workbook {
         Sheets::Xlsx(workbook) => (workbook.merge_cells_by_sheet_name(sheet)?, markup::of_xlsx(bytes, sheet)),
         Sheets::Xls(workbook) => (workbook.merge_cells_by_sheet_name(sheet)?, Markup::default()),
         _ => return Ok(markup::of_ods(bytes, sheet)),
@@ -162,7 +162,8 @@ fn markup_of(workbook: &mut Workbook<'_>, bytes: &[u8], sheet: &str) -> std::res
         rows: top as usize + 1..bottom.max(top) as usize + 2,
         columns: left as usize..right.max(left) as usize + 1,
     };
-    Ok(Markup { merges: merged.into_iter().map(merge).collect(), ..markup })
+    markup.merges = merged.into_iter().map(merge).collect();
+    Ok(markup)
 }
 
 /// A filter hides rows without deleting them, so whoever saved the sheet may not expect them to count.
