@@ -3,90 +3,97 @@
 use crate::budget::Stop;
 use crate::compile::{Inspection, Overrides, Program};
 use crate::document::is_puzzle;
-use crate::editor::Analysis;
+use crate::editor::{Analysis, reads};
 use crate::files::{Disk, Overlay};
 use crate::stack::STACK;
-use std::path::PathBuf;
+use gen_lsp_types::Uri;
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// What a thread has found. Names are known long before values are, in a large puzzle.
-pub enum Finding {
+/// How far the analysis of a text has come. In a large puzzle, names are known long before values are.
+#[derive(Clone, Default)]
+pub enum Stage {
+    #[default]
+    Unread,
     NoPuzzle,
     Names(Arc<Program>),
-    Values(Box<Inspection>),
+    Values(Arc<Program>, Arc<Inspection>),
 }
 
-pub struct Report {
-    pub uri: String,
-    pub revision: u64,
-    pub finding: Finding,
+impl Stage {
+    pub fn is_final(&self) -> bool {
+        matches!(self, Stage::NoPuzzle | Stage::Values(..))
+    }
+
+    pub fn analysis(&self) -> Option<Analysis<'_>> {
+        match self {
+            Stage::Unread | Stage::NoPuzzle => None,
+            Stage::Names(program) => Some(Analysis { program, inspection: None }),
+            Stage::Values(program, inspection) => Some(Analysis { program, inspection: Some(inspection) }),
+        }
+    }
 }
+
+/// The open files, by their URIs as the editor spells them.
+pub type Documents = FxHashMap<Uri, Document>;
 
 #[derive(Default)]
 pub struct Document {
+    pub path: PathBuf,
     pub text: Arc<str>,
+    /// Tells the reports of the latest analysis from those of earlier ones.
     pub revision: u64,
-    /// Of the present revision.
-    pub is_no_puzzle: bool,
-    pub program: Option<Arc<Program>>,
-    pub inspection: Option<Box<Inspection>>,
-    /// The latest that had any names, which serves completion while the text is no valid TOML.
-    pub fallback: Option<(Arc<Program>, Box<Inspection>)>,
+    pub stage: Stage,
+    /// The latest analysis that found any values. It serves completion while the text is not valid TOML.
+    last_full: Option<Stage>,
     is_outdated: Arc<AtomicBool>,
 }
 
 impl Document {
-    /// `buffers` are the open files, which hide what is saved.
-    pub fn analyse(
-        &mut self,
-        uri: String,
-        revision: u64,
-        buffers: Vec<(PathBuf, Vec<u8>)>,
-        send: impl Fn(Report) + Send + 'static,
-    ) {
+    /// Stops any earlier analysis and starts a new one. `buffers` are the open files, which hide what is saved.
+    pub fn analyse(&mut self, buffers: Vec<(PathBuf, Vec<u8>)>, report: impl Fn(Stage) + Send + 'static) {
         std::mem::take(&mut self.is_outdated).store(true, Ordering::Relaxed);
-        let finished = self.program.take().zip(self.inspection.take());
-        self.fallback = finished.filter(|(_, inspection)| !inspection.values.is_empty()).or(self.fallback.take());
-        self.revision = revision;
-        self.is_no_puzzle = false;
-
-        let (text, is_outdated) = (self.text.clone(), self.is_outdated.clone());
+        self.stage = Stage::Unread;
+        let (path, text, is_outdated) = (self.path.clone(), self.text.clone(), self.is_outdated.clone());
         // A slip in typing may hide the headings of a file that was a puzzle a moment ago.
-        let was_puzzle = self.fallback.is_some();
+        let was_puzzle = self.last_full.is_some();
         let work = move || {
             let stop = Stop::when(move || is_outdated.load(Ordering::Relaxed));
-            let report = |finding| send(Report { uri: uri.clone(), revision, finding });
             if stop.is_due() || !was_puzzle && !is_puzzle(&text) {
-                return report(Finding::NoPuzzle);
+                return report(Stage::NoPuzzle);
             }
             let files = Overlay { files: &buffers, rest: &Disk };
-            let program =
-                Arc::new(Program::unsaved(&files, &super::places::path_of(&uri), &text, &Overrides::default()));
-            report(Finding::Names(program.clone()));
+            let program = Arc::new(Program::unsaved(&files, &path, &text, &Overrides::default()));
+            report(Stage::Names(program.clone()));
             if let Some(inspection) = program.inspect(&stop) {
-                report(Finding::Values(Box::new(inspection)));
+                report(Stage::Values(program, Arc::new(inspection)));
             }
         };
-        // Without a thread there are no diagnostics until the next change.
+        // If no thread can be started, there are no diagnostics until the next change.
         let _ = std::thread::Builder::new().stack_size(STACK).spawn(work);
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.is_no_puzzle || self.inspection.is_some()
+    pub fn reach(&mut self, stage: Stage) {
+        if matches!(&stage, Stage::Values(_, inspection) if !inspection.values.is_empty()) {
+            self.last_full = Some(stage.clone());
+        }
+        self.stage = stage;
     }
 
-    pub fn analysis(&self) -> Option<Analysis<'_>> {
-        Some(Analysis { program: self.program.as_ref()?, inspection: self.inspection.as_deref() })
-    }
-
-    /// The present one if it is complete, and otherwise an earlier one that is.
     pub fn fullest_analysis(&self) -> Option<Analysis<'_>> {
-        let earlier =
-            self.fallback.as_ref().map(|(program, inspection)| Analysis { program, inspection: Some(inspection) });
-        let is_full =
-            |analysis: &Analysis<'_>| analysis.inspection.is_some_and(|inspection| !inspection.values.is_empty());
-        self.analysis().filter(is_full).or(earlier).or(self.analysis())
+        self.last_full.as_ref().unwrap_or(&self.stage).analysis()
+    }
+
+    pub fn reads(&self, path: &Path) -> bool {
+        self.stage.analysis().is_some_and(|analysis| reads(analysis.program, path))
+    }
+
+    /// Also true while the text is unread, and if it read the file before a slip in typing hid that.
+    pub fn may_read(&self, path: &Path) -> bool {
+        let did_read = self.fullest_analysis().is_some_and(|analysis| reads(analysis.program, path));
+        matches!(self.stage, Stage::Unread) || did_read || self.reads(path)
     }
 }
 

@@ -2,213 +2,197 @@
 //! is known, so no puzzle can block it.
 
 mod answers;
+mod diagnostics;
 mod document;
 mod places;
+mod wire;
 
-use crate::editor::Analysis;
-use crate::files::simplified;
-use answers::Answers;
-use document::{Document, Finding, Report};
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use rustc_hash::FxHashMap;
-use serde_json::{Map, Value as Json, json};
+use diagnostics::{ByUri, Published};
+use document::{Document, Documents, Stage};
+use gen_lsp_types::json_rpc::{Id, RequestObject, ResponseObject};
+use gen_lsp_types::{self as lsp, ErrorCodes, LspNotificationMethod as Notification, LspRequestMethod as Method, Uri};
+use serde_json::{Value as Json, from_value};
 use std::io::{self, Write};
-use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
-/// A request waits this long for the analysis of the latest text, and is then answered from what there is.
+/// A request waits this long for the analysis of the latest texts, and is then answered from what there is.
 const PATIENCE: Duration = Duration::from_millis(300);
-const METHODS: [&str; 7] =
-    ["hover", "completion", "definition", "references", "rename", "codeAction", "semanticTokens/full"];
 
 enum Event {
-    Message(Message),
-    Report(Report),
+    Message(Vec<u8>),
+    Analysed { uri: Uri, revision: u64, stage: Stage },
     InputClosed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Uninitialized,
+    Running,
+    ShutDown,
+}
+
+struct Request {
+    id: Id,
+    method: String,
+    params: Json,
+    deadline: Instant,
 }
 
 struct Server<'o> {
     output: &'o mut dyn Write,
     events: Sender<Event>,
-    documents: FxHashMap<String, Document>,
+    phase: Phase,
+    documents: Documents,
+    published: Published,
     revision: u64,
-    waiting: Vec<(Instant, Request)>,
-    /// For each puzzle, its diagnostics by the file that they are shown in.
-    published: FxHashMap<String, Map<String, Json>>,
-    is_shut_down: bool,
+    waiting: Vec<Request>,
 }
 
-/// Says whether the editor ended it in good order.
+/// Returns whether the editor asked for a shutdown before it left.
 pub fn serve(output: &mut dyn Write) -> io::Result<bool> {
     let (events, inbox) = mpsc::channel();
     let sender = events.clone();
     std::thread::Builder::new().spawn(move || {
-        while let Ok(Some(message)) = Message::read(&mut io::stdin().lock()) {
-            let _ = sender.send(Event::Message(message));
+        while let Some(body) = wire::read(&mut io::stdin().lock()) {
+            let _ = sender.send(Event::Message(body));
         }
         let _ = sender.send(Event::InputClosed);
     })?;
-    let mut server = Server {
-        output,
-        events,
-        documents: FxHashMap::default(),
-        revision: 0,
-        waiting: Vec::new(),
-        published: FxHashMap::default(),
-        is_shut_down: false,
-    };
+    let (documents, published, waiting) = Default::default();
+    let mut server = Server { output, events, phase: Phase::Uninitialized, documents, published, revision: 0, waiting };
     loop {
-        let wait =
-            server.waiting.first().map_or(Duration::MAX, |(due, _)| due.saturating_duration_since(Instant::now()));
-        match inbox.recv_timeout(wait) {
-            Ok(Event::Message(Message::Notification(note))) if note.method == "exit" => return Ok(server.is_shut_down),
-            Ok(Event::InputClosed) | Err(RecvTimeoutError::Disconnected) => return Ok(server.is_shut_down),
-            Ok(Event::Message(Message::Notification(note))) => server.take_note(&note)?,
-            Ok(Event::Message(Message::Request(request))) => server.waiting.push((Instant::now() + PATIENCE, request)),
-            Ok(Event::Report(report)) => server.take_report(report)?,
-            Ok(Event::Message(Message::Response(_))) | Err(RecvTimeoutError::Timeout) => {}
+        let deadline = server.waiting.first().map(|request| request.deadline);
+        match inbox.recv_timeout(deadline.map_or(Duration::MAX, |it| it.saturating_duration_since(Instant::now()))) {
+            Ok(Event::Message(body)) => match wire::parse(&body).map(RequestObject::into_parts) {
+                Err(refusal) => wire::write(server.output, &refusal)?,
+                Ok((method, None, _)) if method == "exit" => break,
+                Ok((method, None, params)) => server.take_notification(&method, params.unwrap_or_default())?,
+                Ok((method, Some(id), params)) => server.take_request(id, method, params.unwrap_or_default())?,
+            },
+            Ok(Event::Analysed { uri, revision, stage }) => server.take_stage(&uri, revision, stage)?,
+            Ok(Event::InputClosed) => break,
+            Err(_timeout) => {}
         }
-        server.answer_what_is_due()?;
+        server.answer_waiting(Instant::now())?;
     }
-}
-
-fn uri_in(params: &Json) -> &str {
-    params["textDocument"]["uri"].as_str().unwrap_or_default()
+    Ok(server.phase == Phase::ShutDown)
 }
 
 impl Server<'_> {
-    fn send(&mut self, message: impl Into<Message>) -> io::Result<()> {
-        message.into().write(&mut self.output)
+    fn take_request(&mut self, id: Id, method: String, params: Json) -> io::Result<()> {
+        let refuse = |id, code, cause| ResponseObject::from_error(id, wire::error(code, cause));
+        let response = match (self.phase, Method::from(method.as_str())) {
+            (Phase::Uninitialized, Method::Initialize) => {
+                self.phase = Phase::Running;
+                ResponseObject::from_success::<lsp::InitializeRequest>(id, answers::initialize())
+            }
+            (Phase::Uninitialized, _) => refuse(id, ErrorCodes::ServerNotInitialized, "`initialize` must come first"),
+            (Phase::ShutDown, _) => refuse(id, ErrorCodes::InvalidRequest, "the server is shut down"),
+            (_, Method::Initialize) => refuse(id, ErrorCodes::InvalidRequest, "the server is initialized already"),
+            (_, Method::Shutdown) => {
+                self.answer_waiting(Instant::now() + PATIENCE)?;
+                self.documents.clear();
+                self.phase = Phase::ShutDown;
+                ResponseObject::from_success::<lsp::ShutdownRequest>(id, ())
+            }
+            _ => {
+                self.waiting.push(Request { id, method, params, deadline: Instant::now() + PATIENCE });
+                return Ok(());
+            }
+        };
+        wire::write(self.output, &response)
     }
 
-    fn take_note(&mut self, note: &Notification) -> io::Result<()> {
-        let uri = uri_in(&note.params);
-        let latest_change = note.params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (note.method.as_str(), latest_change.unwrap_or(&note.params["textDocument"])["text"].as_str()) {
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                // Their places are in the text before this change.
-                for (_, request) in std::mem::take(&mut self.waiting) {
-                    self.answer(request)?;
+    /// A notification has no response, so one that is out of turn, unknown or malformed is dropped.
+    fn take_notification(&mut self, method: &str, params: Json) -> io::Result<()> {
+        match Notification::from(method) {
+            _ if self.phase != Phase::Running => {}
+            Notification::TextDocumentDidOpen => {
+                if let Ok(lsp::DidOpenTextDocumentParams { text_document }) = from_value(params) {
+                    self.set_text(text_document.uri, Some(text_document.text))?;
                 }
-                self.documents.entry(uri.into()).or_default().text = text.into();
             }
-            ("textDocument/didClose", _) => {
-                self.documents.remove(uri);
-                self.publish(uri, Map::new())?;
+            Notification::TextDocumentDidChange => {
+                use lsp::TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument as Whole;
+                if let Ok(lsp::DidChangeTextDocumentParams { text_document, mut content_changes }) = from_value(params)
+                    && let Some(Whole(change)) = content_changes.pop()
+                {
+                    self.set_text(text_document.text_document_identifier.uri, Some(change.text))?;
+                }
             }
-            ("textDocument/didSave", _) => {}
-            _ => return Ok(()),
+            Notification::TextDocumentDidClose => {
+                if let Ok(lsp::DidCloseTextDocumentParams { text_document }) = from_value(params) {
+                    self.publish(&text_document.uri, ByUri::new())?;
+                    self.set_text(text_document.uri, None)?;
+                }
+            }
+            // Data files may have changed outside the editor, and a save is the time to notice.
+            Notification::TextDocumentDidSave => self.analyse(|_| true),
+            _ => {}
         }
-        self.analyse_what_reads(uri, note.method == "textDocument/didSave");
         Ok(())
     }
 
-    /// A save may also follow a change to data files elsewhere, so then every puzzle is read again.
-    fn analyse_what_reads(&mut self, changed: &str, is_saved: bool) {
-        let path = places::path_of(changed);
-        let buffers: Vec<_> = self
-            .documents
-            .iter()
-            .map(|(uri, document)| (places::path_of(uri), document.text.as_bytes().to_vec()))
-            .collect();
-        for (uri, document) in &mut self.documents {
-            let reads_it = |analysis: Analysis<'_>| {
-                analysis.program.sources.iter().any(|source| simplified(Path::new(&source.name)) == path)
-            };
-            if is_saved || uri == changed || document.fullest_analysis().is_some_and(reads_it) {
-                self.revision += 1;
-                let events = self.events.clone();
-                document.analyse(uri.clone(), self.revision, buffers.clone(), move |report| {
-                    drop(events.send(Event::Report(report)))
-                });
-            }
+    /// `None` closes the document.
+    fn set_text(&mut self, uri: Uri, text: Option<String>) -> io::Result<()> {
+        // The positions in the waiting requests refer to the text before this change.
+        self.answer_waiting(Instant::now() + PATIENCE)?;
+        let path = places::path_of(&uri);
+        if let Some(text) = text {
+            let document = self.documents.entry(uri).or_default();
+            (document.path, document.text) = (path.clone(), text.into());
+        } else {
+            self.documents.remove(&uri);
+        }
+        self.analyse(|document| document.path == path || document.may_read(&path));
+        Ok(())
+    }
+
+    fn analyse(&mut self, is_affected: impl Fn(&Document) -> bool) {
+        let buffers = Vec::from_iter(self.documents.values().map(|it| (it.path.clone(), it.text.as_bytes().to_vec())));
+        self.revision += 1;
+        for (uri, document) in self.documents.iter_mut().filter(|(_, document)| is_affected(document)) {
+            let (events, uri, revision) = (self.events.clone(), uri.clone(), self.revision);
+            document.revision = revision;
+            let report = move |stage| drop(events.send(Event::Analysed { uri: uri.clone(), revision, stage }));
+            document.analyse(buffers.clone(), report);
         }
     }
 
-    fn take_report(&mut self, Report { uri, revision, finding }: Report) -> io::Result<()> {
-        let Some(document) = self.documents.get_mut(&uri).filter(|document| document.revision == revision) else {
+    fn take_stage(&mut self, uri: &Uri, revision: u64, stage: Stage) -> io::Result<()> {
+        let Some(document) = self.documents.get_mut(uri).filter(|document| document.revision == revision) else {
             return Ok(());
         };
-        match finding {
-            Finding::NoPuzzle => {
-                document.is_no_puzzle = true;
-                return self.publish(&uri, Map::new());
+        document.reach(stage.clone());
+        match stage.analysis() {
+            None => self.publish(uri, ByUri::new()),
+            // Errors are worth showing early, but an early list without any would make the others flicker.
+            Some(analysis) if !stage.is_final() && !analysis.program.diagnostics.iter().any(|it| it.is_error()) => {
+                Ok(())
             }
-            Finding::Names(program) => document.program = Some(program),
-            Finding::Values(inspection) => document.inspection = Some(inspection),
-        }
-        // Errors are worth showing early. An empty list would only make the others flicker.
-        let is_worth_showing = |analysis: &Analysis<'_>| {
-            document.is_settled() || analysis.program.diagnostics.iter().any(|found| found.is_error())
-        };
-        match document.analysis().filter(is_worth_showing).map(|analysis| Answers::new(analysis, &uri).diagnostics()) {
-            Some(mut diagnostics) => {
-                diagnostics.entry(&uri).or_insert(json!([]));
-                self.publish(&uri, diagnostics)
-            }
-            None => Ok(()),
+            Some(analysis) => self.publish(uri, diagnostics::of(&self.documents, uri, analysis)),
         }
     }
 
-    fn publish(&mut self, puzzle: &str, diagnostics: Map<String, Json>) -> io::Result<()> {
-        let mut uris: Vec<String> = diagnostics.keys().cloned().collect();
-        let earlier = self.published.insert(puzzle.into(), diagnostics).unwrap_or_default();
-        uris.extend(earlier.into_iter().map(|(uri, _)| uri));
-        uris.sort();
-        uris.dedup();
-        for uri in uris {
-            let mut all: Vec<&Json> = Vec::new();
-            for diagnostic in self.published.values().filter_map(|by_uri| by_uri.get(&uri)?.as_array()).flatten() {
-                if !all.contains(&diagnostic) {
-                    all.push(diagnostic);
-                }
-            }
-            let params = json!({ "uri": uri, "diagnostics": all });
-            self.send(Notification::new("textDocument/publishDiagnostics".into(), params))?;
-        }
-        Ok(())
+    fn publish(&mut self, puzzle: &Uri, diagnostics: ByUri) -> io::Result<()> {
+        let notification = RequestObject::from_notification::<lsp::PublishDiagnosticsNotification>;
+        let changes = self.published.replace(puzzle, diagnostics);
+        changes.into_iter().try_for_each(|params| wire::write(self.output, &notification(params)))
     }
 
-    fn answer_what_is_due(&mut self) -> io::Result<()> {
-        let is_due = |(due, request): &mut (Instant, Request)| {
-            *due <= Instant::now() || self.documents.get(uri_in(&request.params)).is_none_or(Document::is_settled)
+    /// Answers each request whose analyses are ready, or whose deadline is no later than `time`.
+    fn answer_waiting(&mut self, time: Instant) -> io::Result<()> {
+        let is_due = |request: &mut Request| {
+            let is_ready = |(Uri(uri), document): (&Uri, &Document)| {
+                let is_asked_about = request.params["textDocument"]["uri"] == *uri;
+                if is_asked_about { document.stage.is_final() } else { !matches!(document.stage, Stage::Unread) }
+            };
+            request.deadline <= time || self.documents.iter().all(is_ready)
         };
-        let due: Vec<_> = self.waiting.extract_if(.., is_due).collect();
-        due.into_iter().try_for_each(|(_, request)| self.answer(request))
-    }
-
-    fn answer(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
-        let uri = uri_in(&params);
-        let document = self.documents.get(uri).filter(|document| !document.is_no_puzzle);
-        let result = match (method.strip_prefix("textDocument/").unwrap_or(&method), document) {
-            ("initialize", _) => Ok(
-                json!({ "capabilities": answers::capabilities(), "serverInfo": { "name": "solve", "version": env!("CARGO_PKG_VERSION") } }),
-            ),
-            ("shutdown", _) => {
-                self.is_shut_down = true;
-                Ok(Json::Null)
-            }
-            (name, _) if !METHODS.contains(&name) => {
-                Err((ErrorCode::MethodNotFound, format!("there is no method {method}")))
-            }
-            (_, None) => Ok(Json::Null),
-            ("semanticTokens/full", Some(document)) => Ok(answers::semantic_tokens(&document.text)),
-            ("completion", Some(document)) => {
-                Ok(json!(document.fullest_analysis().map(|analysis| answers::completions(
-                    analysis,
-                    &document.text,
-                    &params["position"]
-                ))))
-            }
-            (_, Some(document)) => document
-                .analysis()
-                .map_or(Ok(Json::Null), |analysis| Answers::new(analysis, uri).to(&method, &params))
-                .map_err(|cause| (ErrorCode::RequestFailed, cause)),
-        };
-        self.send(match result {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
+        let mut due = self.waiting.extract_if(.., is_due);
+        due.try_for_each(|request| {
+            wire::write(self.output, &answers::to(request.id, &request.method, request.params, &self.documents))
         })
     }
 }

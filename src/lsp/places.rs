@@ -1,22 +1,64 @@
 //! The protocol's places: URIs for paths, and lines with UTF-16 columns for byte offsets.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value as Json, json};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use super::document::Documents;
+use crate::editor::{Analysis, path_of_source};
+use crate::files::simplified;
+use crate::gallery;
+use crate::source::{Source, Span};
+use fluent_uri::Iri;
+use fluent_uri::pct_enc::{EString, encoder};
+use gen_lsp_types::{Location, Position, Range, Uri};
+use rustc_hash::FxHashMap;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b':');
-
-/// A buffer that has no file keeps its URI as its name.
-pub fn path_of(uri: &str) -> PathBuf {
-    let path = uri.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap_or(uri);
-    percent_decode_str(path).decode_utf8_lossy().into_owned().into()
+/// A buffer that is no file on this machine keeps its URI as its name.
+pub fn path_of(Uri(uri): &Uri) -> PathBuf {
+    // RFC 3986 forbids these in a path, but editors that follow the WHATWG standard leave them bare.
+    let strict = uri.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C");
+    let is_local = |iri: &Iri<&str>| {
+        let host = iri.authority().map_or("", |authority| authority.host());
+        iri.scheme().as_str().eq_ignore_ascii_case("file")
+            && (host.is_empty() || host.eq_ignore_ascii_case("localhost"))
+    };
+    let Some(iri) = Iri::parse(strict.as_str()).ok().filter(is_local) else { return uri.into() };
+    let path = iri.path().decode().to_string_lossy();
+    simplified(Path::new(if cfg!(windows) { path.trim_start_matches('/') } else { &path }))
 }
 
-pub fn uri_of(path: &Path) -> String {
-    let path = path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
+fn uri_of(path: &Path) -> Uri {
+    let mut encoded = EString::<encoder::Path>::new();
+    encoded.encode_str::<encoder::Path>(path.to_string_lossy().replace(MAIN_SEPARATOR, "/").trim_start_matches('/'));
+    Uri(format!("file:///{encoded}"))
+}
+
+/// Turns bytes of source files into locations. It finds each file's URI and lines once.
+pub struct Locator<'a> {
+    documents: &'a Documents,
+    files: FxHashMap<&'a str, (Uri, Lines<'a>)>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(documents: &'a Documents) -> Self {
+        Locator { documents, files: FxHashMap::default() }
+    }
+
+    /// `None` for what an editor cannot open: a workbook, or a puzzle of the built-in gallery.
+    pub fn locate(&mut self, source: &'a Source, bytes: std::ops::Range<usize>) -> Option<Location> {
+        if source.sheet.is_some() || source.name.starts_with(gallery::FOLDER) {
+            return None;
+        }
+        let (uri, lines) = self.files.entry(&source.name).or_insert_with(|| {
+            // An editor may compare URIs as plain texts, so an open file keeps the editor's spelling.
+            let path = path_of_source(source);
+            let open = self.documents.iter().find(|(_, document)| document.path == path);
+            (open.map_or_else(|| uri_of(&path), |(uri, _)| uri.clone()), Lines::of(&source.text))
+        });
+        Some(Location::new(uri.clone(), lines.range(bytes)))
+    }
+
+    pub fn span(&mut self, analysis: Analysis<'a>, span: Span) -> Option<Location> {
+        self.locate(analysis.program.sources.get(span.source), span.bytes())
+    }
 }
 
 pub struct Lines<'t> {
@@ -31,32 +73,27 @@ impl<'t> Lines<'t> {
         Lines { text, starts: [0].into_iter().chain(later).collect() }
     }
 
+    /// The line that holds an offset, and the offset at which that line starts.
     pub fn line_of(&self, offset: usize) -> (usize, usize) {
         let line = self.starts.partition_point(|start| *start <= offset) - 1;
         (line, self.starts[line])
     }
 
-    pub fn range(&self, bytes: Range<usize>) -> Json {
+    pub fn range(&self, bytes: std::ops::Range<usize>) -> Range {
         let position = |offset: usize| {
             let offset = self.text.floor_char_boundary(offset);
             let (line, start) = self.line_of(offset);
-            json!({ "line": line, "character": self.text[start..offset].encode_utf16().count() })
+            Position::new(line as u32, self.text[start..offset].encode_utf16().count() as u32)
         };
-        json!({ "start": position(bytes.start), "end": position(bytes.end) })
+        Range::new(position(bytes.start), position(bytes.end))
     }
 
     /// A position past the end of its line, or of the text, means that end.
-    pub fn offset(&self, position: &Json) -> usize {
-        let Some(&start) = position["line"].as_u64().and_then(|line| self.starts.get(line as usize)) else {
-            return self.text.len();
-        };
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() };
         let line = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
-        let mut left = position["character"].as_u64().unwrap_or(0);
-        let is_reached = |(_, character): &(usize, char)| {
-            let was = left;
-            left = left.saturating_sub(character.len_utf16() as u64);
-            was == 0
-        };
-        start + line.char_indices().find(is_reached).map_or(line.len(), |(at, _)| at)
+        let mut offset_of_each_unit =
+            line.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16()));
+        start + offset_of_each_unit.nth(position.character as usize).unwrap_or(line.len())
     }
 }

@@ -29,8 +29,8 @@ class Server:
 
 def milliseconds(path: Path) -> float:
     server = Server()
-    server.exchange(id=0, method="initialize", params={})
-    document = {"uri": path.resolve().as_uri(), "text": path.read_text()}
+    server.exchange(id=0, method="initialize", params={"processId": None, "rootUri": None, "capabilities": {}})
+    document = {"uri": path.resolve().as_uri(), "languageId": "toml", "version": 1, "text": path.read_text()}
     place = {"textDocument": document, "position": {"line": 0, "character": 0}}
     start = time.perf_counter()
     server.exchange(method="textDocument/didOpen", params=place)

@@ -8,6 +8,8 @@ mod flatzinc;
 mod gallery;
 mod hard_knocks;
 mod imports;
+#[cfg(unix)]
+mod language_server;
 mod limits;
 #[cfg(unix)]
 mod long_runs;
