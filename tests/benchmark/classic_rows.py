@@ -1,4 +1,4 @@
-"""The rows of the benchmark. Random instances come from fixed seeds."""
+"""The rows of classic.py. Random instances come from fixed seeds."""
 
 from dataclasses import dataclass
 from math import dist
@@ -90,7 +90,7 @@ def races() -> list[Row]:
 
 def alone() -> list[Row]:
     def sudoku(name: str, command: str, given: str) -> Row:
-        return Row(name, f"{command.format('../../puzzles/sudoku.toml')} --set given={given}", "", {})
+        return Row(name, f"{command.format('../../../puzzles/sudoku.toml')} --set given={given}", "", {})
 
     givens = [place for place, digit in enumerate(SUDOKU) if digit != "."]
     blanks = [place for place in range(81) if place not in givens]
@@ -101,6 +101,6 @@ def alone() -> list[Row]:
         sudoku("`why`, a Sudoku with one wrong given", "why {}", "7" + SUDOKU[1:]),
         sudoku("`forced`, a Sudoku with 16 givens", "forced {}", sixteen),
         sudoku("`spare`, a Sudoku with 40 givens", "spare {} givens", forty),
-        Row("Count 15 queens", "../../puzzles/queens8.toml --count --set n=15", "", {}),
-        Row("Count the pentomino tilings of 6 by 10", "../../puzzles/pentominoes.toml --count", "", {}),
+        Row("Count 15 queens", "../../../puzzles/queens8.toml --count --set n=15", "", {}),
+        Row("Count the pentomino tilings of 6 by 10", "../../../puzzles/pentominoes.toml --count", "", {}),
     ]
