@@ -2,7 +2,7 @@
 //! loop. So each variable in turn is given a random value, which it keeps if a solution with that value is soon found.
 
 use super::Settings;
-use super::selection::Allowance;
+use super::selectors::Allowance;
 use crate::analyse::Problem;
 use crate::budget::{Budget, Stop};
 use crate::engine::{Fact, Strategy};

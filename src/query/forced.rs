@@ -2,7 +2,7 @@
 //! variable, so few values need a search of their own.
 
 use super::Settings;
-use super::selection::Allowance;
+use super::selectors::Allowance;
 use crate::analyse::{Problem, components, interchanges};
 use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};

@@ -9,7 +9,7 @@ mod guess;
 mod parts;
 mod rival;
 mod search;
-mod selection;
+mod selectors;
 mod spare;
 mod steps;
 mod tree;

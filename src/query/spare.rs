@@ -1,9 +1,9 @@
 //! The instances that a unique puzzle can do without.
 
 use super::Settings;
-use super::selection::{Allowance, Selection, Trial};
+use super::selectors::{Allowance, Selectors, Trial};
 use crate::budget::Budget;
-use crate::model::{IntSet, Model};
+use crate::model::Model;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -26,19 +26,16 @@ pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], settings: &
     if let Some(seed) = settings.seed {
         clues.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
     }
-    let mut selection = Selection::new(model, &clues, &Vec::new(), settings);
-    let lowering = &mut selection.lowering;
+    let mut selectors = Selectors::of_instances(model, &clues, &Vec::new(), settings);
     for rule in &rules {
-        lowering.require(model.instances[*rule].term);
+        selectors.lowering.require(model.instances[*rule].term);
     }
-    let same = lowering
-        .facts_of(&model.visible_variables().map(|variable| (variable, IntSet::single(solution[variable]))).collect());
-    lowering.engine.add_clause(same.into_iter().map(|fact| !fact));
+    selectors.forbid(solution);
 
     // A set of clues keeps the puzzle unique exactly when it clashes with there being another solution.
     let mut allowance = Allowance { stop: &settings.stop, budget: Budget::UNLIMITED };
-    let Trial::Clash(mut kept) = selection.try_out(&clues, &mut allowance)? else { return None };
-    if !selection.extract_mus(&mut kept, &mut allowance, |_, _, _, _| {}) {
+    let Trial::Clash(mut kept) = selectors.try_out(&clues, &mut allowance)? else { return None };
+    if !selectors.extract_mus(&[], &mut kept, &mut allowance, |_, _, _, _| {}) {
         return None;
     }
     kept.sort_unstable();
@@ -46,13 +43,9 @@ pub fn spare(model: &Arc<Model>, constraint: &str, solution: &[i64], settings: &
     let together: Vec<usize> = clues.iter().copied().filter(|clue| kept.binary_search(clue).is_err()).collect();
     let mut alone = together.clone();
     for clue in kept {
-        let others: Vec<usize> = together
-            .iter()
-            .chain(clues.iter().filter(|other| together.binary_search(other).is_err()))
-            .copied()
-            .filter(|other| *other != clue)
-            .collect();
-        if let Trial::Clash(_) = selection.try_out(&others, &mut allowance)? {
+        let kept_too = clues.iter().filter(|other| **other != clue && together.binary_search(other).is_err());
+        let others = Vec::from_iter(together.iter().chain(kept_too).copied());
+        if let Trial::Clash(_) = selectors.try_out(&others, &mut allowance)? {
             alone.push(clue);
         }
     }

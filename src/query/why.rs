@@ -1,13 +1,13 @@
 //! A small set of instances that cannot hold together.
 
 use super::Settings;
-use super::selection::{Allowance, Selection, Trial};
+use super::selectors::{Allowance, Selectors, Trial};
 use crate::budget::Budget;
 use crate::model::{Cone, Cube, Model, VarId};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// The minimal conflict that is found depends on the order of the instances. This many further orders are tried in
@@ -25,7 +25,7 @@ pub struct Conflict {
 /// A small set of instances that cannot hold together within the cube. The model must have no solution there.
 pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Budget) -> Conflict {
     let mut order: Vec<usize> = (0..model.instances.len()).collect();
-    let mut whole = Selection::new(model, &order, cube, settings);
+    let mut whole = Selectors::of_instances(model, &order, cube, settings);
     let mut allowance = Allowance { stop: &settings.stop, budget };
     let mut best = Conflict { instances: order.clone(), is_minimal: false };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
@@ -33,11 +33,15 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
         let Some(Trial::Clash(mut instances)) = whole.try_out(&order, &mut allowance) else { break };
         allowance.budget.spend(20 * model.variable_count());
         let mut rotation = Rotation::new(model, &instances, cube);
-        let rotate = |selection: &Selection, clash: &[usize], needed, is_needed: &mut [bool]| {
-            rotation.run(selection.assignment(), clash, needed, is_needed);
+        let rotate = |selectors: &Selectors<usize>, clash: &[usize], broken, needed: &mut FxHashSet<usize>| {
+            rotation.run(selectors.assignment(), clash, broken, needed);
         };
-        let is_minimal =
-            Selection::new(model, &instances, cube, settings).extract_mus(&mut instances, &mut allowance, rotate);
+        let is_minimal = Selectors::of_instances(model, &instances, cube, settings).extract_mus(
+            &[],
+            &mut instances,
+            &mut allowance,
+            rotate,
+        );
         if attempt == 0 || is_minimal && instances.len() < best.instances.len() {
             best = Conflict { instances, is_minimal };
         }
@@ -80,8 +84,8 @@ impl<'m> Rotation<'m> {
         Rotation { model, cones, users }
     }
 
-    fn run(&mut self, mut assignment: Vec<i64>, clash: &[usize], mut broken: usize, is_needed: &mut [bool]) {
-        let clash: rustc_hash::FxHashSet<usize> = clash.iter().copied().collect();
+    fn run(&mut self, mut assignment: Vec<i64>, clash: &[usize], mut broken: usize, needed: &mut FxHashSet<usize>) {
+        let clash: FxHashSet<usize> = clash.iter().copied().collect();
         let mut scratch = Vec::new();
         loop {
             let variables = self.cones[&broken]
@@ -103,13 +107,13 @@ impl<'m> Rotation<'m> {
                     self.users[&variable].iter().filter(|instance| clash.contains(instance) && !holds(instance));
                 now_broken
                     .next()
-                    .filter(|only| !is_needed[**only] && now_broken.next().is_none())
+                    .filter(|only| !needed.contains(*only) && now_broken.next().is_none())
                     .map(|only| (variable, value, *only))
             });
             let Some((variable, value, only)) = next else { return };
             assignment[variable] = value;
             broken = only;
-            is_needed[only] = true;
+            needed.insert(only);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::prover::apart;
 use super::{Claim, Step, Steps};
 use crate::budget::Budget;
 use crate::model::VarId;
-use crate::query::selection::Allowance;
+use crate::query::selectors::Allowance;
 use std::collections::BTreeMap;
 
 /// One way to a conclusion about one variable.

@@ -5,7 +5,7 @@ use super::prover::{Premise, Prover, apart, premises};
 use crate::analyse::Problem;
 use crate::budget::{Budget, Stop};
 use crate::model::VarId;
-use crate::query::selection::Allowance;
+use crate::query::selectors::Allowance;
 use crate::tuning::Tuning;
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ pub struct Glance {
 impl Glance {
     pub fn new(whole: &Problem, instance: usize, scope: &[VarId], tuning: Tuning) -> Glance {
         let problem = Problem { variables: scope.to_vec(), ..whole.emptied() };
-        let prover = Prover::new(&problem, [instance].into_iter(), tuning);
+        let prover = Prover::of_claims(&problem, [instance].into_iter(), tuning);
         Glance {
             instance,
             problem,
@@ -87,7 +87,7 @@ impl Glance {
                 assumed.push(Premise::Claim(Claim::is(variable, value)));
                 for (other, values) in self.problem.variables.iter().zip(&unseen) {
                     if let Some(value) = values.last() {
-                        self.prover.prefer(Claim::is(*other, *value));
+                        self.prover.prefer(Premise::Claim(Claim::is(*other, *value)), true);
                     }
                 }
                 match self.prover.allows(&assumed, &mut allowance) {
@@ -115,7 +115,7 @@ impl Glance {
             return Some(reason.clone());
         }
         let mut allowance = Allowance { stop, budget: Budget::UNLIMITED };
-        let needed = self.prover.extract_mus(
+        let needed = self.prover.minimal(
             &premises(&question[0], &[self.instance]),
             &premises(&question[1], &[]),
             &mut allowance,

@@ -134,7 +134,7 @@ impl Steps {
     }
 
     fn prover(&mut self) -> &mut Prover {
-        self.prover.get_or_insert_with(|| Prover::new(&self.problem, 0..self.scopes.len(), self.settings.tuning))
+        self.prover.get_or_insert_with(|| Prover::of_claims(&self.problem, 0..self.scopes.len(), self.settings.tuning))
     }
 
     fn is_told(&self, claim: Claim) -> bool {
