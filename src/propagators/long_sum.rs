@@ -26,7 +26,11 @@ impl LongSum {
         {
             return Err(linear);
         }
-        let reach = |&(factor, int): &(i64, _)| factor.saturating_mul(store.high(int) - store.low(int));
+        // It may be added while the store holds a solution, so only the bounds at the root hold for good.
+        let reach = |&(factor, int): &(i64, _)| {
+            let (low, high) = store.root_bounds(int);
+            factor.saturating_mul(high - low)
+        };
         linear.parts.sort_by_key(|part| std::cmp::Reverse(reach(part)));
         Ok(LongSum { reaches: linear.parts.iter().map(reach).collect(), linear })
     }
