@@ -1,8 +1,11 @@
 //! The thresholds at which a search changes what it does. They are passed at run time, so that tests can make a small
 //! puzzle meet the restarts, rivals, threads and cuts that otherwise only a long run reaches.
 
+use crate::diagnostic::{Code, Diagnostic, Result};
+use serde::{Deserialize, Serialize};
+
 /// Work is in the units of a `Budget`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Tuning {
     /// The unit of work for a strategy's turn in the engine's first round, which is multiplied by the strategy's share.
     /// A turn also lasts for at least `fewest_conflicts_in_turn` conflicts.
@@ -41,6 +44,12 @@ pub struct Tuning {
     pub most_remembered: usize,
     /// Below this many variables, backtracking needs no help from recolouring.
     pub fewest_to_recolour: usize,
+    /// Disequalities are gathered into cliques with offsets only in a problem of this many rules, and only into cliques
+    /// of this size. Fewer are cheap enough one by one.
+    pub fewest_rules_to_gather: usize,
+    pub smallest_gathered_clique: usize,
+    /// An `all_different` gets a matching from this many members. Search soon refutes fewer that lack values.
+    pub fewest_matched: usize,
 
     /// When optimising, the work that a worker spends on one shared task before it moves to the next.
     pub work_on_a_task: u64,
@@ -73,10 +82,33 @@ impl Default for Tuning {
             clear_lead: 16,
             most_remembered: 10_000,
             fewest_to_recolour: 200,
+            fewest_rules_to_gather: 20_000,
+            smallest_gathered_clique: 50,
+            fewest_matched: 10,
             work_on_a_task: 30_000_000,
             work_on_a_rank: 10_000_000,
             work_on_an_objective_probe: 300_000,
             work_on_a_neighbourhood: 50_000,
         }
+    }
+}
+
+impl Tuning {
+    /// The defaults with some changes, such as `first_round=1000,before_lns=1`.
+    pub fn changed(changes: &str) -> Result<Tuning> {
+        let serde_json::Value::Object(mut values) = serde_json::json!(Tuning::default()) else {
+            unreachable!("it is a struct")
+        };
+        let known = Vec::from_iter(values.keys().cloned());
+        for change in changes.split(',').filter(|change| !change.trim().is_empty()) {
+            let refuse = |cause: &str| Diagnostic::new(Code::BadFlag, format!("the tuning `{change}` {cause}"));
+            let (name, value) = change.split_once('=').ok_or_else(|| refuse("has no `=`"))?;
+            let old = values.get_mut(name.trim());
+            let old = old.ok_or_else(|| refuse("names no threshold").suggest(name.trim(), &known, "thresholds"))?;
+            let value = value.trim().replace('_', "").parse::<u32>().ok().filter(|value| *value > 0);
+            *old = value.ok_or_else(|| refuse("needs a whole number from 1 to 4,294,967,295"))?.into();
+        }
+        let tuning: Tuning = serde_json::from_value(values.into()).expect("each value fits");
+        Ok(Tuning { longest_round: tuning.longest_round.max(tuning.first_round), ..tuning })
     }
 }

@@ -28,6 +28,7 @@ pub use supports::Supports;
 pub use tabulate::RuleTest;
 
 use crate::model::{Cone, Cube, Gather, IntSet, Model, Node, TermId, VarId};
+use crate::tuning::Tuning;
 use std::sync::Arc;
 
 /// A model, or an independent part of one, with the same solutions in simpler terms.
@@ -59,14 +60,14 @@ pub enum Rule {
 }
 
 impl Problem {
-    pub fn new(model: Arc<Model>) -> Problem {
+    pub fn new(model: Arc<Model>, tuning: &Tuning) -> Problem {
         let mut problem = normalise::normalise(model);
-        let steps: [fn(&mut Problem); 5] = [
-            shifted_cliques::gather,
-            cliques::add_tight_cliques,
-            normalise::strike_fixed_values,
-            aliases::find,
-            cycles::refute,
+        let steps: [&dyn Fn(&mut Problem); 5] = [
+            &|problem| shifted_cliques::gather(problem, tuning),
+            &cliques::add_tight_cliques,
+            &normalise::strike_fixed_values,
+            &aliases::find,
+            &cycles::refute,
         ];
         for step in steps {
             if !problem.is_contradictory {

@@ -2,10 +2,8 @@
 
 use super::{Problem, Rule};
 use crate::model::VarId;
+use crate::tuning::Tuning;
 
-/// Fewer rules, or a smaller clique, cost little as they are.
-const FEWEST_RULES: usize = if cfg!(test) { 3 } else { 20_000 };
-const FEWEST_MEMBERS: usize = if cfg!(test) { 3 } else { 50 };
 /// The most look-ups for each rule of the problem, which keeps the time linear.
 const LOOKS_FOR_EACH: usize = 3;
 /// With larger offsets, a member's value might leave the range of a variable.
@@ -26,8 +24,8 @@ fn link_of(problem: &Problem, rule: &Rule) -> Option<(VarId, Link)> {
         .then(|| (a.min(b), Link { other: a.max(b) as u32, offset: offset as i32 }))
 }
 
-pub fn gather(problem: &mut Problem) {
-    if problem.rules.len() < FEWEST_RULES {
+pub fn gather(problem: &mut Problem, tuning: &Tuning) {
+    if problem.rules.len() < tuning.fewest_rules_to_gather {
         return;
     }
     let mut links = vec![Vec::new(); problem.domains.len()];
@@ -42,7 +40,7 @@ pub fn gather(problem: &mut Problem) {
     let mut looks_left = LOOKS_FOR_EACH * problem.rules.len();
     let mut cliques = Vec::new();
     for (first, list) in links.iter().enumerate() {
-        for seed in 0..(list.len() + 2).saturating_sub(FEWEST_MEMBERS) {
+        for seed in 0..(list.len() + 2).saturating_sub(tuning.smallest_gathered_clique) {
             if is_covered[first][seed] || looks_left == 0 {
                 continue;
             }
@@ -58,7 +56,7 @@ pub fn gather(problem: &mut Problem) {
                 looks_left = looks_left.saturating_sub(used.len() - before + 1);
                 if used.len() - before == members.len() { members.push(*candidate) } else { used.truncate(before) }
             }
-            if members.len() >= FEWEST_MEMBERS {
+            if members.len() >= tuning.smallest_gathered_clique {
                 for (variable, place) in used {
                     is_covered[variable as usize][place as usize] = true;
                 }

@@ -92,12 +92,13 @@ impl FlatZinc {
     }
 
     fn statistics(&self, report: &Report) -> Vec<(&'static str, String)> {
+        let work = report.accounts.statistics();
         let figures = [
             ("objective", self.objective(report.costs.first())),
             ("objectiveBound", self.objective(report.bound.as_ref().filter(|_| !self.translated.is_truncated))),
-            ("nodes", Some(report.statistics.nodes.to_string())),
-            ("failures", Some(report.statistics.conflicts.to_string())),
-            ("restarts", Some(report.statistics.restarts.to_string())),
+            ("nodes", Some(work.nodes.to_string())),
+            ("failures", Some(work.conflicts.to_string())),
+            ("restarts", Some(work.restarts.to_string())),
             ("variables", Some(self.size().0.to_string())),
             ("method", Some(format!("{:?}", report.methods.join(", ")))),
         ];

@@ -2,8 +2,9 @@
 
 use crate::budget::Stop;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::query::Settings;
+use crate::query::{self, Settings};
 use crate::stored::Part;
+use crate::tuning::Tuning;
 use std::fmt;
 use std::num::NonZeroU64;
 use std::panic::AssertUnwindSafe;
@@ -57,6 +58,10 @@ pub struct Options {
     running: Option<Running>,
     /// Work that is slow to notice the stop may be left behind on its thread.
     pub(crate) is_prompt: bool,
+    /// The clock may be read for the statistics.
+    pub(crate) times_setup: bool,
+    tuning: Tuning,
+    switched_off: Vec<&'static str>,
     pub(crate) part: Option<Part>,
     pub(crate) saved: Option<Saved>,
 }
@@ -122,6 +127,13 @@ impl Options {
         Options { afterthoughts, ..self }
     }
 
+    /// For a developer: which members of the portfolio run, and other thresholds. Neither can change a right answer.
+    pub(crate) fn tuned(self, members: &str, tuning: &str) -> Result<Options, Diagnostic> {
+        let switched_off = if members.is_empty() { Vec::new() } else { query::switched_off(members)? };
+        let tuning = if tuning.is_empty() { self.tuning } else { Tuning::changed(tuning)? };
+        Ok(Options { switched_off, tuning, ..self })
+    }
+
     /// For several questions that share one stop.
     pub(crate) fn until(self, stop: Stop) -> Options {
         Options { running: Some(Running(AssertUnwindSafe(stop))), ..self }
@@ -151,7 +163,16 @@ impl Options {
     }
 
     pub(super) fn settings(&self) -> Settings {
-        Settings { threads: self.threads, seed: self.seed, stop: self.stop(), plain: self.plain, ..Settings::default() }
+        Settings {
+            threads: self.threads,
+            seed: self.seed,
+            stop: self.stop(),
+            plain: self.plain,
+            tuning: self.tuning,
+            switched_off: self.switched_off.clone(),
+            times_setup: self.times_setup,
+            ..Settings::default()
+        }
     }
 }
 

@@ -165,7 +165,7 @@ impl Outcome {
         T::deserialize(self.fields.get(field)?).ok()
     }
 
-    /// Of a search: its `method`, `variables`, `instances`, `nodes`, `conflicts` and `restarts`.
+    /// Of a search: its `method`, `variables`, `instances`, `nodes`, `conflicts`, `restarts`, `work` and `members`.
     pub fn statistics(&self) -> Option<Values> {
         self.statistics.clone().map(|fields| Values(fields.into()))
     }

@@ -66,7 +66,7 @@ impl Progress<'_> {
 
     /// The nodes so far.
     pub fn nodes(&self) -> u64 {
-        self.report.statistics.nodes
+        self.report.accounts.statistics().nodes
     }
 
     /// `best 7, bound 5`, or `92 found`.

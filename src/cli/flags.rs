@@ -304,7 +304,7 @@ pub struct Search {
     /// With --svg: draw the puzzle as it is handed out, and do not solve it
     #[arg(long, requires = "svg", conflicts_with_all = ["csv", "xlsx", "checkpoint", "part"])]
     pub blank: bool,
-    /// Report the method chosen, the nodes and the time
+    /// Report the method chosen, the nodes, the time, and each searcher's work
     #[arg(long)]
     pub stats: bool,
     #[command(flatten)]

@@ -15,7 +15,7 @@ pub fn run(flags: &flags::FlatZinc, console: &mut Console<'_>) -> Handled {
     let start = Instant::now();
     let time_limit = flags.time_limit.filter(|limit| *limit > 0).map(Duration::from_millis);
     let options =
-        Effort { time_limit, threads: Some(flags.threads), seed: flags.seed.map(|seed| seed as u64) }.options();
+        Effort { time_limit, threads: Some(flags.threads), seed: flags.seed.map(|seed| seed as u64) }.options()?;
     let listing = match flags.solutions {
         Some(0) => Mode::All,
         Some(wanted) => Mode::First(wanted),

@@ -28,20 +28,21 @@ impl Changes {
 
 impl Effort {
     /// The time limit counts from now, for all that the command does.
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> Result<Options, Error> {
         let stop = stop_at(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)));
         let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let mut options = Options::default().threads(threads).until(stop);
         options = self.time_limit.into_iter().fold(options, Options::time_limit);
         options = self.seed.into_iter().fold(options, Options::seed);
         options.is_prompt = true;
-        options
+        let [members, tuning] = ["SOLVE_MEMBERS", "SOLVE_TUNING"].map(|name| std::env::var(name).unwrap_or_default());
+        Ok(options.tuned(&members, &tuning)?)
     }
 }
 
 impl Asked {
     pub fn load(&self, question: &Question, console: &mut Console<'_>) -> Result<(Puzzle, Options), Error> {
-        let options = self.effort.options();
+        let options = self.effort.options()?;
         let draft = self.changes.loader(&self.file).for_question(question).read(&options)?;
         Ok((unroll(&draft, &options, console)?, options))
     }

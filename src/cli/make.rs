@@ -20,7 +20,7 @@ enum Destination<'f> {
 }
 
 pub fn run(flags: &Make, console: &mut Console<'_>) -> Handled {
-    let options = flags.asked.effort.options();
+    let options = flags.asked.effort.options()?;
     let draft = flags.asked.changes.loader(&flags.asked.file).read(&options)?;
     console.report(&draft.diagnostics()?);
     let mut destination = Destination::of(flags, &draft)?;

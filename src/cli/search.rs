@@ -7,7 +7,7 @@ use super::output::{self, Format, Output};
 use super::printer::Printer;
 use super::{each, load};
 use crate::api::{Attempt, Goal, Mode, Options, Puzzle, Question, Status};
-use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::diagnostic::{Code, Diagnostic, Result, counted, grouped};
 use crate::render::json::{Fields, fields};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -28,8 +28,9 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     let goal = goal.unwrap_or(Goal::AsWritten);
     let question = &Question::Solve { goal, best: flags.best };
     let has_afterthoughts = !console.manner.is_json && flags.each.is_none();
-    let mut options = flags.effort.options().plain(flags.method == Method::Plain).afterthoughts(has_afterthoughts);
+    let mut options = flags.effort.options()?.plain(flags.method == Method::Plain).afterthoughts(has_afterthoughts);
     options.part = flags.part;
+    options.times_setup = flags.stats;
 
     let loader = flags.changes.loader(flags.file.as_deref().expect("clap requires it"));
     let loader = flags.start.iter().fold(loader, |loader, path| loader.start(Attempt::File(path.clone())));
@@ -126,6 +127,12 @@ fn report_statistics(mut statistics: Fields, loading: Duration, searching: Durat
         loading * 1e3,
         searching * 1e3
     ));
+    for member in statistics["members"].as_array().into_iter().flatten() {
+        let [name, found] = ["name", "found"].map(|field| member[field].as_str().unwrap_or_default());
+        let setup = member["setup_seconds"].as_f64().unwrap_or_default() * 1e3;
+        let (work, found) = (grouped(&member["work"]), grouped(found));
+        console.aside(format!("  {name:<18} {work:>15} work {setup:>8.1} ms to set up {found:>9} found\n"));
+    }
     statistics.extend(fields! { "load_seconds": loading, "search_seconds": searching });
     console.extra.insert("stats".into(), statistics.into());
 }

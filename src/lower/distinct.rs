@@ -13,9 +13,7 @@ const MOST_PAIRED: usize = 700;
 /// An `all_different` is sparse if, on average, each member has at most this many values and each value at most this
 /// many members.
 const SPARSE: u64 = 12;
-/// Matching is used only between these sizes. Search soon refutes a few members that lack values, and a matching with
-/// very many choices is woken too often.
-const FEWEST_MATCHED: usize = if cfg!(test) { 3 } else { 10 };
+/// A matching with more choices than this is woken too often.
 const MOST_MATCHED_CHOICES: u64 = 100_000;
 
 /// A member's value, and the fact under which it takes part.
@@ -73,7 +71,7 @@ impl Lowering {
 
     fn add_matching(&mut self, guard: Fact, members: &[Int], values: &IntSet) -> Option<()> {
         let size: u64 = members.iter().map(|member| self.size(*member)).sum();
-        if members.len() < FEWEST_MATCHED || size > MOST_MATCHED_CHOICES {
+        if members.len() < self.tuning.fewest_matched || size > MOST_MATCHED_CHOICES {
             return None;
         }
         let values: Vec<i64> = values.values().collect();

@@ -46,6 +46,7 @@ const MOST_TESTS: usize = 20_000_000;
 pub struct Lowering {
     pub engine: Engine,
     model: Arc<Model>,
+    tuning: Tuning,
     variables: FxHashMap<VarId, Int>,
     /// This field and the next five cache what has been lowered, so that equal terms share their variables.
     numbers: FxHashMap<TermId, Option<Int>>,
@@ -80,6 +81,7 @@ impl Lowering {
         let mut lowering = Lowering {
             engine: Engine::new(seed, tuning),
             model: problem.model.clone(),
+            tuning,
             variables: FxHashMap::default(),
             numbers: FxHashMap::default(),
             truths: FxHashMap::default(),

@@ -1,6 +1,6 @@
 //! What the rows of the member table may ask about a search. Costly answers are computed on first use.
 
-use super::table::{Kind, Role};
+use super::table::{Kind, Member, Role};
 use super::{Mode, Settings, Task, symmetry};
 use crate::analyse::{Interchange, Problem, interchanges};
 use crate::engine::{Exchange, Strategy};
@@ -69,6 +69,10 @@ impl Context {
 
     pub fn all_tasks(&self) -> Vec<Task> {
         self.settings.resume.as_ref().map_or_else(|| vec![Task::whole()], |frontier| frontier.open.clone())
+    }
+
+    pub fn admits(&self, member: &Member) -> bool {
+        member.kind == self.kind() && !self.settings.switched_off.contains(&member.name)
     }
 
     pub fn kind(&self) -> Kind {

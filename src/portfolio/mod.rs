@@ -4,6 +4,7 @@
 //! A *member* is a row of `table::MEMBERS`: a searcher, and when to use it. The *favourite* is the member that is
 //! expected to finish first, and the others are its *rivals*.
 
+mod account;
 mod agenda;
 mod context;
 mod frontier;
@@ -17,11 +18,13 @@ pub mod symmetry;
 mod table;
 mod worker;
 
+pub use account::{Account, Accounts};
 pub use frontier::{Frontier, Task};
 pub use request::{Event, Mode, Report, Settings, Status};
+pub use table::switched_off;
 
 use crate::analyse::Problem;
-use crate::budget::{Budget, Statistics};
+use crate::budget::Budget;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 use crate::searchers::FULL_SHARE;
@@ -50,7 +53,7 @@ pub struct Portfolio {
     pools: Vec<WorkerPool>,
     /// The rows of the table that may yet join.
     candidates: Vec<usize>,
-    retired: Statistics,
+    retired: Accounts,
     /// The sum of the quotas of the rounds that are over.
     work: u64,
     threads: usize,
@@ -83,13 +86,13 @@ impl Portfolio {
         );
         let earlier = context.settings.resume.as_ref().map(|frontier| frontier.found.clone()).unwrap_or_default();
         let mut portfolio = Portfolio {
-            candidates: (0..MEMBERS.len()).filter(|row| MEMBERS[*row].kind == context.kind()).collect(),
+            candidates: (0..MEMBERS.len()).filter(|row| context.admits(&MEMBERS[*row])).collect(),
             context,
             sink,
             factor,
             earlier,
             pools: Vec::new(),
-            retired: Statistics::default(),
+            retired: Accounts::default(),
             work: 0,
             threads: 1,
             is_between_rounds: true,
@@ -173,7 +176,9 @@ impl Portfolio {
         let tuning = context.settings.tuning;
         let quota = (self.work / 2).clamp(tuning.first_round, tuning.longest_round);
         let mut lanes: Vec<Vec<_>> = (0..self.threads).map(|_| Vec::new()).collect();
-        for (place, pool) in self.pools.iter_mut().filter(|pool| pool.starts_at <= self.work).enumerate() {
+        for (place, pool) in
+            self.pools.iter_mut().filter(|pool| pool.starts_at <= self.work && !pool.is_resting).enumerate()
+        {
             for (worker, turn) in pool.turns(context, sink).enumerate() {
                 let lane = match place {
                     _ if divides_tasks => worker % self.threads,
@@ -255,6 +260,8 @@ impl Portfolio {
         let cost = self.sink.incumbent().map(|best| best.cost);
         let declared = self.context.cost().map(|cost| self.context.problem.model.terms.bounds(cost).low);
         let proved = self.pools.iter().filter_map(WorkerPool::bound).chain(declared).max();
+        let mut accounts = Accounts::default();
+        accounts.add(self.pools.iter().flat_map(WorkerPool::accounts).chain(self.retired.clone()));
         Report {
             count: self.count(),
             is_exhaustive: self.is_settled() && self.ungiven().is_empty(),
@@ -267,7 +274,7 @@ impl Portfolio {
                 proved.map(|proved| cost.map_or(proved, |cost| proved.min(cost)))
             },
             methods: [searcher].into_iter().chain(self.context.symmetry).collect(),
-            statistics: self.pools.iter().map(WorkerPool::statistics).chain([self.retired]).sum(),
+            accounts,
         }
     }
 }

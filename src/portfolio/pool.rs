@@ -1,11 +1,11 @@
 //! The workers of one member, which together carry out one complete search.
 
-use super::Task;
 use super::agenda::Agenda;
 use super::context::Context;
 use super::sink::SolutionSink;
 use super::table::{MEMBERS, Member, Role};
 use super::worker::{Turn, Worker};
+use super::{Account, Task};
 use crate::budget::Statistics;
 use crate::searchers::Searcher;
 use num_bigint::BigUint;
@@ -31,6 +31,8 @@ pub struct WorkerPool {
     pub brief: Brief,
     /// The pool gets no turns until the portfolio has done this much work.
     pub starts_at: u64,
+    /// It gets no turns for now. Only a favourite that has been switched off rests.
+    pub is_resting: bool,
     workers: Vec<Worker>,
 }
 
@@ -38,7 +40,7 @@ impl WorkerPool {
     pub fn new(context: &Context, row: usize, copy: usize, agenda: Arc<Agenda>) -> Self {
         let member = &MEMBERS[row];
         let brief = Brief { row, copy, role: (member.role)(context), share: (member.share)(context), agenda };
-        WorkerPool { brief, starts_at: (member.wait)(context), workers: vec![Worker::default()] }
+        WorkerPool { brief, starts_at: (member.wait)(context), is_resting: false, workers: vec![Worker::default()] }
     }
 
     pub fn size(&self) -> usize {
@@ -85,6 +87,19 @@ impl WorkerPool {
 
     pub fn statistics(&self) -> Statistics {
         self.searchers().map(Searcher::statistics).sum()
+    }
+
+    /// One for each worker that has had a turn.
+    pub fn accounts(&self) -> impl Iterator<Item = Account> {
+        self.workers.iter().filter_map(|worker| {
+            Some(Account {
+                member: self.brief.member().name,
+                work: worker.work,
+                setup: worker.setup?,
+                found: &worker.found + worker.improvements,
+                statistics: worker.searcher.as_ref().map(|searcher| searcher.statistics()).unwrap_or_default(),
+            })
+        })
     }
 
     pub fn open_share(&self) -> f64 {

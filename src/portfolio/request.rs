@@ -1,8 +1,8 @@
 //! What a search is asked for, and what it says back.
 
-use super::Frontier;
+use super::{Accounts, Frontier};
 use crate::analyse::Problem;
-use crate::budget::{Statistics, Stop};
+use crate::budget::Stop;
 use crate::model::Model;
 use crate::tuning::Tuning;
 use num_bigint::BigUint;
@@ -69,6 +69,10 @@ pub struct Settings {
     /// The caller will ask for the frontier.
     pub keeps_frontier: bool,
     pub tuning: Tuning,
+    /// The names of the members that get no turn.
+    pub switched_off: Vec<&'static str>,
+    /// The clock may be read, to report how long each member takes to set up.
+    pub times_setup: bool,
 }
 
 impl Settings {
@@ -77,7 +81,7 @@ impl Settings {
 
     /// The problem to search. With `plain` it is not normalised, since that backtracker reads the model as written.
     pub fn problem(&self, model: Arc<Model>) -> Problem {
-        if self.plain { Problem::unconstrained(model) } else { Problem::new(model) }
+        if self.plain { Problem::unconstrained(model) } else { Problem::new(model, &self.tuning) }
     }
 }
 
@@ -107,5 +111,5 @@ pub struct Report {
     pub bound: Option<i128>,
     /// The searcher that settled it, and the structure that it used.
     pub methods: Vec<&'static str>,
-    pub statistics: Statistics,
+    pub accounts: Accounts,
 }

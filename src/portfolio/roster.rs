@@ -28,13 +28,21 @@ const WORK_OF_THE_RAMP: u64 = 40_000_000;
 impl Portfolio {
     pub(super) fn admit_favourite(&mut self) {
         let context = &self.context;
-        let row = MEMBERS
-            .iter()
-            .position(|member| {
-                member.kind == context.kind() && member.joins == Joins::AsFavourite && (member.applies)(context)
-            })
-            .expect("the last favourite of each kind takes any problem");
-        self.pools.push(WorkerPool::new(&self.context, row, 0, self.agenda_for(MEMBERS[row].tasks)));
+        let mut favourites = (0..MEMBERS.len())
+            .filter(|row| MEMBERS[*row].kind == context.kind() && MEMBERS[*row].joins == Joins::AsFavourite);
+        let chosen = favourites.clone().find(|row| context.admits(&MEMBERS[*row]) && (MEMBERS[*row].applies)(context));
+        let row = chosen.or(favourites.next_back()).expect("the last favourite of each kind takes any problem");
+        let pool = WorkerPool::new(context, row, 0, self.agenda_for(MEMBERS[row].tasks));
+        self.pools.push_mut(pool).is_resting = chosen.is_none();
+    }
+
+    /// There is always a favourite, so that every search can end. One that has been switched off rests for as long as
+    /// another member can do the work.
+    fn rest_or_wake_favourite(&mut self) {
+        let (favourite, rivals) = self.pools.split_first_mut().expect("there is a favourite");
+        let has_stand_in =
+            self.total.is_none() && rivals.iter().any(|pool| !pool.has_withdrawn() && pool.brief.share > 0);
+        favourite.is_resting = has_stand_in && !self.context.admits(favourite.brief.member());
     }
 
     pub(super) fn review(&mut self) {
@@ -49,6 +57,7 @@ impl Portfolio {
         self.admit();
         self.ramp_up_heuristics();
         self.retire();
+        self.rest_or_wake_favourite();
         if self.divides_tasks() && self.pools[0].size() < self.threads && self.pools[0].open().is_some() {
             self.pools[0].grow_to(self.threads);
         }
@@ -107,7 +116,7 @@ impl Portfolio {
             // that the favourite was not the only finder.
             let is_spent = pool.has_withdrawn() || pool.brief.share == 0;
             if is_needless || is_spent && (pool.brief.role != Role::Lists || pool.found() == BigUint::ZERO) {
-                self.retired += pool.statistics();
+                self.retired.add(pool.accounts());
             } else {
                 self.pools.push(pool);
             }

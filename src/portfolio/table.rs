@@ -3,6 +3,7 @@
 
 use super::context::Context;
 use crate::analyse::exclusive_sets;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Strategy;
 use crate::lower::{Lowering, suits_relaxation};
 use crate::searchers::{
@@ -12,6 +13,8 @@ use crate::searchers::{
 
 /// A row of the table.
 pub struct Member {
+    /// For `--stats`, and for choosing members. Rows that run one searcher on different occasions share a name.
+    pub name: &'static str,
     pub kind: Kind,
     pub joins: Joins,
     /// Whether the member suits the search. Asked once, when it is due to join.
@@ -95,6 +98,7 @@ fn wait_for_local_search(context: &Context) -> u64 {
 }
 
 const RIVAL: Member = Member {
+    name: "",
     kind: Kind::Enumerating,
     joins: Joins::AfterFirstRound,
     applies: |_| true,
@@ -114,16 +118,28 @@ const HEURISTIC: Member = Member { is_heuristic: true, ..OPTIMISER };
 pub static MEMBERS: &[Member] = &[
     // Listing and counting: the favourite follows the modeller's hints, or is the fastest that takes the problem.
     Member {
+        name: "fixed-search",
         applies: Context::hints_lead,
         tasks: Tasks::All,
         make: |it, _| lister(it, it.lowering(false).with_fixed_search()),
         ..FAVOURITE
     },
-    Member { applies: |it| it.packed().is_some(), make: |it, _| boxed(it.packed()?.clone()), ..FAVOURITE },
-    Member { applies: Context::loops_lead, make: |it, _| boxed(it.nested()?.clone()), ..FAVOURITE },
-    Member { tasks: Tasks::ForEngine, make: |it, _| lister(it, it.lowering(it.orders_values())), ..FAVOURITE },
+    Member {
+        name: "packed",
+        applies: |it| it.packed().is_some(),
+        make: |it, _| boxed(it.packed()?.clone()),
+        ..FAVOURITE
+    },
+    Member { name: "nested", applies: Context::loops_lead, make: |it, _| boxed(it.nested()?.clone()), ..FAVOURITE },
+    Member {
+        name: "engine",
+        tasks: Tasks::ForEngine,
+        make: |it, _| lister(it, it.lowering(it.orders_values())),
+        ..FAVOURITE
+    },
     // If few solutions are wanted, spare threads race engines with other strategies and seeds.
     Member {
+        name: "spare-engine",
         joins: Joins::OnSpareThreads,
         applies: Context::wants_few,
         wait: |it| it.wait_by_rules(WAIT_OF_AN_ENGINE),
@@ -134,17 +150,20 @@ pub static MEMBERS: &[Member] = &[
         ..RIVAL
     },
     Member {
+        name: "fixed-search",
         applies: |it| it.has_hints() && !it.hints_lead(),
         tasks: Tasks::All,
         make: |it, _| lister(it, it.lowering(false).with_fixed_search()),
         ..RIVAL
     },
     Member {
+        name: "packed",
         applies: |it| it.hints_lead() && it.packed().is_some(),
         make: |it, _| boxed(it.packed()?.clone()),
         ..RIVAL
     },
     Member {
+        name: "recolour",
         applies: Context::may_recolour,
         wait: |_| 0,
         tasks: Tasks::Whole,
@@ -152,6 +171,7 @@ pub static MEMBERS: &[Member] = &[
         ..RIVAL
     },
     Member {
+        name: "repair",
         applies: |it| it.wants_few() && it.is_whole() && it.rival_role() == Role::Lists,
         wait: |it| if it.is_large() { 0 } else { it.settings.tuning.before_local_search },
         tasks: Tasks::Whole,
@@ -160,6 +180,7 @@ pub static MEMBERS: &[Member] = &[
         ..RIVAL
     },
     Member {
+        name: "sieve",
         applies: |it| it.packed().is_none() && it.nested().is_none() && !it.is_large(),
         share: |it| if it.wants_few() { FULL_SHARE / 4 } else { FULL_SHARE },
         make: |it, _| boxed(Sieve::new(&it.problem)?),
@@ -167,6 +188,7 @@ pub static MEMBERS: &[Member] = &[
     },
     // Dynamic programming, where it can answer the question: a count, or a list for a problem of sums alone.
     Member {
+        name: "tables",
         applies: tables_answer,
         tasks: Tasks::All,
         make: |it, _| boxed(Tabled::new(&it.problem, it.rival_role() == Role::Lists)),
@@ -175,6 +197,7 @@ pub static MEMBERS: &[Member] = &[
     },
     // Otherwise its count can still show that a list is complete.
     Member {
+        name: "sweep",
         applies: |it| !tables_answer(it),
         wait: |it| it.wait_by_rules(WAIT_OF_A_SWEEP),
         role: |_| Role::Counts,
@@ -186,6 +209,7 @@ pub static MEMBERS: &[Member] = &[
     // An engine as a rival. Learning escapes the failing subtrees in which a faster searcher thrashes, which matters
     // most for a first solution.
     Member {
+        name: "engine",
         applies: |it| !it.engine_leads(),
         tasks: Tasks::ForEngine,
         share: |it| if it.wants_few() { 3 * FULL_SHARE } else { FULL_SHARE },
@@ -193,6 +217,7 @@ pub static MEMBERS: &[Member] = &[
         ..RIVAL
     },
     Member {
+        name: "nested",
         applies: |it| it.engine_leads() && it.nested().is_some(),
         share: |it| if it.wants_few() { FULL_SHARE / 2 } else { FULL_SHARE },
         make: |it, _| boxed(it.nested()?.clone()),
@@ -200,6 +225,7 @@ pub static MEMBERS: &[Member] = &[
     },
     // A list must include symmetric solutions, but a proof that there is no solution may break the symmetry.
     Member {
+        name: "symmetry-refuter",
         applies: |it| !it.needs_one() && !it.interchanges().is_empty(),
         role: |_| Role::Refutes,
         tasks: Tasks::Whole,
@@ -209,6 +235,7 @@ pub static MEMBERS: &[Member] = &[
     // The linear relaxation finds sums that are infeasible only in combination. Its nodes are too slow for a long list,
     // so there it only refutes.
     Member {
+        name: "relaxation",
         applies: |it| it.is_whole() && has_relaxation(it),
         wait: wait_for_relaxation,
         role: |it| if it.wants_few() { it.rival_role() } else { Role::Refutes },
@@ -217,8 +244,14 @@ pub static MEMBERS: &[Member] = &[
         ..RIVAL
     },
     // Optimising.
-    Member { joins: Joins::AsFavourite, make: |it, _| optimiser(it, it.leading_lowering()), ..OPTIMISER },
     Member {
+        name: "branch-and-bound",
+        joins: Joins::AsFavourite,
+        make: |it, _| optimiser(it, it.leading_lowering()),
+        ..OPTIMISER
+    },
+    Member {
+        name: "spare-engine",
         joins: Joins::OnSpareThreads,
         make: |it, copy| {
             optimiser(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::DomWdeg, Strategy::Dive][copy]))
@@ -226,12 +259,14 @@ pub static MEMBERS: &[Member] = &[
         ..OPTIMISER
     },
     Member {
+        name: "fixed-search",
         applies: Context::has_hints,
         share: |it| if it.hints_lead() { FULL_SHARE } else { FULL_SHARE / 3 },
         make: |it, _| optimiser(it, it.lowering(it.orders_values()).with_fixed_search()),
         ..OPTIMISER
     },
     Member {
+        name: "relaxation",
         applies: |it| suits_relaxation(&it.problem.model),
         wait: |it| {
             it.wait(WAIT_OF_AN_ENGINE / 3, it.problem.model.terms.count()).max(it.settings.tuning.before_relaxation)
@@ -242,6 +277,7 @@ pub static MEMBERS: &[Member] = &[
     },
     // Until there is a solution, a relaxation without the cost is far quicker at showing that there is none.
     Member {
+        name: "relaxation-refuter",
         applies: |it| it.is_whole() && has_relaxation(it),
         wait: wait_for_relaxation,
         role: |_| Role::Refutes,
@@ -250,12 +286,14 @@ pub static MEMBERS: &[Member] = &[
         ..OPTIMISER
     },
     Member {
+        name: "tightening",
         joins: Joins::WithIncumbent,
         tasks: Tasks::Reduced,
         make: |it, _| boxed(Tightening::new(&it.problem, it.cost()?)),
         ..OPTIMISER
     },
     Member {
+        name: "lns",
         joins: Joins::WithIncumbent,
         wait: |it| it.settings.tuning.before_lns,
         make: |it, _| {
@@ -264,6 +302,7 @@ pub static MEMBERS: &[Member] = &[
         ..HEURISTIC
     },
     Member {
+        name: "cores",
         applies: Context::is_whole,
         wait: |it| it.wait(WAIT_OF_AN_ENGINE / 10, it.problem.model.terms.count()).max(it.settings.tuning.before_cores),
         tasks: Tasks::Whole,
@@ -271,6 +310,7 @@ pub static MEMBERS: &[Member] = &[
         ..OPTIMISER
     },
     Member {
+        name: "repair",
         applies: Context::is_whole,
         wait: |it| it.settings.tuning.before_local_search,
         tasks: Tasks::Whole,
@@ -278,6 +318,7 @@ pub static MEMBERS: &[Member] = &[
         ..HEURISTIC
     },
     Member {
+        name: "anneal",
         joins: Joins::WithIncumbent,
         applies: Context::is_whole,
         wait: |it| it.settings.tuning.before_local_search,
@@ -286,6 +327,7 @@ pub static MEMBERS: &[Member] = &[
         ..HEURISTIC
     },
     Member {
+        name: "odometer",
         wait: |it| it.settings.tuning.before_local_search,
         tasks: Tasks::Reduced,
         make: |it, _| boxed(Odometer::new(&it.problem, it.cost()?)?),
@@ -293,11 +335,29 @@ pub static MEMBERS: &[Member] = &[
     },
     // The textbook's backtracker has no rivals.
     Member {
+        name: "plain",
         kind: Kind::Textbook,
         make: |it, _| boxed(Plain::new(&it.problem.model, it.cost().is_some())),
         ..FAVOURITE
     },
 ];
+
+/// The members that are off under a choice such as `lns,anneal`, which names those to run, or `-sieve`, which names
+/// those to leave out.
+pub fn switched_off(choice: &str) -> Result<Vec<&'static str>, Diagnostic> {
+    let mut known = Vec::from_iter(MEMBERS.iter().map(|member| member.name));
+    known.sort_unstable();
+    known.dedup();
+    let words = Vec::from_iter(choice.split(',').map(str::trim).filter(|word| !word.is_empty()));
+    if let Some(name) = words.iter().map(|word| word.trim_start_matches('-')).find(|name| !known.contains(name)) {
+        let error = Diagnostic::new(Code::BadFlag, format!("the portfolio has no member `{name}`"));
+        return Err(error.suggest(name, &known, "members"));
+    }
+    let (left_out, chosen): (Vec<&str>, Vec<&str>) = words.iter().partition(|word| word.starts_with('-'));
+    known
+        .retain(|name| left_out.iter().any(|word| &word[1..] == *name) || !chosen.is_empty() && !chosen.contains(name));
+    Ok(known)
+}
 
 fn has_relaxation(context: &Context) -> bool {
     // For smaller at-most-one sets, the engine soon learns what their rows in the relaxation would say.

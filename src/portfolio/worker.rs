@@ -10,7 +10,7 @@ use crate::model::FinalCheck;
 use crate::searchers::{FULL_SHARE, GaveUp, Searched, Searcher};
 use num_bigint::BigUint;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How many solutions a worker gathers before it takes the sink's lock, where all are wanted.
 const BATCH: usize = 256;
@@ -25,6 +25,10 @@ pub struct Worker {
     /// Made on the worker's first turn, so that a short run pays only for the searchers that it uses.
     pub searcher: Option<Box<dyn Searcher>>,
     pub found: BigUint,
+    pub improvements: u64,
+    pub work: u64,
+    /// How long its searcher took to make. `None` before its first turn.
+    pub setup: Option<Duration>,
     pub has_withdrawn: bool,
     pub has_finished_agenda: bool,
     /// The task that this worker has taken from the agenda for itself.
@@ -100,13 +104,17 @@ impl Turn<'_> {
                 self.sink.ask_for_pause();
             }
         }
-        credit.spent_since(before)
+        let work = credit.spent_since(before);
+        self.worker.work += work as u64;
+        work
     }
 
     fn begin(&mut self, quota: u64) {
         let worker = &mut *self.worker;
         if worker.searcher.is_none() {
+            let start = self.context.settings.times_setup.then(Instant::now);
             worker.searcher = (self.brief.member().make)(self.context, self.brief.copy);
+            worker.setup = Some(start.map_or(Duration::ZERO, |start| start.elapsed()));
             worker.assignment = vec![0; self.context.problem.domains.len()];
         }
         match worker.searcher.as_ref().map(|searcher| searcher.share()) {
@@ -217,6 +225,7 @@ impl Turn<'_> {
         if step == Step::Solution
             && let Some(cost) = self.final_check().and_then(FinalCheck::cost)
         {
+            self.worker.improvements += u64::from(self.worker.told.is_none_or(|best| cost < best));
             self.sink.offer_better(&self.worker.assignment, cost);
             budget.spend(self.context.problem.model.terms.count());
         }

@@ -6,10 +6,10 @@
 
 use super::{Event, Frontier, Mode, Report, Settings, Task, guess};
 use crate::analyse::Problem;
-use crate::budget::{Budget, Statistics};
+use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::model::{FinalCheck, Model};
-use crate::portfolio::{Portfolio, failed_final_check};
+use crate::portfolio::{Accounts, Portfolio, failed_final_check};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct Ranks {
     /// The solutions that the caller has not received. `given` is the last that it has, which the event borrows.
     outbox: VecDeque<Found>,
     given: Found,
-    retired: Statistics,
+    retired: Accounts,
     is_over: bool,
 }
 
@@ -65,7 +65,7 @@ impl Ranks {
             improvements: resume.found,
             outbox: VecDeque::new(),
             given: Found::default(),
-            retired: Statistics::default(),
+            retired: Accounts::default(),
             is_over: false,
         };
         if let Some(best) = resume.best {
@@ -164,7 +164,7 @@ impl Ranks {
                 self.is_over = true;
                 return;
             }
-            self.retired += self.stages.remove(0).portfolio.report().statistics;
+            self.retired.add(self.stages.remove(0).portfolio.report().accounts);
             self.turn = self.turn.saturating_sub(1);
         }
         while self.stages.get(self.turn).is_some_and(|stage| stage.is_proved) {
@@ -180,7 +180,7 @@ impl Ranks {
     fn return_to(&mut self, rank: usize) {
         self.turn = rank.saturating_sub(self.stages[0].rank).min(self.turn);
         for stage in self.stages.split_off(self.turn + 1) {
-            self.retired += stage.portfolio.report().statistics;
+            self.retired.add(stage.portfolio.report().accounts);
         }
         let Stage { rank, portfolio, .. } = &self.stages[self.turn];
         if let Some(best) = &self.best {
@@ -198,14 +198,14 @@ impl Ranks {
 
     pub fn report(&self) -> Report {
         let lead = &self.stages[0];
-        let report = lead.portfolio.report();
-        let later = self.stages[1..].iter().map(|stage| stage.portfolio.report().statistics);
+        let mut report = lead.portfolio.report();
+        let later = self.stages[1..].iter().flat_map(|stage| stage.portfolio.report().accounts);
+        report.accounts.add(later.chain(self.retired.clone()));
         Report {
             count: &self.improvements - self.outbox.len(),
             is_exhaustive: lead.is_proved && self.outbox.is_empty(),
             costs: self.best.as_ref().map(|best| best.costs.clone()).unwrap_or_default(),
             rank: lead.rank,
-            statistics: later.chain([report.statistics, self.retired]).sum(),
             ..report
         }
     }

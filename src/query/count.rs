@@ -1,9 +1,9 @@
 //! Counts the independent parts of a problem one by one, and multiplies. Frontiers concern the largest part alone: the
 //! lesser ones are counted afresh by every run.
 
-use super::{Event, Frontier, Mode, Report, Settings};
+use super::{Accounts, Event, Frontier, Mode, Report, Settings};
 use crate::analyse::{Problem, components};
-use crate::budget::{Budget, Statistics};
+use crate::budget::Budget;
 use crate::diagnostic::Result;
 use crate::portfolio::Portfolio;
 use num_bigint::BigUint;
@@ -60,7 +60,7 @@ struct Factors {
     /// quadratic.
     powers: BTreeMap<BigUint, u64>,
     /// The work on the lesser parts that are done.
-    statistics: Statistics,
+    accounts: Accounts,
 }
 
 impl Factors {
@@ -83,7 +83,7 @@ impl Factors {
             *powers.entry(problem.domains[variable].size().into()).or_default() += 1;
         }
         powers.remove(&1u8.into());
-        Factors { settings: settings.clone(), parts, powers, statistics: Statistics::default() }
+        Factors { settings: settings.clone(), parts, powers, accounts: Accounts::default() }
     }
 
     fn is_on_lesser_part(&self) -> bool {
@@ -114,14 +114,14 @@ impl Factors {
         let goes_on = part.is_exhaustive && part.count > BigUint::ZERO && self.settings.most_work != Some(0);
         if goes_on {
             *self.powers.entry(part.count.clone()).or_default() += 1;
-            self.statistics += part.statistics;
+            self.accounts.add(part.accounts.clone());
         }
         goes_on
     }
 
     /// The report on the whole problem, given the report on the part that is being counted.
     fn whole(&self, mut part: Report) -> Report {
-        part.statistics += self.statistics;
+        part.accounts.add(self.accounts.clone());
         if !self.is_on_lesser_part() {
             if !self.powers.is_empty() {
                 part.methods.push("independent parts");
@@ -131,7 +131,7 @@ impl Factors {
             part
         } else {
             let count = self.settings.resume.as_ref().map(|frontier| frontier.found.clone()).unwrap_or_default();
-            Report { count, statistics: part.statistics, ..Report::default() }
+            Report { count, accounts: part.accounts, ..Report::default() }
         }
     }
 }

@@ -25,7 +25,7 @@ pub struct Drawer {
 impl Drawer {
     /// `Some(None)` if there is no solution, and `None` if it is stopped.
     pub fn new(model: &Arc<Model>, settings: &Settings) -> Option<Option<Drawer>> {
-        let problem = Problem::new(model.clone());
+        let problem = Problem::new(model.clone(), &settings.tuning);
         if problem.is_contradictory {
             return Some(None);
         }

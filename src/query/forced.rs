@@ -22,7 +22,7 @@ pub enum Forced {
 }
 
 pub fn forced(model: &Arc<Model>, settings: &Settings) -> Result<Forced> {
-    let problem = Problem::new(model.clone());
+    let problem = Problem::new(model.clone(), &settings.tuning);
     if problem.is_contradictory {
         return Ok(Forced::Unsatisfiable);
     }

@@ -13,7 +13,7 @@ const MOST_PIECES: usize = 200_000;
 /// The tasks of each part, or `None` if stopped. A count is split only within its largest independent component, so
 /// that the other components stay factors of every part's count.
 pub fn parts(model: &Arc<Model>, mode: Mode, count: usize, settings: &Settings) -> Option<Vec<Vec<Task>>> {
-    let mut problem = Problem::new(model.clone());
+    let mut problem = Problem::new(model.clone(), &settings.tuning);
     let mut parts = vec![Vec::new(); count];
     if problem.is_contradictory {
         return Some(parts);

@@ -33,7 +33,7 @@ impl Rival {
             full.instances.iter().partition(|instance| in_blank.contains(&instance.term));
         let of_rules = Model { instances: rules, ..Model::clone(full) };
         let rules = truths(&of_rules).collect();
-        let mut selectors = Selectors::new(&Problem::new(Arc::new(of_rules)), settings.tuning);
+        let mut selectors = Selectors::new(&Problem::new(Arc::new(of_rules), &settings.tuning), settings.tuning);
         for clue in clues {
             if !selectors.has(clue.term) {
                 selectors.add_rule(clue.term, clue.term);

@@ -78,7 +78,7 @@ pub fn on_problems(check: impl Fn(&Arc<Problem>, &Truth, u64) -> bool) {
     let taken = Cell::new(0);
     let offered = Cell::new(0);
     on_random_puzzles(|model: &Arc<Model>, truth, seed| {
-        let problem = Arc::new(Problem::new(model.clone()));
+        let problem = Arc::new(Problem::new(model.clone(), &TINY));
         offered.set(offered.get() + 1);
         if problem.is_contradictory {
             assert!(truth.solutions.is_empty());
@@ -141,7 +141,7 @@ fn packed_agrees_with_the_engine_on_lanes_too_wide_for_brute_force() {
              link = ['x[2] -> a == 1', '(a * b) % 7 < 3']\n\
              few = 'not x[k] for k in keys(x) if k > 40 and k % 50 > 2'"
         );
-        let problem = Problem::new(compile(&text).expect("it compiles"));
+        let problem = Problem::new(compile(&text).expect("it compiles"), &TINY);
         let mut expected = list(&mut engine(&problem, None, None), &problem.model, u64::MAX);
         expected.sort();
         let truth = Truth { solutions: expected.into_iter().collect(), best: None, assignments: Vec::new() };

@@ -17,6 +17,7 @@ mod misreads;
 #[cfg(unix)]
 mod outputs;
 mod pictures;
+mod portfolio;
 mod setting;
 #[cfg(unix)]
 mod stopping;

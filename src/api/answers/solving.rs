@@ -8,11 +8,12 @@ use crate::api::{Advice, Goal, Outcome, Progress, Puzzle, Solution, Update, afte
 use crate::compile::ASSUMPTIONS;
 use crate::diagnostic::{Result, counted};
 use crate::model::Model;
-use crate::query::{self, Frontier, Mode, Report, Settings, Status};
+use crate::query::{self, Account, Frontier, Mode, Report, Settings, Status};
 use crate::render::json::{Fields, fields};
 use crate::render::verdict::Verdict;
 use crate::source::Text;
 use crate::stored::{Identity, checkpoint};
+use serde_json::Value as Json;
 use std::sync::Arc;
 
 /// One search whose solutions are told.
@@ -146,7 +147,16 @@ impl Asking<'_> {
 }
 
 fn statistics(model: &Model, report: &Report) -> Fields {
-    let work = report.statistics;
+    let work = report.accounts.statistics();
+    let member = |account: &Account| {
+        Json::Object(fields! {
+            "name": account.member,
+            "work": account.work,
+            "setup_seconds": account.setup.as_secs_f64(),
+            "nodes": account.statistics.nodes,
+            "found": account.found.to_string(),
+        })
+    };
     fields! {
         "method": report.methods.join(", "),
         "variables": model.variable_count(),
@@ -154,5 +164,7 @@ fn statistics(model: &Model, report: &Report) -> Fields {
         "nodes": work.nodes,
         "conflicts": work.conflicts,
         "restarts": work.restarts,
+        "work": report.accounts.iter().map(|account| account.work).sum::<u64>(),
+        "members": Json::from_iter(report.accounts.iter().map(member)),
     }
 }

@@ -5,7 +5,7 @@ use crate::api::outcome::Findings;
 use crate::api::update::Stage;
 use crate::api::{Outcome, Progress, Update, Walk};
 use crate::budget::Statistics;
-use crate::query::{self, Mode, Probes, Report, Settings, Status, TreeOptions};
+use crate::query::{self, Account, Accounts, Mode, Probes, Report, Settings, Status, TreeOptions};
 use crate::render::estimate;
 use crate::render::json::fields;
 use crate::render::tree::TreeView;
@@ -28,7 +28,9 @@ impl Asking<'_> {
         };
         let tree = query::tree(model, &limits, &self.settings.stop.clone(), |tree| {
             let statistics = Statistics { nodes: tree.nodes, ..Statistics::default() };
-            let report = Report { count: tree.solutions.into(), statistics, ..Report::default() };
+            let mut accounts = Accounts::default();
+            accounts.add([Account { statistics, ..Account::default() }]);
+            let report = Report { count: tree.solutions.into(), accounts, ..Report::default() };
             self.tell(Update::Progress(&Progress { model, mode, report, stage: Stage::Midway, checkpoint: &|| None }));
         });
 
@@ -40,7 +42,7 @@ impl Asking<'_> {
             .ok()
             .transpose()?
             .filter(|report| mode.status(&report.count, report.is_exhaustive) != Status::Stopped)
-            .map(|report| report.statistics.nodes);
+            .map(|report| report.accounts.statistics().nodes);
 
         let params = self.puzzle.draft().overrides().params.iter();
         let params = String::from_iter(params.map(|(name, value)| format!(", {name} = {}", shortened(value, 20))));
