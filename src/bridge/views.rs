@@ -4,7 +4,7 @@ use crate::api::{Error, Puzzle, Solution, Viewer};
 use crate::budget::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::render::json::{Fields, fields};
-use crate::render::tables::{Form, Table, inline};
+use crate::render::tables::{Table, TableShape, inline};
 use crate::render::terminal::Paint;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -51,7 +51,7 @@ pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error>
 /// One thing for a page to show.
 pub fn slide(svg: Option<String>, tables: &[Table], text: &str) -> Fields {
     let table = |table: &Table| {
-        let header = (table.form == Form::Columns || table.has_column_keys).then_some(&table.header);
+        let header = (table.form == TableShape::Columns || table.has_column_keys).then_some(&table.header);
         let row = |(key, cells): &(String, Vec<_>)| json!([key, Vec::from_iter(cells.iter().map(inline))]);
         let rows = Json::from_iter(table.rows.iter().map(row));
         json!({ "title": table.title, "header": header, "has_row_keys": table.has_row_keys, "rows": rows })

@@ -2,7 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use super::sum::{Sum, whole};
+use super::sum::{SumBuilder, whole};
 use crate::decimal::{self, Rational};
 use crate::model::{Arithmetic, Kind, Node, Quotient, Relation, Restricted, Symbolic, TermId, Value};
 use crate::syntax::Operator;
@@ -76,7 +76,7 @@ impl Evaluator<'_> {
             Operator::Multiply => self.multiply(a, b),
             Operator::Power => self.power(a, b),
             Operator::Subtract => {
-                let mut sum = Sum::default();
+                let mut sum = SumBuilder::default();
                 self.add_to(&mut sum, whole(1), a)?;
                 self.add_to(&mut sum, whole(-1), b)?;
                 self.total(sum)

@@ -2,7 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::faults::{Evaluated, LOST_FORMAT, describe, pointing_at_data};
-use super::sum::{Sum, whole};
+use super::sum::{SumBuilder, whole};
 use crate::diagnostic::Code;
 use crate::model::{Kind, Node, Relation, Restricted, Symbolic, TermId, Value};
 use crate::moment::SERIAL_DAYS;
@@ -138,7 +138,7 @@ impl Evaluator<'_> {
             Chooser::Condition(condition) => match (options[0].as_number(), options[1].as_number()) {
                 // Between two constant numbers the choice is linear in its condition, which every searcher likes.
                 (Some(then), Some(otherwise)) if like.kind == Kind::Number => {
-                    let mut sum = Sum::default();
+                    let mut sum = SumBuilder::default();
                     let condition = Value::truth(*condition);
                     let gap = crate::decimal::add(&then, &-otherwise).ok_or_else(|| self.too_large())?;
                     self.add_to(&mut sum, gap, &condition)?;

@@ -5,7 +5,7 @@ use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::diagnostic::Code;
 use crate::model::{Collection, Global, Kind, Node, Relation, Restricted, TermId, Value};
-use crate::syntax::{Comparator, Expr, Form};
+use crate::syntax::{Comparator, Expr, ExprKind};
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 
@@ -14,7 +14,7 @@ impl Evaluator<'_> {
         let mut left = first;
         let mut a = self.eval(first)?;
         if let [(comparator @ (Comparator::In | Comparator::NotIn), right)] = rest
-            && let Form::Range { first: low, last: high, step: None } = &right.form
+            && let ExprKind::Range { first: low, last: high, step: None } = &right.form
         {
             let low = self.eval(low)?;
             let high = self.eval(high)?;

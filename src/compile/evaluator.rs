@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::source::{Sources, Span, Text};
 use crate::stack::with_stack;
-use crate::syntax::{Expr, Form, Meaning, Name, Operator};
+use crate::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -211,10 +211,12 @@ impl<'p> Evaluator<'p> {
         self.here = expr.span;
         self.spend(1)?;
         let value = match &expr.form {
-            Form::Number(number) => return Ok(Value::number(**number)),
-            Form::Truth(truth) => return Ok(Value::Truth(*truth)),
-            Form::Text(text) => return Ok(Value::Text(text.clone())),
-            Form::Name(Name { meaning: Meaning::Local(slot), .. }) => return Ok(self.locals[self.frame + slot].clone()),
+            ExprKind::Number(number) => return Ok(Value::number(**number)),
+            ExprKind::Truth(truth) => return Ok(Value::Truth(*truth)),
+            ExprKind::Text(text) => return Ok(Value::Text(text.clone())),
+            ExprKind::Name(Name { meaning: Meaning::Local(slot), .. }) => {
+                return Ok(self.locals[self.frame + slot].clone());
+            }
             _ => self.compound(expr),
         };
         self.here = expr.span;
@@ -223,35 +225,35 @@ impl<'p> Evaluator<'p> {
 
     fn compound(&mut self, expr: &Expr) -> Evaluated<Value> {
         match &expr.form {
-            Form::Name(Name { meaning: Meaning::Global(global), .. }) => {
+            ExprKind::Name(Name { meaning: Meaning::Global(global), .. }) => {
                 let value = self.global(*global)?;
                 self.note_read(|| origin_of(&value));
                 Ok(value)
             }
-            Form::List(items) => self.written_list(items, expr.span),
-            Form::Loop(looped) => self.comprehension(looped, expr.span),
-            Form::Call(name, arguments) => self.call(name, arguments, expr.span),
-            Form::Index(base, subscripts) => self.indexed(base, subscripts),
-            Form::Negative(operand) => {
+            ExprKind::List(items) => self.written_list(items, expr.span),
+            ExprKind::Loop(looped) => self.comprehension(looped, expr.span),
+            ExprKind::Call(name, arguments) => self.call(name, arguments, expr.span),
+            ExprKind::Index(base, subscripts) => self.indexed(base, subscripts),
+            ExprKind::Negative(operand) => {
                 let value = self.eval(operand)?;
                 self.arithmetic(Operator::Subtract, &Value::Integer(0), &value)
             }
-            Form::Not(operand) => {
+            ExprKind::Not(operand) => {
                 let value = self.eval_entry(operand)?;
                 self.negated(&value)
             }
-            Form::Chain(first, rest) => match rest[0].0 {
+            ExprKind::Chain(first, rest) => match rest[0].0 {
                 Operator::Iff | Operator::Implies | Operator::Or | Operator::And => {
                     self.connective(first, rest).map(Value::truth)
                 }
                 Operator::Add | Operator::Subtract => self.additive(first, rest),
                 _ => self.fold(first, rest),
             },
-            Form::Comparison(first, rest) => {
+            ExprKind::Comparison(first, rest) => {
                 let truth = self.comparison(first, rest);
                 self.unless_undefined(truth, TermId::FALSE).map(Value::truth)
             }
-            Form::Range { first, last, step } => {
+            ExprKind::Range { first, last, step } => {
                 let from = self.eval_integer(first, "the end of a range")?;
                 let to = self.eval_integer(last, "the end of a range")?;
                 if from > to && step.is_none() {
@@ -260,7 +262,7 @@ impl<'p> Evaluator<'p> {
                 let step = step.as_ref().map_or(Ok(1), |step| self.eval_integer(step, "the step of a range"))?;
                 self.range(from, to, step)
             }
-            Form::If(parts) => self.conditional(parts, expr.span),
+            ExprKind::If(parts) => self.conditional(parts, expr.span),
             _ => unreachable!("`eval` takes leaves, `indexed` takes `..`, and every name is resolved"),
         }
     }
@@ -276,14 +278,14 @@ impl<'p> Evaluator<'p> {
     }
 
     fn written_list(&mut self, items: &[Expr], span: Span) -> Evaluated<Value> {
-        if let [Expr { form: Form::Range { .. }, span: range }] = items {
+        if let [Expr { form: ExprKind::Range { .. }, span: range }] = items {
             let error = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
                 .at(span, "a list of one range");
             self.report(Some(
                 error.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
             ));
         }
-        if let [Expr { form: Form::Text(text), .. }] = items
+        if let [Expr { form: ExprKind::Text(text), .. }] = items
             && text
                 .split_once("..")
                 .is_some_and(|(low, high)| low.parse::<i64>().is_ok() && high.parse::<i64>().is_ok())

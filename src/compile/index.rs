@@ -7,7 +7,7 @@ use super::texts::is_unsettled;
 use crate::diagnostic::Code;
 use crate::model::{Collection, Key, Keys, Kind, Progression, Symbolic, Value};
 use crate::source::Span;
-use crate::syntax::{Expr, Form, Subscript};
+use crate::syntax::{Expr, ExprKind, Subscript};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -38,7 +38,7 @@ impl Evaluator<'_> {
             let whole = base.span.to(subscript.span);
             let step = |selector| Step { selector, owner, whole };
             for key in &subscript.keys {
-                if matches!(key.form, Form::WholeAxis) {
+                if matches!(key.form, ExprKind::WholeAxis) {
                     steps.push(step(Selector::WholeAxis));
                     continue;
                 }

@@ -15,7 +15,7 @@ use crate::files::Files;
 use crate::gallery::{self, WithGallery};
 use crate::model::Value;
 use crate::source::{Quoted, SourceId, Sources, Span, Text};
-use crate::syntax::{self, Clause, Expr, Form, Name};
+use crate::syntax::{self, Clause, Expr, ExprKind, Name};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -121,7 +121,7 @@ impl Rule {
     pub fn unrolled(&self) -> Option<(&Expr, &[Clause])> {
         let expr = self.expr.as_ref()?;
         Some(match &expr.form {
-            Form::Loop(looped) if self.is_loop => (&looped.body, &looped.clauses),
+            ExprKind::Loop(looped) if self.is_loop => (&looped.body, &looped.clauses),
             _ => (expr, &[]),
         })
     }
@@ -446,7 +446,7 @@ impl Program {
                 });
             }
         };
-        let number = |span, number| Some(Expr { span, form: Form::Number(Box::new(number)) });
+        let number = |span, number| Some(Expr { span, form: ExprKind::Number(Box::new(number)) });
         let cost = match cost {
             Some(Cost::Expression(quoted)) => self.expression(Some(&quoted)),
             Some(Cost::Number(Placed(span, cost))) => number(span, cost),

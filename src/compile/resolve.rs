@@ -8,7 +8,7 @@ use super::unused;
 use crate::diagnostic::{Code, Diagnostic, counted, nearest};
 use crate::source::{Span, Text};
 use crate::stack::with_stack;
-use crate::syntax::{Clause, Expr, Form, Meaning, Name};
+use crate::syntax::{Clause, Expr, ExprKind, Meaning, Name};
 use rustc_hash::FxHashMap;
 
 /// With `quiet`, unknown names are not reported, since an error that explains them already has been.
@@ -136,22 +136,28 @@ impl Resolver {
 
     fn expr(&mut self, expr: &mut Expr) -> bool {
         with_stack(|| match &mut expr.form {
-            Form::Number(_) | Form::Truth(_) | Form::Text(_) | Form::WholeAxis => true,
-            Form::Name(name) => self.value_name(name),
-            Form::List(items) => self.each(items),
-            Form::Call(name, arguments) => self.function_name(name, arguments.len(), expr.span) & self.each(arguments),
-            Form::Index(base, subscripts) => {
+            ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Text(_) | ExprKind::WholeAxis => true,
+            ExprKind::Name(name) => self.value_name(name),
+            ExprKind::List(items) => self.each(items),
+            ExprKind::Call(name, arguments) => {
+                self.function_name(name, arguments.len(), expr.span) & self.each(arguments)
+            }
+            ExprKind::Index(base, subscripts) => {
                 self.expr(base) & self.each(subscripts.iter_mut().flat_map(|at| &mut at.keys))
             }
-            Form::Negative(operand) | Form::Not(operand) => self.expr(operand),
-            Form::Chain(first, rest) => {
+            ExprKind::Negative(operand) | ExprKind::Not(operand) => self.expr(operand),
+            ExprKind::Chain(first, rest) => {
                 self.diagnostics.extend(bare_date(first, rest));
                 self.expr(first) & self.each(rest.iter_mut().map(|(_, operand)| operand))
             }
-            Form::Comparison(first, rest) => self.expr(first) & self.each(rest.iter_mut().map(|(_, operand)| operand)),
-            Form::Range { first, last, step } => self.expr(first) & self.expr(last) & self.each(step.as_deref_mut()),
-            Form::If(parts) => self.each(parts.iter_mut()),
-            Form::Loop(looped) => {
+            ExprKind::Comparison(first, rest) => {
+                self.expr(first) & self.each(rest.iter_mut().map(|(_, operand)| operand))
+            }
+            ExprKind::Range { first, last, step } => {
+                self.expr(first) & self.expr(last) & self.each(step.as_deref_mut())
+            }
+            ExprKind::If(parts) => self.each(parts.iter_mut()),
+            ExprKind::Loop(looped) => {
                 let outer = self.locals.len();
                 let mut resolved = true;
                 let mut names = Vec::new();

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::model::{Array, Kind, Symbolic, Value};
 use crate::moment::Moment;
 use crate::source::{Span, Text};
-use crate::syntax::{Expr, Form, Meaning, Name, Operator};
+use crate::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 
 /// A text that stands opposite a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,9 +28,9 @@ impl Evaluator<'_> {
         };
         for (place, value) in values.iter().enumerate() {
             let Value::Text(text) = value else { continue };
-            let expr = if let Form::List(items) = &written.form { &items[place] } else { written };
+            let expr = if let ExprKind::List(items) = &written.form { &items[place] } else { written };
             let opposite =
-                Opposite { span: expr.span, text: text.clone(), is_quoted: matches!(expr.form, Form::Text(_)) };
+                Opposite { span: expr.span, text: text.clone(), is_quoted: matches!(expr.form, ExprKind::Text(_)) };
             let lacking = self.opposites.entry(opposite).or_insert(Some(self.model.owners[variable] as usize));
             if self.model.encode(variable, value).is_some() {
                 *lacking = None;
@@ -97,8 +97,9 @@ impl Evaluator<'_> {
 
 /// `n..1` is empty, but whoever writes it most likely means to count down. `2..1` may be the end of a trend.
 pub fn falling_range(first: (&Expr, i64), last: (&Expr, i64)) -> Option<Diagnostic> {
-    let is_fixed = matches!(first.0.form, Form::Number(_) | Form::Name(Name { meaning: Meaning::Global(_), .. }));
-    let ends_low = matches!(last.0.form, Form::Number(_)) && last.1 <= 1;
+    let is_fixed =
+        matches!(first.0.form, ExprKind::Number(_) | ExprKind::Name(Name { meaning: Meaning::Global(_), .. }));
+    let ends_low = matches!(last.0.form, ExprKind::Number(_)) && last.1 <= 1;
     (is_fixed && ends_low && first.1 > last.1 + 1).then(|| {
         Diagnostic::new(Code::FallingRange, format!("the range from {} to {} is empty", first.1, last.1))
             .at(first.0.span.to(last.0.span), "a range rises")
@@ -109,7 +110,7 @@ pub fn falling_range(first: (&Expr, i64), last: (&Expr, i64)) -> Option<Diagnost
 /// `2027-01-18` or `18/01/2027` without quotes, which is arithmetic.
 pub fn bare_date(first: &Expr, rest: &[(Operator, Expr)]) -> Option<Diagnostic> {
     let digits = |expr: &Expr| match &expr.form {
-        Form::Number(number) if number.is_integer() => {
+        ExprKind::Number(number) if number.is_integer() => {
             Some(format!("{:01$}", number.numer(), expr.span.bytes().len().min(5)))
         }
         _ => None,

@@ -10,7 +10,7 @@ use num_traits::Zero;
 use smallvec::SmallVec;
 
 #[derive(Default)]
-pub struct Sum {
+pub struct SumBuilder {
     constant: Rational,
     parts: SmallVec<[(Rational, TermId); 2]>,
     fractional: bool,
@@ -26,7 +26,7 @@ impl Evaluator<'_> {
     pub fn additive(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Evaluated<Value> {
         let mut left = self.eval(first)?;
         let mut operands = rest.iter();
-        let mut sum = Sum::default();
+        let mut sum = SumBuilder::default();
         // Small integers are by far the commonest case, and need no `Sum`.
         while let Some((operator, operand)) = operands.next() {
             let right = self.eval(operand)?;
@@ -73,7 +73,7 @@ impl Evaluator<'_> {
         self.list(values)
     }
 
-    pub fn add_to(&mut self, sum: &mut Sum, factor: Rational, value: &Value) -> Evaluated<()> {
+    pub fn add_to(&mut self, sum: &mut SumBuilder, factor: Rational, value: &Value) -> Evaluated<()> {
         let times = |other: &Rational| decimal::multiply(&factor, other).ok_or_else(|| self.too_large());
         match value {
             Value::Term(symbolic) if symbolic.kind != Kind::Text => {
@@ -102,12 +102,12 @@ impl Evaluator<'_> {
 
     /// `factor * value`.
     pub fn scaled(&mut self, factor: Rational, value: &Value) -> Evaluated<Value> {
-        let mut sum = Sum::default();
+        let mut sum = SumBuilder::default();
         self.add_to(&mut sum, factor, value)?;
         self.total(sum)
     }
 
-    pub fn total(&mut self, mut sum: Sum) -> Evaluated<Value> {
+    pub fn total(&mut self, mut sum: SumBuilder) -> Evaluated<Value> {
         let quotients = std::mem::take(&mut sum.quotients);
         let plain = if sum.parts.is_empty() { Value::number(sum.constant) } else { Value::Term(self.linear(&sum)?) };
         if quotients.is_empty() {
@@ -122,7 +122,7 @@ impl Evaluator<'_> {
         Ok(Restricted::Quotient(total).into())
     }
 
-    fn linear(&mut self, sum: &Sum) -> Evaluated<Symbolic> {
+    fn linear(&mut self, sum: &SumBuilder) -> Evaluated<Symbolic> {
         let scale =
             self.common_scale(sum.parts.iter().map(|(factor, _)| *factor.denom()).chain([*sum.constant.denom()]))?;
         let scaled = |this: &Self, number: &Rational| {

@@ -4,7 +4,7 @@ use super::builtins::BUILT_INS;
 use super::program::{Definition, Global, Program};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::source::{SourceId, Span};
-use crate::syntax::{Expr, Form, Meaning, Name, Operator};
+use crate::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 
 /// The built-in functions that give a truth.
 const RULES: [&str; 11] = [
@@ -77,10 +77,12 @@ fn is_rule(global: &Global) -> bool {
 
 fn is_truth(expr: &Expr) -> bool {
     match &expr.form {
-        Form::Comparison(..) => true,
-        Form::Not(operand) => is_truth(operand),
-        Form::Chain(_, rest) => matches!(rest[0].0, Operator::And | Operator::Or | Operator::Implies | Operator::Iff),
-        Form::Call(Name { meaning: Meaning::BuiltIn(place), .. }, _) => RULES.contains(&BUILT_INS[*place].name()),
+        ExprKind::Comparison(..) => true,
+        ExprKind::Not(operand) => is_truth(operand),
+        ExprKind::Chain(_, rest) => {
+            matches!(rest[0].0, Operator::And | Operator::Or | Operator::Implies | Operator::Iff)
+        }
+        ExprKind::Call(Name { meaning: Meaning::BuiltIn(place), .. }, _) => RULES.contains(&BUILT_INS[*place].name()),
         _ => false,
     }
 }

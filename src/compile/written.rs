@@ -6,7 +6,7 @@ use super::program::Program;
 use crate::budget::Stop;
 use crate::model::{Comparison, Comparisons, Demand, Side, TermId, Value};
 use crate::stack::with_stack;
-use crate::syntax::{Clause, Comparator, Expr, Form, Meaning, Name};
+use crate::syntax::{Clause, Comparator, Expr, ExprKind, Meaning, Name};
 
 impl Program {
     /// The truths are of a grounding with no variation, which gives every term the same id each time.
@@ -46,7 +46,7 @@ impl Evaluator<'_> {
         let mut locals = Vec::new();
         let mut unread = vec![expr];
         while let Some(part) = unread.pop() {
-            if let Form::Name(Name { meaning: Meaning::Local(slot), span, .. }) = part.form {
+            if let ExprKind::Name(Name { meaning: Meaning::Local(slot), span, .. }) = part.form {
                 // A name that a loop inside the side binds has no value any more.
                 locals.extend(self.locals.get(self.frame + slot).map(|value| (span, value.clone())));
             }
@@ -72,15 +72,17 @@ fn demand(comparator: Comparator) -> Demand {
 
 fn parts_of(expr: &Expr) -> Vec<&Expr> {
     match &expr.form {
-        Form::Number(_) | Form::Truth(_) | Form::Text(_) | Form::Name(_) | Form::WholeAxis => Vec::new(),
-        Form::List(items) | Form::Call(_, items) => items.iter().collect(),
-        Form::Index(base, subscripts) => subscripts.iter().flat_map(|keys| &keys.keys).chain([&**base]).collect(),
-        Form::Negative(operand) | Form::Not(operand) => vec![operand],
-        Form::Chain(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
-        Form::Comparison(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
-        Form::Range { first, last, step } => [&**first, last].into_iter().chain(step.as_deref()).collect(),
-        Form::If(parts) => parts.iter().collect(),
-        Form::Loop(looped) => {
+        ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Text(_) | ExprKind::Name(_) | ExprKind::WholeAxis => {
+            Vec::new()
+        }
+        ExprKind::List(items) | ExprKind::Call(_, items) => items.iter().collect(),
+        ExprKind::Index(base, subscripts) => subscripts.iter().flat_map(|keys| &keys.keys).chain([&**base]).collect(),
+        ExprKind::Negative(operand) | ExprKind::Not(operand) => vec![operand],
+        ExprKind::Chain(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
+        ExprKind::Comparison(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
+        ExprKind::Range { first, last, step } => [&**first, last].into_iter().chain(step.as_deref()).collect(),
+        ExprKind::If(parts) => parts.iter().collect(),
+        ExprKind::Loop(looped) => {
             let clauses = looped.clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part);
             clauses.chain([&looped.body]).collect()
         }

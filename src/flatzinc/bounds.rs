@@ -1,6 +1,6 @@
 //! Bounds for variables that were declared without them, where linear constraints imply some.
 
-use super::file::{Argument, Constraint, File, Form};
+use super::file::{Argument, Constraint, File, Reification};
 use crate::model::{IntSet, LARGEST_VALUE};
 
 /// A bound passes from one variable to the next in each round. Longer chains of unbounded variables are rare.
@@ -56,7 +56,7 @@ pub fn infer(file: &mut File) {
 fn inequalities(constraint: &Constraint) -> Vec<Inequality<'_>> {
     let arguments = &constraint.arguments;
     let parts: Inequality<'_> = match constraint.predicate.name {
-        _ if constraint.form != Form::Plain => return Vec::new(),
+        _ if constraint.form != Reification::Plain => return Vec::new(),
         "int_eq" | "int_le" | "int_lt" => vec![(1, &arguments[0]), (-1, &arguments[1])],
         "int_ge" | "int_gt" => vec![(-1, &arguments[0]), (1, &arguments[1])],
         "int_lin_eq" | "int_lin_le" => {

@@ -28,7 +28,7 @@ pub struct Variable {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Reification {
     Plain,
     /// `_reif`: a last argument says whether the rest holds.
     Reified,
@@ -38,7 +38,7 @@ pub enum Form {
 
 pub struct Constraint {
     pub predicate: &'static Predicate,
-    pub form: Form,
+    pub form: Reification,
     pub arguments: Vec<Argument>,
     pub defines: Option<usize>,
     pub span: Span,
@@ -59,7 +59,7 @@ pub struct File {
     /// What is to be made small, times this sign.
     pub objective: Option<(i64, Argument)>,
     pub search: Vec<Argument>,
-    known_calls: FxHashMap<String, Vec<(&'static Predicate, Form)>>,
+    known_calls: FxHashMap<String, Vec<(&'static Predicate, Reification)>>,
 }
 
 pub fn unbounded() -> IntSet {
@@ -117,8 +117,9 @@ impl File {
             self.known_calls.insert(name.into(), predicates::called(name, span)?);
         }
         let calls = &self.known_calls[name];
-        let count =
-            |(predicate, form): &(&Predicate, Form)| predicate.signature.len() + usize::from(*form != Form::Plain);
+        let count = |(predicate, form): &(&Predicate, Reification)| {
+            predicate.signature.len() + usize::from(*form != Reification::Plain)
+        };
         let Some(&(predicate, form)) = calls.iter().find(|call| count(call) == arguments.len()) else {
             let error = Diagnostic::new(
                 Code::ArgumentCount,

@@ -1,7 +1,7 @@
 //! The table of predicates: FlatZinc's integer and Boolean built-ins, and the globals that the solver's library passes on.
 
 use super::arithmetic::{abs, compare, element, equivalent, gather, power, sum, truncated};
-use super::file::{Argument, Form, unsupported_floats, unsupported_sets};
+use super::file::{Argument, Reification, unsupported_floats, unsupported_sets};
 use crate::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::model::{
     Arithmetic, Automaton, Builder, Edge, Gather, Global, IntSet, Node, Regular, Relation, Stretch, Task, TermId,
@@ -161,11 +161,11 @@ static PREDICATES: &[Predicate] = &[
 const REIFY_THEMSELVES: [&str; 5] = ["bool_and", "bool_or", "bool_xor", "array_bool_and", "array_bool_or"];
 
 /// What a name may stand for, by its number of arguments.
-pub fn called(name: &str, span: Span) -> Result<Vec<(&'static Predicate, Form)>> {
-    let endings = [("", Form::Plain), ("_reif", Form::Reified), ("_imp", Form::HalfReified)];
+pub fn called(name: &str, span: Span) -> Result<Vec<(&'static Predicate, Reification)>> {
+    let endings = [("", Reification::Plain), ("_reif", Reification::Reified), ("_imp", Reification::HalfReified)];
     for (ending, form) in endings {
         if let Some(predicate) = PREDICATES.iter().find(|predicate| Some(predicate.name) == name.strip_suffix(ending)) {
-            let reified = REIFY_THEMSELVES.contains(&name).then_some((predicate, Form::Reified));
+            let reified = REIFY_THEMSELVES.contains(&name).then_some((predicate, Reification::Reified));
             return Ok(reified.into_iter().chain([(predicate, form)]).collect());
         }
     }

@@ -2,7 +2,7 @@
 //! become terms again, so that the analysis sees the structure that it would see in a puzzle file.
 
 use super::arithmetic::{compare, equivalent, sum};
-use super::file::{Argument, Constraint, File, Form};
+use super::file::{Argument, Constraint, File, Reification};
 use super::output::Shown;
 use super::predicates::Call;
 use super::{annotations, bounds};
@@ -250,9 +250,11 @@ impl Translator<'_> {
 
     fn post(&mut self, constraint: &Constraint) -> Result<()> {
         let mut truth = self.truth(constraint)?;
-        if let (Form::Reified | Form::HalfReified, Some(last)) = (constraint.form, constraint.arguments.last()) {
+        if let (Reification::Reified | Reification::HalfReified, Some(last)) =
+            (constraint.form, constraint.arguments.last())
+        {
             let switch = self.value(last)?;
-            truth = if constraint.form == Form::Reified {
+            truth = if constraint.form == Reification::Reified {
                 equivalent(&mut self.model, switch, truth).ok_or_else(|| too_large(constraint.span))?
             } else {
                 let is_off = self.model.not(switch);
@@ -291,9 +293,9 @@ fn defining_place(constraint: &Constraint, variable: usize) -> Option<Defining> 
     let arguments = &constraint.arguments;
     let is_it = |argument: &Argument| argument.as_variable() == Some(variable);
     match (constraint.form, constraint.predicate.result) {
-        (Form::Reified, _) => arguments.last().is_some_and(is_it).then_some(Defining::Truth),
-        (Form::Plain, Some(place)) => is_it(&arguments[place]).then_some(Defining::Result),
-        (Form::Plain, None) if constraint.predicate.name == "int_lin_eq" => {
+        (Reification::Reified, _) => arguments.last().is_some_and(is_it).then_some(Defining::Truth),
+        (Reification::Plain, Some(place)) => is_it(&arguments[place]).then_some(Defining::Result),
+        (Reification::Plain, None) if constraint.predicate.name == "int_lin_eq" => {
             let place = arguments[1].items().iter().position(is_it)?;
             matches!(arguments[0].items()[place], Argument::Integer(1 | -1)).then_some(Defining::Summand(place))
         }

@@ -1,6 +1,6 @@
 //! Tables for a spreadsheet.
 
-use super::tables::{Form, Table, inline};
+use super::tables::{Table, TableShape, inline};
 use super::terminal::printable_lines;
 use crate::decimal;
 use crate::model::Value;
@@ -31,7 +31,7 @@ fn cell(value: &Value) -> String {
 pub fn tables(tables: &[Table]) -> String {
     let table = |table: &Table| {
         let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-        let header = (table.form != Form::Singles)
+        let header = (table.form != TableShape::Singles)
             .then(|| [&table.title].into_iter().chain(&table.header).map(|name| inert(name)).collect());
         let body = table
             .rows

@@ -4,7 +4,7 @@ use crate::model::{Collection, Value};
 use crate::source::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum TableShape {
     /// A row for each single value.
     Singles,
     /// A column for each collection, and a row for each of the keys that they share.
@@ -15,7 +15,7 @@ pub enum Form {
 }
 
 pub struct Table {
-    pub form: Form,
+    pub form: TableShape,
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<(String, Vec<Value>)>,
@@ -26,7 +26,7 @@ pub struct Table {
 }
 
 impl Table {
-    fn new(form: Form, title: &str) -> Table {
+    fn new(form: TableShape, title: &str) -> Table {
         Table {
             form,
             title: title.into(),
@@ -41,7 +41,7 @@ impl Table {
     /// The first column stands under the title.
     pub fn listing(title: &str, header: &[&str], rows: Vec<(String, Vec<Value>)>) -> Table {
         let header = header.iter().map(|name| name.to_string()).collect();
-        Table { header, rows, has_column_keys: true, ..Table::new(Form::Grid, title) }
+        Table { header, rows, has_column_keys: true, ..Table::new(TableShape::Grid, title) }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Value> {
@@ -80,8 +80,8 @@ fn has_tables(items: &Collection) -> bool {
 fn add(tables: &mut Vec<Table>, name: &str, value: &Value) {
     match value.as_collection().filter(|items| !items.is_empty()) {
         None => {
-            if tables.last().is_none_or(|last| last.form != Form::Singles) {
-                tables.push(Table::new(Form::Singles, ""));
+            if tables.last().is_none_or(|last| last.form != TableShape::Singles) {
+                tables.push(Table::new(TableShape::Singles, ""));
             }
             tables.last_mut().expect("there is one now").rows.push((name.into(), vec![value.clone()]));
         }
@@ -99,14 +99,14 @@ fn add_column(tables: &mut Vec<Table>, name: &str, items: &Collection) {
     let keys: Vec<String> = items.each_key().map(|key| key.to_string()).collect();
     let has_row_keys = items.is_array || !items.keys.is_list();
     let joins = |last: &Table| {
-        last.form == Form::Columns
+        last.form == TableShape::Columns
             && last.has_row_keys
             && has_row_keys
             && last.rows.iter().map(|(key, _)| key).eq(&keys)
     };
     if !tables.last().is_some_and(joins) {
         let rows = keys.into_iter().map(|key| (key, Vec::new())).collect();
-        tables.push(Table { rows, has_row_keys, is_array: items.is_array, ..Table::new(Form::Columns, "") });
+        tables.push(Table { rows, has_row_keys, is_array: items.is_array, ..Table::new(TableShape::Columns, "") });
     }
     let table = tables.last_mut().expect("there is one now");
     table.header.push(name.into());
@@ -126,6 +126,6 @@ fn rows(name: &str, items: &Collection) -> Table {
         has_row_keys: !items.keys.is_list() || items.is_array && is_keyed || !is_grid,
         has_column_keys: is_grid && (!rows[0].keys.is_list() || items.is_array && is_keyed),
         is_array: items.is_array,
-        ..Table::new(if is_grid { Form::Grid } else { Form::Ragged }, name)
+        ..Table::new(if is_grid { TableShape::Grid } else { TableShape::Ragged }, name)
     }
 }

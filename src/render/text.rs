@@ -1,6 +1,6 @@
 //! Tables for a person at a terminal.
 
-use super::tables::{Form, Table, inline};
+use super::tables::{Table, TableShape, inline};
 use super::terminal::{Paint, bands, padding, printable, width, wrapped};
 use crate::model::Value;
 use std::ops::Range;
@@ -49,7 +49,7 @@ impl Writer<'_> {
 
     fn cell(&self, row: usize, column: usize) -> String {
         let text = match (&self.table.rows[row].1[column], self.table.form) {
-            (Value::Truth(truth), Form::Grid) if self.table.is_array => if *truth { "#" } else { "." }.into(),
+            (Value::Truth(truth), TableShape::Grid) if self.table.is_array => if *truth { "#" } else { "." }.into(),
             (value @ (Value::Integer(_) | Value::Rational(_)), _)
                 if let Some(places @ 1..) = self.places.get(column) =>
             {
@@ -71,11 +71,13 @@ impl Writer<'_> {
         let rows = 0..table.rows.len();
         let title = self.paint.styled(Paint::BOLD, &printable(&table.title));
         match table.form {
-            Form::Singles => wrapped("", rows.map(|row| format!("{} = {}", self.key(row), self.cell(row, 0))), ", "),
-            Form::Columns if table.header.len() == 1 => self.column(&printable(&table.header[0])),
-            Form::Columns => self.aligned(true),
-            Form::Grid => format!("{title}\n{}", self.aligned(table.has_column_keys)),
-            Form::Ragged => {
+            TableShape::Singles => {
+                wrapped("", rows.map(|row| format!("{} = {}", self.key(row), self.cell(row, 0))), ", ")
+            }
+            TableShape::Columns if table.header.len() == 1 => self.column(&printable(&table.header[0])),
+            TableShape::Columns => self.aligned(true),
+            TableShape::Grid => format!("{title}\n{}", self.aligned(table.has_column_keys)),
+            TableShape::Ragged => {
                 let key_width = rows.clone().map(|row| width(&self.key(row))).max().unwrap_or(0);
                 let line = |row| {
                     let lead = format!("  {}:{} ", self.key(row), padding(&self.key(row), key_width));
@@ -121,7 +123,7 @@ impl Writer<'_> {
         let column_width = |column: usize| lines.iter().map(|(_, cells)| width(&cells[column])).max().unwrap_or(0);
         let mut widths: Vec<usize> = (0..table.header.len()).map(column_width).collect();
         let widest = widths.iter().copied().max().unwrap_or(0);
-        if table.form == Form::Grid && widest <= WIDEST_EVEN_CELL {
+        if table.form == TableShape::Grid && widest <= WIDEST_EVEN_CELL {
             widths.fill(widest);
         }
         let is_numeric = |column: usize| {
@@ -129,7 +131,7 @@ impl Writer<'_> {
         };
         let is_numeric: Vec<bool> = (0..widths.len()).map(is_numeric).collect();
         let key_width = lines.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
-        let indent = if table.form == Form::Grid { "  " } else { "" };
+        let indent = if table.form == TableShape::Grid { "  " } else { "" };
         let gap = if widest <= WIDEST_CLOSE_CELL { " " } else { "  " };
         let padded = |(column, cell): (usize, &String)| {
             let spaces = padding(cell, widths[column]);

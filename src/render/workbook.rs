@@ -1,7 +1,7 @@
 //! Tables as an Excel workbook, a table to a sheet.
 
 use super::seal;
-use super::tables::{Form, Table, inline};
+use super::tables::{Table, TableShape, inline};
 use super::terminal::width;
 use crate::decimal::{self, Rational};
 use crate::model::{Key, Value};
@@ -38,7 +38,7 @@ fn sheet_name(table: &Table, taken: &mut FxHashSet<String>) -> String {
 }
 
 fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
-    let has_header = table.form != Form::Singles;
+    let has_header = table.form != TableShape::Singles;
     let mut lines = Vec::new();
     if has_header {
         lines.push([vec![Value::Text(table.title.as_str().into())], keys(table.header.iter())].concat());

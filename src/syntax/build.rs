@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::mistakes::too_deep;
-use super::tree::{Clause, Comparator, Expr, Form, Loop, Meaning, Name, Operator, Pattern, Subscript};
+use super::tree::{Clause, Comparator, Expr, ExprKind, Loop, Meaning, Name, Operator, Pattern, Subscript};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::source::{Quoted, Span, Text};
@@ -130,24 +130,26 @@ impl<'q> Builder<'q> {
         let span = left.span.to(right.span);
         let boxed = |form| Box::new(Expr { span: left.span, form });
         let form = match (infix, left.form) {
-            (Infix::Operator(operator, _), Form::Chain(first, mut rest)) if chained => {
+            (Infix::Operator(operator, _), ExprKind::Chain(first, mut rest)) if chained => {
                 rest.push((operator, right));
-                Form::Chain(first, rest)
+                ExprKind::Chain(first, rest)
             }
-            (Infix::Operator(operator, _), form) => Form::Chain(boxed(form), vec![(operator, right)]),
-            (Infix::Comparator(comparator), Form::Comparison(first, mut rest)) if chained => {
+            (Infix::Operator(operator, _), form) => ExprKind::Chain(boxed(form), vec![(operator, right)]),
+            (Infix::Comparator(comparator), ExprKind::Comparison(first, mut rest)) if chained => {
                 if comparator == Comparator::NotEqual && rest[rest.len() - 1].0 == Comparator::NotEqual {
                     return Err(Diagnostic::new(Code::Syntax, "`!=` does not chain")
                         .at(span, "this would let the first and the last be equal")
                         .help("write `all_different(a, b, c)`, or `a != b and b != c` if that is what you mean"));
                 }
                 rest.push((comparator, right));
-                Form::Comparison(first, rest)
+                ExprKind::Comparison(first, rest)
             }
-            (Infix::Comparator(comparator), form) => Form::Comparison(boxed(form), vec![(comparator, right)]),
-            (Infix::Dots, form) if !chained => Form::Range { first: boxed(form), last: Box::new(right), step: None },
-            (Infix::By, Form::Range { first, last, step: None }) if chained => {
-                Form::Range { first, last, step: Some(Box::new(right)) }
+            (Infix::Comparator(comparator), form) => ExprKind::Comparison(boxed(form), vec![(comparator, right)]),
+            (Infix::Dots, form) if !chained => {
+                ExprKind::Range { first: boxed(form), last: Box::new(right), step: None }
+            }
+            (Infix::By, ExprKind::Range { first, last, step: None }) if chained => {
+                ExprKind::Range { first, last, step: Some(Box::new(right)) }
             }
             (Infix::Dots | Infix::By, _) => {
                 return Err(Diagnostic::new(Code::Syntax, "a range has two ends and at most one step")
@@ -160,9 +162,9 @@ impl<'q> Builder<'q> {
 
     fn operand(&mut self, first: Pair<'_, Rule>, tokens: &mut Tokens<'_>, loosest: Level) -> Result<Expr> {
         let start = self.span(&first);
-        let (level, wrap): (Level, fn(Box<Expr>) -> Form) = match first.as_rule() {
-            Rule::minus => (Level::Sign, Form::Negative),
-            Rule::negation if loosest <= Level::Not => (Level::Not, Form::Not),
+        let (level, wrap): (Level, fn(Box<Expr>) -> ExprKind) = match first.as_rule() {
+            Rule::minus => (Level::Sign, ExprKind::Negative),
+            Rule::negation if loosest <= Level::Not => (Level::Not, ExprKind::Not),
             Rule::negation => {
                 return Err(Diagnostic::new(Code::Syntax, "`not` needs parentheses here")
                     .at(start, "binds more loosely than the operator before it")
@@ -183,7 +185,7 @@ impl<'q> Builder<'q> {
             subscripts.push(Subscript { span, keys });
         }
         Ok(match subscripts.last() {
-            Some(last) => Expr { span: base.span.to(last.span), form: Form::Index(Box::new(base), subscripts) },
+            Some(last) => Expr { span: base.span.to(last.span), form: ExprKind::Index(Box::new(base), subscripts) },
             None => base,
         })
     }
@@ -193,34 +195,34 @@ impl<'q> Builder<'q> {
         let written = pair.as_str();
         let form = match pair.as_rule() {
             Rule::expression => return self.expression(pair),
-            Rule::number => Form::Number(Box::new(decimal::parse(written).ok_or_else(|| {
+            Rule::number => ExprKind::Number(Box::new(decimal::parse(written).ok_or_else(|| {
                 Diagnostic::new(Code::TooLarge, "this number has too many digits").at(span, "more than 37")
             })?)),
-            Rule::text => Form::Text(Text::new(&written[1..written.len() - 1], None)),
-            Rule::word => Form::Text(written.into()),
-            Rule::truth => Form::Truth(written == "true"),
-            Rule::bool => Form::List([false, true].map(|truth| Expr { span, form: Form::Truth(truth) }).into()),
-            Rule::whole_axis => Form::WholeAxis,
+            Rule::text => ExprKind::Text(Text::new(&written[1..written.len() - 1], None)),
+            Rule::word => ExprKind::Text(written.into()),
+            Rule::truth => ExprKind::Truth(written == "true"),
+            Rule::bool => ExprKind::List([false, true].map(|truth| Expr { span, form: ExprKind::Truth(truth) }).into()),
+            Rule::whole_axis => ExprKind::WholeAxis,
             Rule::conditional => {
                 let parts: [Expr; 3] = self.items(pair)?.try_into().expect("the grammar gives `if` three parts");
-                return Ok(Expr { span: span.to(parts[2].span), form: Form::If(Box::new(parts)) });
+                return Ok(Expr { span: span.to(parts[2].span), form: ExprKind::If(Box::new(parts)) });
             }
             Rule::named => {
                 let mut parts = pair.into_inner();
                 let name = self.name(&parts.next().expect("the grammar starts with the name"));
                 match parts.next() {
-                    Some(arguments) => Form::Call(name, self.items(arguments)?),
-                    None => return Ok(Expr { span: name.span, form: Form::Name(name) }),
+                    Some(arguments) => ExprKind::Call(name, self.items(arguments)?),
+                    None => return Ok(Expr { span: name.span, form: ExprKind::Name(name) }),
                 }
             }
             // `[a for ...]` is the loop itself, not a list that holds it.
             Rule::bracketed if has_part(&pair, Rule::clauses) => self.items(pair)?.remove(0).form,
-            Rule::bracketed => Form::List(self.items(pair)?),
+            Rule::bracketed => ExprKind::List(self.items(pair)?),
             // Parentheses: `(a)` only groups, but `(a,)` and `(a, b)` are lists.
             _ => {
                 let has_last_comma = has_part(&pair, Rule::last_comma);
                 let mut items = self.items(pair)?;
-                if items.len() == 1 && !has_last_comma { items.remove(0).form } else { Form::List(items) }
+                if items.len() == 1 && !has_last_comma { items.remove(0).form } else { ExprKind::List(items) }
             }
         };
         Ok(Expr { span, form })
@@ -255,7 +257,7 @@ impl<'q> Builder<'q> {
                 _ => Clause::If(expr),
             });
         }
-        Ok(Expr { span, form: Form::Loop(Box::new(Loop { body, clauses })) })
+        Ok(Expr { span, form: ExprKind::Loop(Box::new(Loop { body, clauses })) })
     }
 
     fn pattern(&mut self, pair: Pair<'_, Rule>) -> Result<Pattern> {

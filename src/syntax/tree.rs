@@ -6,11 +6,11 @@ use crate::source::{Span, Text};
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub span: Span,
-    pub form: Form,
+    pub form: ExprKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum ExprKind {
     Number(Box<Rational>),
     Truth(bool),
     Text(Text),

@@ -3,12 +3,12 @@
 use crate::compile::choice::{Alike, Chooser};
 use crate::compile::evaluator::Evaluator;
 use crate::compile::faults::Evaluated;
-use crate::compile::sum::{Sum, whole};
+use crate::compile::sum::{SumBuilder, whole};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{FastSet, Gather, Kind, Member, Node, Symbolic, TermId, Value};
 use crate::source::Span;
-use crate::syntax::{Expr, Form, Name, Operator};
+use crate::syntax::{Expr, ExprKind, Name, Operator};
 
 #[derive(Clone, Copy)]
 pub enum Aggregate {
@@ -27,13 +27,13 @@ impl Evaluator<'_> {
     pub fn aggregate(&mut self, aggregate: Aggregate, name: &Name, arguments: &[Expr], span: Span) -> Evaluated<Value> {
         let flattens = !matches!(aggregate, Aggregate::Gather(_));
         let mut items = Vec::new();
-        if let [Expr { form: Form::Loop(looped), .. }] = arguments {
+        if let [Expr { form: ExprKind::Loop(looped), .. }] = arguments {
             self.each_binding(&looped.clauses, TermId::TRUE, true, &mut |this, when| {
                 let value = this.eval(&looped.body)?;
                 this.take(aggregate, name, value, when, flattens.into(), &mut items)
             })?;
         } else {
-            if let (Aggregate::Count, [counted, Expr { form: Form::Truth(truth), span }]) = (aggregate, arguments) {
+            if let (Aggregate::Count, [counted, Expr { form: ExprKind::Truth(truth), span }]) = (aggregate, arguments) {
                 let error = Diagnostic::new(
                     Code::ExtraTruth,
                     format!("`count` takes this `{truth}` as one more truth to count"),
@@ -159,7 +159,7 @@ impl Evaluator<'_> {
     }
 
     pub fn sum_of(&mut self, items: Vec<Item>) -> Evaluated<Value> {
-        let mut sum = Sum::default();
+        let mut sum = SumBuilder::default();
         for (value, when) in items {
             match value.as_number() {
                 Some(weight) if when != TermId::TRUE => self.add_to(&mut sum, weight, &Value::truth(when))?,
@@ -221,7 +221,7 @@ impl From<bool> for Depth {
 
 pub fn number(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let digits = if let [only @ Value::Collection(_)] = given { evaluator.values(only)? } else { given.to_vec() };
-    let mut sum = Sum::default();
+    let mut sum = SumBuilder::default();
     for (place, digit) in digits.iter().rev().enumerate() {
         let weight = decimal::power(10, place as i128).ok_or_else(|| evaluator.too_large())?;
         evaluator.add_to(&mut sum, whole(weight), digit)?;

@@ -12,7 +12,7 @@ pub use layers::read;
 pub use partial::{Emphasis, read_partial};
 
 use super::drawing::{Drawing, PALETTE};
-use super::tables::{Form, Table, inline};
+use super::tables::{Table, TableShape, inline};
 use super::terminal::Paint;
 use crate::model::{FastSet, Value};
 use marks::{Mark, Spot};
@@ -172,11 +172,12 @@ impl Grid {
         /// Colour helps only where a few labels each come up several times.
         const MOST_COLOURS: usize = 8;
         let labels: FastSet<&Value> = table.cells().filter(|value| !cell_text(value).is_empty()).collect();
-        let is_coloured =
-            table.form != Form::Singles && labels.len() <= MOST_COLOURS && labels.len() * 2 <= table.cells().count();
+        let is_coloured = table.form != TableShape::Singles
+            && labels.len() <= MOST_COLOURS
+            && labels.len() * 2 <= table.cells().count();
         let labels = if is_coloured { ranked(labels.into_iter().cloned()) } else { FastSet::default() };
         let cell = |value: &Value| match value {
-            Value::Truth(truth) if table.form == Form::Grid => {
+            Value::Truth(truth) if table.form == TableShape::Grid => {
                 Cell { shade: if *truth { Shade::Dark } else { Shade::None }, ..Cell::default() }
             }
             _ => Cell {
@@ -190,7 +191,7 @@ impl Grid {
             |cells: &[Value]| cells.iter().map(cell).chain(std::iter::repeat(Cell::default())).take(columns).collect();
         Grid {
             title: table.title.clone(),
-            column_keys: if table.has_column_keys || table.form == Form::Columns {
+            column_keys: if table.has_column_keys || table.form == TableShape::Columns {
                 table.header.clone()
             } else {
                 Vec::new()
