@@ -50,6 +50,7 @@ mod source;
 mod stack;
 mod stored;
 mod syntax;
+mod text;
 #[cfg(test)]
 mod trials;
 mod tuning;

@@ -6,7 +6,8 @@ use super::{Answer, misfit};
 use crate::diagnostic::Result;
 use crate::document::readings;
 use crate::model::{Array, Keys, Kind, Model, Value};
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The cells of one array.

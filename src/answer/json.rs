@@ -7,7 +7,7 @@ use crate::decimal;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::document::from_json;
 use crate::model::{Array, Key, Model, Value};
-use crate::source::Text;
+use crate::text::Text;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;

@@ -10,7 +10,8 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document::{Address, Row, read_source, split_rows};
 use crate::files::Files;
 use crate::model::{Model, Value, VarId};
-use crate::source::{Sources, Text};
+use crate::source::Sources;
+use crate::text::Text;
 pub use json::Fields;
 use std::path::Path;
 

@@ -7,7 +7,7 @@ use super::{AS_SHOWN, Answer, CHANGES_MADE, WISHES_MISSED, add_misfit, misfit};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Row;
 use crate::model::{Array, Model};
-use crate::source::Text;
+use crate::text::Text;
 
 /// What the rows that follow belong to.
 enum Table<'r> {

@@ -3,7 +3,8 @@
 use super::misfit;
 use crate::diagnostic::Result;
 use crate::moment::{self, Moment, ORDERS};
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 use rustc_hash::FxHashMap;
 
 pub type Cell<'r> = (&'r str, Span);

@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Allowed, NamedEntry};
-use crate::source::{Quoted, Span, Text};
+use crate::source::{Quoted, Span};
+use crate::text::Text;
 
 #[derive(Default)]
 pub struct Allowances {

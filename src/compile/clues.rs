@@ -10,7 +10,8 @@ use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::document::{Clue, ClueTable, Expressions};
 use crate::model::{Collection, Value};
-use crate::source::{Quoted, SourceId, Span, Text};
+use crate::source::{Quoted, SourceId, Span};
+use crate::text::Text;
 
 const BLANK: &str = ".";
 

@@ -5,7 +5,8 @@ use super::evaluator::Evaluator;
 use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::model::Key;
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 
 /// Each looks for a near value, and a few are enough to show what is wrong with a column.
 const MOST_LOOKED_AT: usize = 2000;

@@ -7,9 +7,10 @@ use super::program::{Definition, Program};
 use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::Value;
-use crate::source::{Sources, Span, Text};
+use crate::source::{Sources, Span};
 use crate::stack::with_stack;
 use crate::syntax::Expr;
+use crate::text::Text;
 
 /// The best solution is shown after a time limit has passed, so a display gets a few hundredths of a second regardless.
 const WORK_DESPITE_A_STOP: usize = 1_500_000;

@@ -13,9 +13,10 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{
     Builder, Collection, Comparisons, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, Value,
 };
-use crate::source::{Sources, Span, Text};
+use crate::source::{Sources, Span};
 use crate::stack::with_stack;
 use crate::syntax::{Expr, ExprKind, Meaning, Name, Operator};
+use crate::text::Text;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::rc::Rc;

@@ -5,8 +5,9 @@ use super::texts::{advice_on_order, is_unsettled, numbers_in};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Collection, Key, Keys, Kind, Restricted, TermId, Value};
 use crate::moment::{Moment, SERIAL_DAYS};
-use crate::source::{Doubt, Span, Text};
+use crate::source::Span;
 use crate::syntax::{Expr, Name};
+use crate::text::{Doubt, Text};
 
 /// `None` where evaluation reached something whose own error has been reported.
 pub type Fault = Option<Diagnostic>;

@@ -6,7 +6,7 @@ use super::texts::{is_unsettled, numbers_in};
 use crate::decimal::Rational;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Collection, Fraction, Key, Keys, Relation, Texts, Value};
-use crate::source::{Spelling, Text};
+use crate::text::{Spelling, Text};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

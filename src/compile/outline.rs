@@ -6,8 +6,9 @@ use super::program::{Definition, Program};
 use crate::budget::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Model, Value};
-use crate::source::{Span, Text};
+use crate::source::Span;
 use crate::stack::with_stack;
+use crate::text::Text;
 
 /// What a name in the text stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]

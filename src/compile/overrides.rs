@@ -5,8 +5,9 @@ use super::program::{Applies, Definition, Program};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document;
 use crate::model::{Kind, Value};
-use crate::source::{Quoted, Sources, Text, shortened};
+use crate::source::{Quoted, Sources, shortened};
 use crate::syntax;
+use crate::text::Text;
 use std::path::{Path, PathBuf};
 
 /// The name of the constraint that `--assume` adds.

@@ -14,8 +14,9 @@ use crate::document::{self, Cost, DataFile, Entries, Expressions, NamedEntry, Pl
 use crate::files::Files;
 use crate::gallery::{self, WithGallery};
 use crate::model::Value;
-use crate::source::{Quoted, SourceId, Sources, Span, Text};
+use crate::source::{Quoted, SourceId, Sources, Span};
 use crate::syntax::{self, Clause, Expr, ExprKind, Name};
+use crate::text::Text;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;

@@ -7,8 +7,8 @@ use super::program::Definition;
 use super::sum::whole;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Evaluation, Model, Objective, TermId, Value};
-use crate::source::Text;
 use crate::syntax::Expr;
+use crate::text::Text;
 use indexmap::IndexMap;
 
 use rustc_hash::FxHashSet;

@@ -6,9 +6,10 @@ use super::program::{Definition, Global, Program, Written};
 use super::slips::bare_date;
 use super::unused;
 use crate::diagnostic::{Code, Diagnostic, counted, nearest};
-use crate::source::{Span, Text};
+use crate::source::Span;
 use crate::stack::with_stack;
 use crate::syntax::{Clause, Expr, ExprKind, Meaning, Name};
+use crate::text::Text;
 use rustc_hash::FxHashMap;
 
 /// With `quiet`, unknown names are not reported, since an error that explains them already has been.

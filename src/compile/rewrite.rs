@@ -4,7 +4,8 @@ use super::overrides::Overrides;
 use super::program::Program;
 use crate::decimal;
 use crate::model::Value;
-use crate::source::{SourceId, Text};
+use crate::source::SourceId;
+use crate::text::Text;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 

@@ -5,8 +5,9 @@ use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::model::{Array, Kind, Symbolic, Value};
 use crate::moment::Moment;
-use crate::source::{Span, Text};
+use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Meaning, Name, Operator};
+use crate::text::Text;
 
 /// A text that stands opposite a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]

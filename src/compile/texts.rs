@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::document::readings;
 use crate::model::Kind;
 use crate::moment::{Moment, Order, SERIAL_DAYS, is_calendar_word};
-use crate::source::Text;
+use crate::text::Text;
 use std::cmp::Ordering;
 
 const CURRENCY_CODES: [&str; 12] = ["AUD", "CAD", "CHF", "DKK", "EUR", "GBP", "INR", "JPY", "NOK", "SEK", "USD", "kr"];

@@ -2,7 +2,8 @@
 
 use crate::decimal::Rational;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{Doubt, Span, Text};
+use crate::source::Span;
+use crate::text::{Doubt, Text};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug)]

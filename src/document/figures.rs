@@ -1,7 +1,7 @@
 //! Numbers as spreadsheets save them.
 
 use crate::decimal::{self, Rational};
-use crate::source::folded;
+use crate::text::folded;
 
 const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₩', '₹', '￦'];
 const GROUP_SPACES: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];

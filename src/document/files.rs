@@ -6,7 +6,8 @@ use super::workbook::Address;
 use super::{dimacs, json, reader, sheet};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Files;
-use crate::source::{SourceId, Sources, Span, Text};
+use crate::source::{SourceId, Sources, Span};
+use crate::text::Text;
 use std::io::{self, Read};
 use std::path::Path;
 

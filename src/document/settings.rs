@@ -4,7 +4,8 @@ use super::figures::Mark;
 use super::reader::{Read, Reader, Toml, section};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::moment::Order;
-use crate::source::{FileEntry, Quoted, Text, folded};
+use crate::source::Quoted;
+use crate::text::{FileEntry, Text, folded};
 use schemars::JsonSchema;
 use toml::de::DeValue;
 

@@ -2,7 +2,8 @@
 
 use super::{FastSet, Value};
 use crate::moment::Moment;
-use crate::source::{Span, Spelling, Text};
+use crate::source::Span;
+use crate::text::{Spelling, Text};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

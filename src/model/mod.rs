@@ -41,7 +41,8 @@ pub use value::{Fraction, Kind, Quotient, Restricted, Symbolic, Value};
 pub use written::{Comparison, Comparisons, Demand, Side};
 
 use crate::decimal::{self, Rational};
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 

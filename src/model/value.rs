@@ -3,7 +3,8 @@
 use super::collection::Collection;
 use super::term::TermId;
 use crate::decimal::{self, Rational};
-use crate::source::{Doubt, Text, shortened};
+use crate::source::shortened;
+use crate::text::{Doubt, Text};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;

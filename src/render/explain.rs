@@ -3,7 +3,8 @@
 use super::tables::{self, Table};
 use crate::diagnostic::{Code, Diagnostic, counted, grouped, listed};
 use crate::model::{Array, Cone, Instance, Kind, Model, Value, VarId};
-use crate::source::{Sources, Span, Text};
+use crate::source::{Sources, Span};
+use crate::text::Text;
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 
 use crate::decimal::{self, Rational};
 use crate::model::{Array, Instance, Keys, Missed, Model, Value, VarId};
-use crate::source::Text;
+use crate::text::Text;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 

@@ -21,7 +21,7 @@ pub mod verdict;
 pub mod workbook;
 
 use crate::model::{Model, Value};
-use crate::source::Text;
+use crate::text::Text;
 
 /// What is shown of a solution: its `[display]`, or else its visible variables.
 pub type Entries = Vec<(Text, Value)>;

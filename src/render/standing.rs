@@ -8,7 +8,7 @@ use crate::answer::{CHANGES_MADE, WISHES_MISSED};
 use crate::decimal::{self, Rational};
 use crate::diagnostic::{counted, grouped};
 use crate::model::{Cone, Evaluation, Instance, Key, Missed, Model, Value, VarId};
-use crate::source::Text;
+use crate::text::Text;
 
 /// A list for a person is cut short. JSON and the workbook have it all.
 const MOST_LINES: usize = 40;

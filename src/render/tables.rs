@@ -1,7 +1,7 @@
 //! Arranges named values as tables, for text, CSV and pictures alike.
 
 use crate::model::{Collection, Value};
-use crate::source::Text;
+use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableShape {

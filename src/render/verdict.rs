@@ -5,7 +5,7 @@ use crate::decimal::{self, Rational};
 use crate::diagnostic::{counted, grouped};
 use crate::model::Model;
 use crate::query::{Mode, Report, Status};
-use crate::source::Text;
+use crate::text::Text;
 use num_bigint::BigUint;
 
 pub struct Verdict {

@@ -6,7 +6,7 @@ use super::terminal::width;
 use crate::decimal::{self, Rational};
 use crate::model::{Key, Value};
 use crate::moment::{self, Moment, Order};
-use crate::source::{Column, Text};
+use crate::text::{Column, Text};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;

@@ -1,12 +1,8 @@
 //! The files that a run has read, and places in them.
 
-mod column;
 mod quoted;
-mod text;
 
-pub use column::{Column, Doubt, FileEntry};
 pub use quoted::Quoted;
-pub use text::{Spelling, Text, folded};
 
 use std::ops::Range;
 use std::sync::Arc;

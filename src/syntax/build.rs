@@ -5,7 +5,8 @@ use super::mistakes::too_deep;
 use super::tree::{Clause, Comparator, Expr, ExprKind, Loop, Meaning, Name, Operator, Pattern, Subscript};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::source::{Quoted, Span, Text};
+use crate::source::{Quoted, Span};
+use crate::text::Text;
 use pest::iterators::{Pair, Pairs};
 use std::iter::Peekable;
 

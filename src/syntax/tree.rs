@@ -1,7 +1,8 @@
 //! The tree of an expression.
 
 use crate::decimal::Rational;
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 
 #[derive(Clone, Debug)]
 pub struct Expr {

@@ -11,8 +11,8 @@ use crate::model::Model;
 use crate::query::{self, Account, Frontier, Mode, Report, Settings, Status};
 use crate::render::json::{Fields, fields};
 use crate::render::verdict::Verdict;
-use crate::source::Text;
 use crate::stored::{Identity, checkpoint};
+use crate::text::Text;
 use serde_json::Value as Json;
 use std::sync::Arc;
 

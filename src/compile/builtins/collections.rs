@@ -4,7 +4,7 @@ use crate::compile::evaluator::Evaluator;
 use crate::compile::faults::{Evaluated, describe, pointing_at_data};
 use crate::diagnostic::{Code, counted};
 use crate::model::{Collection, FastSet, Gather, Key, Keys, Progression, Relation, TermId, Value};
-use crate::source::Text;
+use crate::text::Text;
 use indexmap::IndexMap;
 use jiff::civil::DateTime;
 use std::cmp::Ordering;

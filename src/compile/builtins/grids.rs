@@ -7,7 +7,8 @@ use crate::compile::grid_text::{GridText, characters};
 use crate::decimal;
 use crate::diagnostic::{Code, counted};
 use crate::model::{Keys, Value};
-use crate::source::{Span, Text, shortened};
+use crate::source::{Span, shortened};
+use crate::text::Text;
 
 fn cell(text: &str, origin: Option<Span>) -> Value {
     let digits = text.strip_prefix('-').unwrap_or(text);

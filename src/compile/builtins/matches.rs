@@ -6,7 +6,8 @@ use crate::compile::pattern::{self, Flaw, MOST_STATES, MOST_VALUES, Pattern};
 use crate::decimal;
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Global, Kind, Regular, Symbolic, TermId, Value};
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::document::sheet_integer;
 use crate::model::Value;
 use crate::moment::{self, Moment, ORDERS, Order};
-use crate::source::{Column, Text};
+use crate::text::{Column, Text};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use std::sync::Arc;

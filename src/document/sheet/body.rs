@@ -5,7 +5,7 @@ use super::totals::{self, Sums, Verdict};
 use super::{bad, left_out};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::document::settings::Settings;
-use crate::source::{Text, folded};
+use crate::text::{Text, folded};
 use indexmap::IndexSet;
 
 /// A footer is looked for among this many rows at the end.

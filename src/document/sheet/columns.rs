@@ -9,7 +9,7 @@ use crate::document::data::{Data, Shape};
 use crate::document::figures::{self, Mark};
 use crate::document::settings::Settings;
 use crate::moment::{Moment, Order, Orders, SERIAL_DAYS};
-use crate::source::{Column, Doubt, Text};
+use crate::text::{Column, Doubt, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 

@@ -4,7 +4,8 @@ use super::bad;
 use crate::diagnostic::Result;
 use crate::document::figures::number;
 use crate::moment::Moment;
-use crate::source::{Span, folded};
+use crate::source::Span;
+use crate::text::folded;
 use rustc_hash::FxHashMap;
 
 pub struct Row {

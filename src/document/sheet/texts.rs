@@ -2,7 +2,8 @@
 
 use crate::document::settings::Settings;
 use crate::moment::{self, Moment, Orders};
-use crate::source::{Column, Span, Text, folded};
+use crate::source::Span;
+use crate::text::{Column, Text, folded};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;

@@ -6,7 +6,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::model::{Collection, FastSet, Key, Value};
 use crate::moment::{Moment, Order};
 use crate::render::tables::inline;
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 
 /// Strands are drawn side by side within one cell.
 const MOST_STRANDS: usize = 4;

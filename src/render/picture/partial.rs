@@ -4,7 +4,8 @@ use super::marks::{self, Spot};
 use super::{Grid, Picture, layers};
 use crate::diagnostic::Result;
 use crate::model::{Collection, Model, Value, VarId};
-use crate::source::{Span, Text};
+use crate::source::Span;
+use crate::text::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Emphasis {

@@ -1,7 +1,11 @@
 //! Texts and names.
 
-use super::{Column, Span};
+mod column;
+
+pub use column::{Column, Doubt, FileEntry};
+
 use crate::moment::{self, Moment, ORDERS, Order};
+use crate::source::Span;
 use indexmap::{Equivalent, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHasher};
 use std::cmp::Ordering;
