@@ -18,48 +18,24 @@
 // Some of the core serves only the shells. The build with all of them finds what is really dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod analyse;
-mod answer;
 mod api;
-#[doc(hidden)]
-pub mod bridge;
-mod budget;
-#[cfg(feature = "cli")]
-mod cli;
-mod compile;
-mod decimal;
-mod diagnostic;
-mod document;
-mod editor;
-mod engine;
-mod files;
-mod flatzinc;
-mod gallery;
-mod invariants;
-mod lower;
-#[cfg(feature = "cli")]
-mod lsp;
+mod base;
 mod model;
-mod moment;
-mod portfolio;
-mod propagators;
 mod query;
-mod render;
-mod searchers;
-mod source;
-mod stack;
-mod stored;
-mod syntax;
-mod text;
+mod read;
+mod search;
+mod shells;
+mod show;
 #[cfg(test)]
 mod trials;
-mod tuning;
 
 pub use api::{
     Advice, Answer, Attempt, Cancel, Diagnostic, Error, Event, Forced, Goal, Instance, Loader, Made, Number, Options,
     Outcome, Place, Progress, Puzzle, Question, Search, Severity, Solution, Status, Step, Symmetry, Update, Values,
     Walk, Wanted, Why,
 };
+#[doc(hidden)]
+pub use shells::bridge;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{main, main_as};
+pub use shells::cli::{main, main_as};

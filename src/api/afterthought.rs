@@ -1,6 +1,6 @@
 //! What a person is told unasked, if it is quick to find: how many solutions there are, or why there is none.
 
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::Model;
 use crate::query::{self, Conflict, Mode, Report, Settings};
 use std::sync::Arc;

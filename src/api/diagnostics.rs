@@ -1,9 +1,9 @@
 //! What is wrong or odd, as data.
 
-use crate::diagnostic as inner;
-use crate::render::diagnostics;
-use crate::render::terminal::Paint;
-use crate::source::Sources;
+use crate::base::diagnostic as inner;
+use crate::base::source::Sources;
+use crate::show::render::diagnostics;
+use crate::show::render::terminal::Paint;
 use std::fmt;
 
 /// An error, a warning or a note. It displays as the command prints it.

@@ -1,13 +1,13 @@
 //! A puzzle that has been read, and whose loops have not been unrolled yet. Many puzzles can be made of one draft.
 
 use super::{Diagnostic, Error, Goal, Loader, Options, Puzzle};
-use crate::compile::{self, Find, Overrides, Program, Variation};
-use crate::diagnostic as inner;
-use crate::document::Address;
+use crate::base::diagnostic as inner;
+use crate::base::source::Sources;
 use crate::model::Value;
 use crate::query::Mode;
-use crate::source::Sources;
-use crate::stored::{Identity, Part};
+use crate::read::compile::{self, Find, Overrides, Program, Variation};
+use crate::read::document::Address;
+use crate::show::stored::{Identity, Part};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! A puzzle where there is no disk, with the files that were dropped on a page.
 
-use crate::compile::{Overrides, Program};
-use crate::files::{Files, simplified};
+use crate::base::files::{Files, simplified};
+use crate::read::compile::{Overrides, Program};
 use indexmap::IndexMap;
 use std::cell::RefCell;
 use std::io::{self, Read};

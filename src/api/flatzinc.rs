@@ -2,13 +2,13 @@
 
 use super::stepping::{self, Beat};
 use super::{Error, Mode, Options, prompt};
-use crate::decimal;
-use crate::document::read_source_up_to;
-use crate::files::Disk;
-pub use crate::flatzinc::library;
-use crate::flatzinc::{self, LARGEST_FILE_MIB, Translated};
+use crate::base::decimal;
+use crate::base::files::Disk;
+use crate::base::source::Sources;
 use crate::query::{Report, Settings, Status};
-use crate::source::Sources;
+use crate::read::document::read_source_up_to;
+pub use crate::read::flatzinc::library;
+use crate::read::flatzinc::{self, LARGEST_FILE_MIB, Translated};
 use std::ops::ControlFlow;
 use std::path::Path;
 

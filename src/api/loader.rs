@@ -3,9 +3,9 @@
 use super::dropped::Dropped;
 use super::prompt::{self, QuickFiles};
 use super::{Attempt, Draft, Error, Options, Puzzle, Question};
-use crate::compile::{Overrides, Program};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{Disk, Files, Overlay};
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::files::{Disk, Files, Overlay};
+use crate::read::compile::{Overrides, Program};
 use std::path::{Path, PathBuf};
 
 /// Reads a puzzle with changes. [`Puzzle::from_file`] and [`Puzzle::from_text`] make one.

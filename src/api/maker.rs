@@ -1,12 +1,12 @@
 //! Makes puzzles: draws a solution, fills the clues from it, and blanks them for as long as it stays the only one.
 
 use super::Wanted;
-use crate::compile::{Clues, Grounded, Program, Ungrounded, Variation};
-use crate::diagnostic::{Code, Diagnostic, counted};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Model, Value};
 use crate::query::{self, Drawer, Mode, Rival, Settings, Status, Steps};
-use crate::render::json::{self, Fields, fields};
-use crate::render::{self, Entries};
+use crate::read::compile::{Clues, Grounded, Program, Ungrounded, Variation};
+use crate::show::render::json::{self, Fields, fields};
+use crate::show::render::{self, Entries};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;

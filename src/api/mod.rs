@@ -24,7 +24,7 @@ mod update;
 mod viewer;
 mod walkthrough;
 
-pub use crate::compile::Symmetry;
+pub use crate::read::compile::Symmetry;
 pub use diagnostics::{Diagnostic, Error, Place, Severity};
 pub use loader::Loader;
 pub use options::{Cancel, Goal, Options};
@@ -36,8 +36,8 @@ pub use solution::{Number, Solution, Values};
 pub use typed_answers::{Forced, Instance, Why};
 pub use update::{Made, Progress, Step, Update};
 
-pub(crate) use crate::compile::schema;
 pub(crate) use crate::query::Mode;
+pub(crate) use crate::read::compile::schema;
 pub(crate) use draft::{Draft, file_of};
 pub(crate) use options::{MOST_THREADS, Saved};
 pub(crate) use outcome::TreeFormat;

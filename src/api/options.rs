@@ -1,10 +1,10 @@
 //! What to look for, and with what effort.
 
-use crate::budget::Stop;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::base::budget::Stop;
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::query::{self, Settings};
-use crate::stored::Part;
-use crate::tuning::Tuning;
+use crate::search::tuning::Tuning;
+use crate::show::stored::Part;
 use std::fmt;
 use std::num::NonZeroU64;
 use std::panic::AssertUnwindSafe;

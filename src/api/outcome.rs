@@ -1,16 +1,16 @@
 //! How a question ends: a status, a sentence, fields for a program, and findings for a person.
 
 use super::{Error, Puzzle, Values};
-use crate::answer::Answer;
 use crate::model::Value;
 use crate::query::{self, Conflict, Spare, Tree};
-use crate::render::json::{Fields, fields};
-use crate::render::standing::Standing;
-use crate::render::tables::{Table, tables};
-use crate::render::terminal::{Paint, printable_lines};
-use crate::render::tree::TreeView;
-use crate::render::verdict::{Verdict, status_name};
-use crate::render::{diagnostics, explain, steps, text};
+use crate::read::answer::Answer;
+use crate::show::render::json::{Fields, fields};
+use crate::show::render::standing::Standing;
+use crate::show::render::tables::{Table, tables};
+use crate::show::render::terminal::{Paint, printable_lines};
+use crate::show::render::tree::TreeView;
+use crate::show::render::verdict::{Verdict, status_name};
+use crate::show::render::{diagnostics, explain, steps, text};
 use serde::de::DeserializeOwned;
 use std::fmt;
 

@@ -2,11 +2,11 @@
 //! process ends with the question, that work is done on a thread which can be left behind.
 
 use super::Options;
-use crate::budget::Stop;
-use crate::files::{Disk, Files};
+use crate::base::budget::Stop;
+use crate::base::files::{Disk, Files};
+use crate::base::stack::STACK;
 use crate::model::Model;
 use crate::query::Settings;
-use crate::stack::STACK;
 use std::cell::Cell;
 use std::io::{self, Read};
 use std::path::Path;

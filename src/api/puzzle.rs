@@ -3,10 +3,10 @@
 use super::loader::Origin;
 use super::subject::Subject;
 use super::{Answer, Diagnostic, Draft, Error, Goal, Loader, Options, Question, Search, Solution};
-use crate::compile::Grounded;
+use crate::base::source::Sources;
 use crate::model::Model;
 use crate::query::{self, Mode};
-use crate::source::Sources;
+use crate::read::compile::Grounded;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;

@@ -2,16 +2,16 @@
 
 use super::Viewer;
 use super::subject::Subject;
-use crate::budget::Stop;
-use crate::diagnostic::Result;
+use crate::base::budget::Stop;
+use crate::base::diagnostic::Result;
 use crate::model::{Kind, Value};
 use crate::query;
-use crate::render::explain::value_of;
-use crate::render::picture::{Picture, read_partial};
-use crate::render::tables::tables;
-use crate::render::terminal::Paint;
-use crate::render::text;
-use crate::render::tree::TreeView;
+use crate::show::render::explain::value_of;
+use crate::show::render::picture::{Picture, read_partial};
+use crate::show::render::tables::tables;
+use crate::show::render::terminal::Paint;
+use crate::show::render::text;
+use crate::show::render::tree::TreeView;
 
 impl Subject<'_> {
     pub fn title(&self) -> &str {

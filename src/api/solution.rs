@@ -1,11 +1,11 @@
 //! A solution, and values in the shape of one.
 
 use super::{Error, Puzzle, Viewer};
-use crate::budget::Stop;
-use crate::decimal::{self, Rational};
-use crate::render::standing::Standing;
-use crate::render::terminal::Paint;
-use crate::render::{self, explain, json};
+use crate::base::budget::Stop;
+use crate::base::decimal::{self, Rational};
+use crate::show::render::standing::Standing;
+use crate::show::render::terminal::Paint;
+use crate::show::render::{self, explain, json};
 use serde::de::DeserializeOwned;
 use std::fmt;
 use std::sync::OnceLock;

@@ -2,7 +2,7 @@
 
 use super::update::Stage;
 use super::{Options, prompt};
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::model::Model;
 use crate::query::{Event, Mode, Report, STEP, Search, Settings};
 use std::ops::ControlFlow;

@@ -1,9 +1,9 @@
 //! A puzzle that is ready to be searched and shown.
 
 use super::Error;
-use crate::compile::{Grounded, Program};
-use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Sources;
+use crate::read::compile::{Grounded, Program};
 
 #[derive(Clone, Copy)]
 pub struct Subject<'p> {

@@ -2,7 +2,7 @@
 
 use super::outcome::Findings;
 use super::{Error, Options, Puzzle, Question, Solution, Status, Update, Values};
-use crate::render::{explain, json};
+use crate::show::render::{explain, json};
 use std::fmt;
 use std::ops::ControlFlow;
 

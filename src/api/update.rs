@@ -3,14 +3,14 @@
 use super::subject::Subject;
 use super::walkthrough::Walkthrough;
 use super::{Diagnostic, Draft, Error, Outcome, Solution, Values, maker};
-use crate::budget::Stop;
-use crate::decimal;
-use crate::diagnostic::grouped;
+use crate::base::budget::Stop;
+use crate::base::decimal;
+use crate::base::diagnostic::grouped;
 use crate::model::Model;
 use crate::query::{self, Mode, Report};
-use crate::render::terminal::Paint;
-use crate::render::verdict::Verdict;
-use crate::render::{booklet, steps};
+use crate::show::render::terminal::Paint;
+use crate::show::render::verdict::Verdict;
+use crate::show::render::{booklet, steps};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 

@@ -2,17 +2,17 @@
 
 use super::subject::Subject;
 use super::{Diagnostic, Error, Puzzle, Solution};
-use crate::answer::AS_SHOWN;
-use crate::budget::Stop;
-use crate::compile::{Grounded, Program, Shown, value_of_json};
-use crate::diagnostic::{self as inner, Code};
-use crate::render::json::{self, SolutionLine};
-use crate::render::picture::{self, Picture};
-use crate::render::standing::Standing;
-use crate::render::tables::{Table, tables};
-use crate::render::terminal::Paint;
-use crate::render::{self, Entries, csv, text, workbook};
-use crate::source::Sources;
+use crate::base::budget::Stop;
+use crate::base::diagnostic::{self as inner, Code};
+use crate::base::source::Sources;
+use crate::read::answer::AS_SHOWN;
+use crate::read::compile::{Grounded, Program, Shown, value_of_json};
+use crate::show::render::json::{self, SolutionLine};
+use crate::show::render::picture::{self, Picture};
+use crate::show::render::standing::Standing;
+use crate::show::render::tables::{Table, tables};
+use crate::show::render::terminal::Paint;
+use crate::show::render::{self, Entries, csv, text, workbook};
 
 type Result<T> = std::result::Result<T, Error>;
 

@@ -1,12 +1,12 @@
 //! Steps as a shell shows them: in words, and on the picture as it stands after each.
 
 use super::subject::Subject;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::model::{Cone, Kind, Model};
 use crate::query::{self, Claim, Step};
-use crate::render::picture::Emphasis;
-use crate::render::steps;
-use crate::render::terminal::Paint;
+use crate::show::render::picture::Emphasis;
+use crate::show::render::steps;
+use crate::show::render::terminal::Paint;
 
 pub struct Walkthrough<'p> {
     subject: Subject<'p>,

@@ -4,8 +4,8 @@ use super::{
     Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Model, Node, Objective, Progression, Symbolic,
     TermId, Value, VarId, Wish,
 };
-use crate::source::Span;
-use crate::text::Text;
+use crate::base::source::Span;
+use crate::base::text::Text;
 use smallvec::SmallVec;
 use std::ops::Deref;
 use std::sync::Arc;

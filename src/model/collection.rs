@@ -1,9 +1,9 @@
 //! Values in order, each under a key.
 
 use super::{FastSet, Value};
-use crate::moment::Moment;
-use crate::source::Span;
-use crate::text::{Spelling, Text};
+use crate::base::moment::Moment;
+use crate::base::source::Span;
+use crate::base::text::{Spelling, Text};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! A variable's values as declared, in their order.
 
 use super::{FastSet, IntSet, Progression};
-use crate::text::Text;
+use crate::base::text::Text;
 use std::sync::Arc;
 
 /// No variable's value is further from zero, so that the sum or difference of two fits in 64 bits.

@@ -1,7 +1,7 @@
 //! The value of every term under one assignment, for what is said of a solution.
 
 use super::{Instance, Model, Symbolic, TermId, UNDEFINED, Value, value_of};
-use crate::decimal::Rational;
+use crate::base::decimal::Rational;
 
 pub struct Evaluation<'m> {
     model: &'m Model,

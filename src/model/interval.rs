@@ -3,7 +3,7 @@
 
 use super::meaning::{self, UNDEFINED};
 use super::{Arithmetic, Gather, Member, Node, Relation, TermId};
-use crate::decimal::LARGEST;
+use crate::base::decimal::LARGEST;
 use smallvec::SmallVec;
 
 /// Empty, with `low > high`, where the term is certainly undefined.

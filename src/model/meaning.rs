@@ -1,7 +1,7 @@
 //! What each term means under a full assignment. Deliberately naive: every solution is checked against this.
 
 use super::{Arithmetic, Gather, Member, Node, TermId, VarId};
-use crate::decimal;
+use crate::base::decimal;
 use num_integer::Integer;
 use smallvec::SmallVec;
 

@@ -40,9 +40,9 @@ pub use texts::Texts;
 pub use value::{Fraction, Kind, Quotient, Restricted, Symbolic, Value};
 pub use written::{Comparison, Comparisons, Demand, Side};
 
-use crate::decimal::{self, Rational};
-use crate::source::Span;
-use crate::text::Text;
+use crate::base::decimal::{self, Rational};
+use crate::base::source::Span;
+use crate::base::text::Text;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 

@@ -1,7 +1,7 @@
 //! The numbers that stand for texts.
 
 use super::FastSet;
-use crate::text::Text;
+use crate::base::text::Text;
 use std::ops::Deref;
 
 /// A text's code is its index. A cell of data shares the code of another spelling of itself, if there is only one such.

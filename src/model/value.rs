@@ -2,9 +2,9 @@
 
 use super::collection::Collection;
 use super::term::TermId;
-use crate::decimal::{self, Rational};
-use crate::source::shortened;
-use crate::text::{Doubt, Text};
+use crate::base::decimal::{self, Rational};
+use crate::base::source::shortened;
+use crate::base::text::{Doubt, Text};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;

@@ -4,7 +4,7 @@ use super::{
     Builder, Constraint, Hint, Instance, Kind, Model, Node, Objective, Relation, Symbolic, TermId, ValueChoice, VarId,
     VariableChoice, Wish,
 };
-use crate::source::Span;
+use crate::base::source::Span;
 
 impl Model {
     /// The model in which the first `costs.len()` objectives are bounded by `costs`, and only the later ones are left

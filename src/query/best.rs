@@ -5,11 +5,11 @@
 //! the earlier ones held at their present costs. If those turn out to be optimal, none of that work is lost.
 
 use super::{Event, Frontier, Mode, Report, Settings, Task, guess};
-use crate::analyse::Problem;
-use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::Result;
 use crate::model::{FinalCheck, Model};
-use crate::portfolio::{Accounts, Portfolio, failed_final_check};
+use crate::search::analyse::Problem;
+use crate::search::portfolio::{Accounts, Portfolio, failed_final_check};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::sync::Arc;

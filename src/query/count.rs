@@ -2,10 +2,10 @@
 //! lesser ones are counted afresh by every run.
 
 use super::{Accounts, Event, Frontier, Mode, Report, Settings};
-use crate::analyse::{Problem, components};
-use crate::budget::Budget;
-use crate::diagnostic::Result;
-use crate::portfolio::Portfolio;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::Result;
+use crate::search::analyse::{Problem, components};
+use crate::search::portfolio::Portfolio;
 use num_bigint::BigUint;
 use num_traits::Pow;
 use rustc_hash::FxHashSet;

@@ -3,11 +3,11 @@
 
 use super::Settings;
 use super::selectors::Allowance;
-use crate::analyse::Problem;
-use crate::budget::{Budget, Stop};
-use crate::engine::{Fact, Strategy};
-use crate::lower::Lowering;
+use crate::base::budget::{Budget, Stop};
 use crate::model::Model;
+use crate::search::analyse::Problem;
+use crate::search::engine::{Fact, Strategy};
+use crate::search::lower::Lowering;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;

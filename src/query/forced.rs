@@ -3,12 +3,12 @@
 
 use super::Settings;
 use super::selectors::Allowance;
-use crate::analyse::{Problem, components, interchanges};
-use crate::budget::Budget;
-use crate::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::lower::Lowering;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::model::{FinalCheck, IntSet, Model};
-use crate::portfolio::{failed_final_check, out_of_memory};
+use crate::search::analyse::{Problem, components, interchanges};
+use crate::search::lower::Lowering;
+use crate::search::portfolio::{failed_final_check, out_of_memory};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 

@@ -16,8 +16,10 @@ mod tree;
 mod verify;
 mod why;
 
-pub use crate::portfolio::{Account, Accounts, Event, Frontier, Mode, Report, Settings, Status, Task, switched_off};
-pub use crate::searchers::plain::{Estimate, Magnitude, Probes, Quantity, Verdict, estimate};
+pub use crate::search::portfolio::{
+    Account, Accounts, Event, Frontier, Mode, Report, Settings, Status, Task, switched_off,
+};
+pub use crate::search::searchers::plain::{Estimate, Magnitude, Probes, Quantity, Verdict, estimate};
 pub use clues::handed_out;
 pub use draw::Drawer;
 pub use forced::{Forced, forced};

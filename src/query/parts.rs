@@ -1,8 +1,8 @@
 //! Deals a search out into disjoint parts of about one size.
 
 use super::{Mode, Settings, Task};
-use crate::analyse::{Problem, components, interchanges};
-use crate::portfolio::{split, symmetry};
+use crate::search::analyse::{Problem, components, interchanges};
+use crate::search::portfolio::{split, symmetry};
 
 use crate::model::Model;
 use std::sync::Arc;

@@ -3,9 +3,9 @@
 
 use super::Settings;
 use super::selectors::{Allowance, Selectors, Trial};
-use crate::analyse::Problem;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::model::{Model, TermId};
+use crate::search::analyse::Problem;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 

@@ -5,10 +5,10 @@ use super::best::Ranks;
 use super::count::Counter;
 use super::{Event, Frontier, Mode, Report, Settings};
 
-use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::Result;
 use crate::model::Model;
-use crate::portfolio::Portfolio;
+use crate::search::portfolio::Portfolio;
 use std::sync::Arc;
 
 /// The work of one step, for a caller that blocks: short enough for a progress bar, and long enough to repay starting

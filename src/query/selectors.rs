@@ -3,12 +3,12 @@
 //! `make` all stand on it.
 
 use super::Settings;
-use crate::analyse::{Problem, Rule};
-use crate::budget::{Budget, Step, Stop};
-use crate::engine::{Engine, Fact, Strategy};
-use crate::lower::{Lowering, suits_relaxation};
+use crate::base::budget::{Budget, Step, Stop};
 use crate::model::{Cube, IntSet, Model, TermId};
-use crate::tuning::Tuning;
+use crate::search::analyse::{Problem, Rule};
+use crate::search::engine::{Engine, Fact, Strategy};
+use crate::search::lower::{Lowering, suits_relaxation};
+use crate::search::tuning::Tuning;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 use std::sync::Arc;

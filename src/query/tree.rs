@@ -1,8 +1,8 @@
 //! The textbook's tree, walked to be shown.
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::model::{Model, VarId};
-use crate::searchers::plain::{Magnitude, Verdict, Walk, unpruned};
+use crate::search::searchers::plain::{Magnitude, Verdict, Walk, unpruned};
 use std::sync::Arc;
 
 /// Often enough to stop at once, and seldom enough that the clock costs nothing.

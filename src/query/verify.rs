@@ -1,8 +1,8 @@
 //! Checks someone's answer, whole or in part.
 
 use super::{Frontier, Mode, Settings, Task, conflict, run};
-use crate::budget::Budget;
-use crate::diagnostic::Result;
+use crate::base::budget::Budget;
+use crate::base::diagnostic::Result;
 use crate::model::{Cone, Cube, IntSet, Model};
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::selectors::{Allowance, Selectors, Trial};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::{Cone, Cube, Model, VarId};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;

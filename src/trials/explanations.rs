@@ -3,7 +3,7 @@
 use super::brute_force::visible;
 use super::puzzles::Dice;
 use super::{on_random_puzzles, puzzles, tiny, try_text};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::query::{Forced, Verification, conflict, forced, spare, verify};
 use rand::RngExt;
 

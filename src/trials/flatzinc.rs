@@ -2,9 +2,9 @@
 
 use super::puzzles::Dice;
 use super::{tiny, trial_count};
-use crate::flatzinc;
+use crate::base::source::Sources;
 use crate::query::{Mode, Settings, run};
-use crate::source::Sources;
+use crate::read::flatzinc;
 use rand::RngExt;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;

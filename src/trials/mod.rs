@@ -10,12 +10,12 @@ mod queries;
 mod searchers;
 mod steps;
 
-use crate::budget::Stop;
-use crate::compile::{Overrides, Program, Variation};
-use crate::files::Disk;
+use crate::base::budget::Stop;
+use crate::base::files::Disk;
 use crate::model::Model;
 use crate::query::Settings;
-use crate::tuning::Tuning;
+use crate::read::compile::{Overrides, Program, Variation};
+use crate::search::tuning::Tuning;
 use brute_force::Truth;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

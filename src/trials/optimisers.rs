@@ -3,12 +3,12 @@
 use super::TINY;
 use super::brute_force::{Truth, visible};
 use super::searchers::on_problems;
-use crate::analyse::{Problem, RuleTest};
-use crate::budget::{Budget, Step};
-use crate::invariants::{Cost, InvariantGraph};
-use crate::lower::Lowering;
+use crate::base::budget::{Budget, Step};
 use crate::model::{Cube, FinalCheck, TermId};
-use crate::searchers::{Anneal, Best, CoreGuided, Lns, Odometer, Repair, Searcher};
+use crate::search::analyse::{Problem, RuleTest};
+use crate::search::invariants::{Cost, InvariantGraph};
+use crate::search::lower::Lowering;
+use crate::search::searchers::{Anneal, Best, CoreGuided, Lns, Odometer, Repair, Searcher};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -111,7 +111,7 @@ fn repair_finds_only_solutions() {
 #[test]
 fn the_invariant_graph_knows_which_rules_are_broken_through_changes_and_undoing() {
     on_problems(|problem, _, seed| {
-        let graph = InvariantGraph::new(problem, Cost::Ignored, &crate::analyse::definitions(problem));
+        let graph = InvariantGraph::new(problem, Cost::Ignored, &crate::search::analyse::definitions(problem));
         let Some(mut graph) = graph.filter(|graph| !graph.inputs.is_empty()) else { return false };
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         for _ in 0..30 {

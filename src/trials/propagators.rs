@@ -5,7 +5,7 @@
 use super::puzzles::{Dice, TRUTHS, file};
 use super::searchers::{STRATEGIES, engine, list};
 use super::try_text;
-use crate::analyse::Problem;
+use crate::search::analyse::Problem;
 
 /// Templates that the random puzzles lack. They have four variables or wide values, so that none is lowered to a table.
 const BEYOND_THE_RANDOM: [&str; 17] = [
@@ -42,7 +42,7 @@ fn every_constraint_agrees_with_its_meaning() {
                 for strategy in STRATEGIES {
                     let mut problem = Problem::unconstrained(model.clone());
                     problem.rules.extend(
-                        model.instances.iter().map(|instance| crate::analyse::Rule::Other(instance.term, true)),
+                        model.instances.iter().map(|instance| crate::search::analyse::Rule::Other(instance.term, true)),
                     );
                     truth.assert_listed(list(&mut engine(&problem, Some(*seed), strategy), model, u64::MAX), template);
                 }

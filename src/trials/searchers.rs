@@ -2,12 +2,12 @@
 
 use super::brute_force::{Solution, Truth, visible};
 use super::{TINY, compile, on_random_puzzles};
-use crate::analyse::Problem;
-use crate::budget::{Budget, Step};
-use crate::engine::Strategy;
-use crate::lower::Lowering;
+use crate::base::budget::{Budget, Step};
 use crate::model::{Cube, FinalCheck, Model};
-use crate::searchers::{EngineSearcher, Nested, Packed, Recolour, Searcher, Sieve, Tabled};
+use crate::search::analyse::Problem;
+use crate::search::engine::Strategy;
+use crate::search::lower::Lowering;
+use crate::search::searchers::{EngineSearcher, Nested, Packed, Recolour, Searcher, Sieve, Tabled};
 use fearless_simd::Level;
 use num_bigint::BigUint;
 use std::cell::Cell;

@@ -74,7 +74,7 @@ fn every_function_has_an_example_that_holds() {
             "{example}"
         );
     }
-    let table = fs::read_to_string(project("src/compile/builtins/mod.rs")).unwrap();
+    let table = fs::read_to_string(project("src/read/compile/builtins/mod.rs")).unwrap();
     for usage in
         table.lines().filter_map(|line| line.strip_prefix("    plain(\"").or(line.strip_prefix("    aggregate(\"")))
     {
@@ -86,7 +86,7 @@ fn every_function_has_an_example_that_holds() {
 #[test]
 fn every_diagnostic_code_is_explained() {
     let page = fs::read_to_string(project("docs/diagnostics.md")).unwrap();
-    let codes = fs::read_to_string(project("src/diagnostic.rs")).unwrap();
+    let codes = fs::read_to_string(project("src/base/diagnostic.rs")).unwrap();
     let codes: Vec<&str> =
         codes.lines().filter_map(|line| line.strip_suffix("\",")?.split_once(" = \"")).map(|(_, code)| code).collect();
     assert!(codes.len() > 30);

@@ -1,5 +1,5 @@
 // Holds the puzzle that is open, and joins the editor, the checker, the files and the buttons to it.
-import starter from "../../../src/cli/starter.toml";
+import starter from "../../../src/shells/cli/starter.toml";
 import * as answer from "./answer.js";
 import { showFiles, unreadFiles } from "./chips.js";
 import { byId, control, counted, element, notify } from "./dom.js";

@@ -3,13 +3,13 @@
 use super::{Answered, Asking};
 use crate::api::outcome::Findings;
 use crate::api::{Outcome, Solution, Update};
-use crate::budget::Budget;
-use crate::diagnostic::{counted, grouped};
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{counted, grouped};
 use crate::model::Model;
 use crate::query::{self, Forced, Mode, Status};
-use crate::render::explain;
-use crate::render::json::{self, fields};
-use crate::render::verdict::Verdict;
+use crate::show::render::explain;
+use crate::show::render::json::{self, fields};
+use crate::show::render::verdict::Verdict;
 use std::sync::Arc;
 
 impl Asking<'_> {

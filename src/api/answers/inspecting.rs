@@ -3,9 +3,9 @@
 use super::Asking;
 use crate::api::outcome::Findings;
 use crate::api::{Outcome, Status};
-use crate::render::inventory;
-use crate::render::json::{self, fields};
-use crate::render::tables::inline;
+use crate::show::render::inventory;
+use crate::show::render::json::{self, fields};
+use crate::show::render::tables::inline;
 
 /// A longer range is not spelled out.
 const MOST_VALUES: usize = 1_000_000;

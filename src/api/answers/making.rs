@@ -3,8 +3,8 @@
 use crate::api::maker::{Maker, Unmade};
 use crate::api::update::Listener;
 use crate::api::{Draft, Error, Made, Options, Outcome, Status, Update, Wanted};
-use crate::diagnostic::counted;
-use crate::render::json::fields;
+use crate::base::diagnostic::counted;
+use crate::show::render::json::fields;
 
 impl Draft {
     pub fn make(&self, wanted: &Wanted, options: &Options, listener: Listener<'_>) -> Result<Outcome, Error> {

@@ -10,7 +10,7 @@ mod verifying;
 
 use super::update::Listener;
 use super::{Error, Options, Outcome, Puzzle, Question, Update, prompt};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::query::Settings;
 use std::ops::ControlFlow;

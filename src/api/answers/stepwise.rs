@@ -1,13 +1,13 @@
 //! A person's deductions: all of them, or a hint.
 
 use super::{Answered, Asking};
-use crate::answer::Answer;
 use crate::api::outcome::Findings;
 use crate::api::walkthrough::Walkthrough;
 use crate::api::{Attempt, Outcome, Status, Step, Update};
-use crate::diagnostic::counted;
+use crate::base::diagnostic::counted;
 use crate::query::{self, Ending, Mode, Steps};
-use crate::render::json::fields;
+use crate::read::answer::Answer;
+use crate::show::render::json::fields;
 
 impl Asking<'_> {
     pub(super) fn steps(&mut self, attempt: Option<&Attempt>, is_hint: bool) -> Answered {

@@ -4,12 +4,12 @@ use super::{Answered, Asking};
 use crate::api::outcome::Findings;
 use crate::api::update::Stage;
 use crate::api::{Outcome, Progress, Update, Walk};
-use crate::budget::Statistics;
+use crate::base::budget::Statistics;
+use crate::base::source::shortened;
 use crate::query::{self, Account, Accounts, Mode, Probes, Report, Settings, Status, TreeOptions};
-use crate::render::estimate;
-use crate::render::json::fields;
-use crate::render::tree::TreeView;
-use crate::source::shortened;
+use crate::show::render::estimate;
+use crate::show::render::json::fields;
+use crate::show::render::tree::TreeView;
 use std::time::Instant;
 
 /// The default method is only there for comparison, so it may not take much longer than the walk.

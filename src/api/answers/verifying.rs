@@ -1,14 +1,14 @@
 //! Whether someone's answer is a solution, or a part of one.
 
 use super::{Answered, Asking};
-use crate::answer::{Answer, AnswerFile};
 use crate::api::outcome::{Findings, standing_of};
 use crate::api::{Attempt, Diagnostic, Error, Outcome, Status, Update};
-use crate::diagnostic::counted;
-use crate::files::Disk;
+use crate::base::diagnostic::counted;
+use crate::base::files::Disk;
 use crate::model::Model;
 use crate::query::{self, Verification};
-use crate::render::json::{self, fields};
+use crate::read::answer::{Answer, AnswerFile};
+use crate::show::render::json::{self, fields};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 

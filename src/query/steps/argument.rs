@@ -4,7 +4,7 @@
 use super::pencil::{Ground, Pencil};
 use super::prover::apart;
 use super::{Claim, Step, Steps};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::model::VarId;
 use crate::query::selectors::Allowance;
 use std::collections::BTreeMap;

@@ -2,11 +2,11 @@
 
 use super::Claim;
 use super::prover::{Premise, Prover, apart, premises};
-use crate::analyse::Problem;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::model::VarId;
 use crate::query::selectors::Allowance;
-use crate::tuning::Tuning;
+use crate::search::analyse::Problem;
+use crate::search::tuning::Tuning;
 use rustc_hash::FxHashMap;
 
 /// What has not been ruled out after this much work is left for a trial to find.

@@ -13,9 +13,9 @@ mod prover;
 mod rounds;
 
 use super::Settings;
-use crate::analyse::Problem;
-use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::model::{Cone, Model, VarId};
+use crate::search::analyse::Problem;
 use argument::Argument;
 use glance::Glance;
 use pencil::Pencil;

@@ -1,10 +1,10 @@
 //! An engine that is asked what follows from claims about variables, and from instances that can be switched on.
 
 use super::Claim;
-use crate::analyse::Problem;
 use crate::model::VarId;
 use crate::query::selectors::{Allowance, Selectors};
-use crate::tuning::Tuning;
+use crate::search::analyse::Problem;
+use crate::search::tuning::Tuning;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Premise {

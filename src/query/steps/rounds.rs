@@ -4,7 +4,7 @@ use super::glance::Glance;
 use super::pencil::{Ground, Pencil};
 use super::prover::{Premise, apart, premises};
 use super::{Claim, Steps};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::query::selectors::Allowance;
 
 /// An instance with more variables is too much for a person to take in at a glance, and is used only in trials.

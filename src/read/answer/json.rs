@@ -1,0 +1,162 @@
+//! An answer as JSON that is shaped like a solution.
+
+use super::unknown_keys::UnknownKeys;
+use super::vocabulary::loosely;
+use super::{Answer, add_misfit, misfit};
+use crate::base::decimal;
+use crate::base::diagnostic::{Diagnostic, Result, counted};
+use crate::base::text::Text;
+use crate::model::{Array, Key, Model, Value};
+use crate::read::document::from_json;
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use serde_json::Value as Json;
+use serde_json::value::RawValue;
+use std::cell::LazyCell;
+
+pub type Fields = serde_json::Map<String, Json>;
+
+/// What `--json` writes on the line of a solution.
+const LINE_FIELDS: [&str; 10] = [
+    "solution",
+    "display",
+    "objective",
+    "objective_exact",
+    "objectives",
+    "objectives_exact",
+    "missed",
+    "changes",
+    "params",
+    "difficulty",
+];
+
+fn refuse(file: &str, cause: String) -> Diagnostic {
+    misfit(format!("`{file}` {cause}")).help(r#"an answer looks like {"queen": [2, 4, 1, 3]}"#)
+}
+
+pub fn lines(file: &str, text: &str) -> Result<Vec<Fields>> {
+    let lines: serde_json::Result<_> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let lines = lines.map_err(|error| refuse(file, format!("is not a JSON object: {error}")))?;
+    // `Fields` keeps only the last of a repeated key, which the reader of data refuses.
+    for line in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().flatten() {
+        from_json(line.get())
+            .map_err(|error| misfit(format!("in `{file}`, {}", error.message)).help("keep one value"))?;
+    }
+    Ok(lines)
+}
+
+/// An assignment, or the one solution in the output of `--json`. Of ever better solutions, the last counts.
+pub fn solution<'j>(file: &str, lines: &'j [Fields], model: &Model) -> Result<&'j Fields> {
+    let answers: Vec<&Fields> = lines.iter().filter(|line| lines.len() == 1 || !line.contains_key("status")).collect();
+    let are_improvements = answers
+        .windows(2)
+        .all(|pair| ["objective", "objectives"].iter().any(|field| pair[0].get(*field) != pair[1].get(*field)));
+    let line = answers.last().filter(|_| are_improvements);
+    let line = line.ok_or_else(|| refuse(file, format!("holds {}, not one", counted(answers.len(), "answer"))))?;
+    let is_variable = model.arrays.iter().any(|array| &*array.name == "solution");
+    let inner = line.get("solution").and_then(Json::as_object);
+    let Some(inner) = inner.filter(|inner| !is_variable || inner.contains_key("solution")) else { return Ok(line) };
+    match line.keys().find(|field| !LINE_FIELDS.contains(&field.as_str())) {
+        Some(field) => {
+            Err(misfit(format!("`{file}` has `{field}` beside its `solution`")).help("move it inside, or delete it"))
+        }
+        None => Ok(inner),
+    }
+}
+
+fn single_value(json: &Json) -> Value {
+    match json {
+        Json::Bool(truth) => Value::Truth(*truth),
+        Json::String(text) => Value::Text(text.as_str().into()),
+        _ => decimal::parse(&json.to_string())
+            .map_or_else(|| Value::Text(json.to_string().as_str().into()), Value::number),
+    }
+}
+
+impl Answer {
+    pub fn of_json(model: &Model, fields: &Fields) -> Result<Answer> {
+        let mut answer = Answer::empty(model);
+        let arrays: IndexMap<&str, &Array> = model.arrays.iter().map(|array| (&*array.name, array)).collect();
+        for (name, value) in fields {
+            match arrays.get(&*Text::from(name.as_str())) {
+                Some(array) => {
+                    let unknown_keys = UnknownKeys::default();
+                    let mut reader = Reader { model, array, answer: &mut answer, unknown_keys, has_known_cell: false };
+                    reader.take(&mut Vec::new(), value)?;
+                    reader.unknown_keys.hand_to(reader.answer, reader.has_known_cell);
+                }
+                None => add_misfit(&mut answer.strays, || {
+                    let stray = misfit(format!("the answer has `{name}`, which is not a variable"));
+                    stray.suggest(name, &Vec::from_iter(arrays.keys()), "variables")
+                }),
+            }
+        }
+        Ok(answer)
+    }
+}
+
+/// Takes the values of one array.
+struct Reader<'r> {
+    model: &'r Model,
+    array: &'r Array,
+    answer: &'r mut Answer,
+    unknown_keys: UnknownKeys,
+    has_known_cell: bool,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, keys: &mut Vec<Key>, value: &Json) -> Result<()> {
+        let array = self.array;
+        self.has_known_cell |= keys.len() == array.axes.len() || value.is_null();
+        let name = || format!("`{}{}`", array.name, keys.iter().map(|key| format!("[{key}]")).collect::<String>());
+        let mut entries: Vec<(Key, &Json)> = Vec::new();
+        match (array.axes.get(keys.len()), value) {
+            (_, Json::Null) => {}
+            (None, Json::Array(_) | Json::Object(_)) => {
+                return Err(misfit(format!("{} is one variable, but the answer has a collection there", name())));
+            }
+            (None, _) => self.answer.set(
+                self.model,
+                array.variable_at(keys).expect("each key is on its axis"),
+                single_value(value),
+            ),
+            (Some((axis, length)), Json::Object(items)) => {
+                let known = || (0..*length).map(|place| axis.key(place).to_string());
+                let loosely_known = LazyCell::new(|| FxHashSet::from_iter(known().map(|key| loosely(&key))));
+                for (key, item) in items {
+                    let text = Text::from(key.as_str());
+                    let mut readings = [Key::read(&text), Key::Text(text)].into_iter();
+                    let lacking = || {
+                        misfit(format!("{} has no key `{key}`", name())).suggest(key, &Vec::from_iter(known()), "keys")
+                    };
+                    match readings.find(|key| axis.place(key, *length).is_some()) {
+                        Some(key) => entries.push((key, item)),
+                        // A key that is only spelled otherwise is one that the puzzle still has.
+                        None if loosely_known.contains(&loosely(key)) => add_misfit(&mut self.answer.strays, lacking),
+                        None => self.unknown_keys.add(array, keys.len(), key, lacking),
+                    }
+                }
+            }
+            (Some((axis, length)), _) => {
+                let items = value.as_array();
+                if items.is_none_or(|items| items.len() != *length) {
+                    let [keys, values] = [counted(length, "key"), counted(items.map_or(1, Vec::len), "value")];
+                    let error = misfit(format!("{} has {keys}, but the answer has {values}", name()))
+                        .help("write a value for each key, and `null` where one is still open");
+                    // Only where the keys are places is it known which value belongs to which.
+                    if items.is_none() || !axis.is_list() {
+                        return Err(error);
+                    }
+                    add_misfit(&mut self.answer.unknown_keys, || error);
+                }
+                entries.extend((0..*length).map(|place| axis.key(place)).zip(items.into_iter().flatten()));
+            }
+        }
+        for (key, item) in entries {
+            keys.push(key);
+            self.take(keys, item)?;
+            keys.pop();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! `no_overlap` and `cumulative`.
+
+use crate::model::{Global, Node, Stretch, Task, TermId, Value};
+use crate::read::compile::evaluator::Evaluator;
+use crate::read::compile::faults::Evaluated;
+
+pub fn no_overlap(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
+    let global = match given {
+        [xs, widths, ys, heights] => {
+            let [xs, widths, ys, heights] =
+                evaluator.alongside([(xs, "xs"), (widths, "widths"), (ys, "ys"), (heights, "heights")])?;
+            let sides = evaluator.stretches(&xs, &widths)?.into_iter().zip(evaluator.stretches(&ys, &heights)?);
+            Global::Rectangles(sides.map(Into::into).collect())
+        }
+        [starts, lengths, present] => {
+            let [starts, lengths, present] =
+                evaluator.alongside([(starts, "starts"), (lengths, "lengths"), (present, "truths")])?;
+            let mut tasks = Vec::new();
+            for (place, is_present) in evaluator.truths(&present)?.into_iter().enumerate() {
+                if is_present != TermId::FALSE {
+                    tasks.push(evaluator.optional_task(&starts[place], &lengths[place], is_present)?);
+                }
+            }
+            Global::Cumulative { tasks, capacity: TermId::TRUE }
+        }
+        _ => {
+            let [starts, lengths] = evaluator.alongside([(&given[0], "starts"), (&given[1], "lengths")])?;
+            let task = |Stretch { start, length }| Task { start, length, need: TermId::TRUE };
+            Global::Cumulative {
+                tasks: evaluator.stretches(&starts, &lengths)?.into_iter().map(task).collect(),
+                capacity: TermId::TRUE,
+            }
+        }
+    };
+    evaluator.global_truth(global).map(Value::truth)
+}
+
+pub fn cumulative(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
+    let [starts, lengths, needs] =
+        evaluator.alongside([(&given[0], "starts"), (&given[1], "lengths"), (&given[2], "needs")])?;
+    let mut tasks = Vec::new();
+    for (Stretch { start, length }, need) in evaluator.stretches(&starts, &lengths)?.into_iter().zip(&needs) {
+        tasks.push(Task { start, length, need: evaluator.amount(need, "a task")? });
+    }
+    let capacity = evaluator.amount(&given[3], "a capacity")?;
+    evaluator.global_truth(Global::Cumulative { tasks, capacity }).map(Value::truth)
+}
+
+impl Evaluator<'_> {
+    /// The values of some collections, each with its plural, which must be of one length.
+    fn alongside<const N: usize>(&mut self, collections: [(&Value, &str); N]) -> Evaluated<[Vec<Value>; N]> {
+        let mut all: [Vec<Value>; N] = std::array::from_fn(|_| Vec::new());
+        for (place, (collection, plural)) in collections.into_iter().enumerate() {
+            all[place] = self.values(collection)?;
+            if all[place].len() != all[0].len() {
+                return Err(self.wrong_size(format!(
+                    "there are {} {}, but {} {plural}",
+                    all[0].len(),
+                    collections[0].1,
+                    all[place].len()
+                )));
+            }
+        }
+        Ok(all)
+    }
+
+    fn amount(&mut self, value: &Value, taker: &str) -> Evaluated<TermId> {
+        if value.as_number().is_some_and(|number| *number.numer() < 0) {
+            return Err(self.undefined("a length, need or capacity is negative"));
+        }
+        self.integer_term(value, taker)
+    }
+
+    fn stretches(&mut self, starts: &[Value], lengths: &[Value]) -> Evaluated<Vec<Stretch>> {
+        let stretch = |(start, length)| {
+            Ok(Stretch { start: self.integer_term(start, "a task")?, length: self.amount(length, "a task")? })
+        };
+        starts.iter().zip(lengths).map(stretch).collect()
+    }
+
+    /// An absent task needs nothing, and may have any start and length, or none.
+    fn optional_task(&mut self, start: &Value, length: &Value, is_present: TermId) -> Evaluated<Task> {
+        let mut task = Task {
+            start: self.integer_term(start, "a task")?,
+            length: self.amount(length, "a task")?,
+            need: is_present,
+        };
+        if self.model.terms.bounds(task.start).partial {
+            task.start = self.node(Node::If(is_present, task.start, TermId::FALSE))?;
+        }
+        let lengths = self.model.terms.bounds(task.length);
+        if lengths.partial || lengths.low < 0 {
+            task.length = self.node(Node::If(is_present, task.length, TermId::FALSE))?;
+        }
+        Ok(task)
+    }
+}

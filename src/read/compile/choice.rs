@@ -1,0 +1,163 @@
+//! A value that variables choose: by `if`, or as a key.
+
+use super::evaluator::Evaluator;
+use super::faults::{Evaluated, LOST_FORMAT, describe, pointing_at_data};
+use super::sum::{SumBuilder, whole};
+use crate::base::diagnostic::Code;
+use crate::base::moment::SERIAL_DAYS;
+use crate::base::source::Span;
+use crate::model::{Kind, Node, Relation, Restricted, Symbolic, TermId, Value};
+use crate::read::syntax::Expr;
+use smallvec::SmallVec;
+
+pub enum Chooser {
+    /// Takes the first of two options when true.
+    Condition(TermId),
+    /// Takes the option whose code the key has.
+    Key(TermId, Vec<i64>),
+}
+
+/// Single values as terms of one kind and one denominator.
+pub struct Alike {
+    pub terms: Vec<TermId>,
+    /// Its `term` means nothing.
+    pub like: Symbolic,
+}
+
+fn is_date_beside_serial(date: &Value, serial: &Value) -> bool {
+    matches!(date, Value::Text(text) if !text.readings().is_empty())
+        && serial.as_number().is_some_and(|number| SERIAL_DAYS.contains(&number.to_integer()))
+}
+
+impl Evaluator<'_> {
+    pub fn alike<'v>(&mut self, values: impl Iterator<Item = &'v Value> + Clone) -> Evaluated<Alike> {
+        let is_text = |value: &Value| value.kind() == Some(Kind::Text);
+        if let Some(text) = values.clone().find(|value| is_text(value)) {
+            let code = |value: &Value| match value {
+                Value::Text(text) => {
+                    let code = self.code_of(text);
+                    Ok(self.constant(code.into()))
+                }
+                Value::Term(symbolic) if is_text(value) => Ok(symbolic.term),
+                _ => Err(self.mixed_kinds(text, value)),
+            };
+            let like = Symbolic { term: TermId::FALSE, kind: Kind::Text, scale: 1, fractional: false };
+            return Ok(Alike { terms: values.map(code).collect::<Evaluated<_>>()?, like });
+        }
+        let kind =
+            if values.clone().all(|value| value.kind() == Some(Kind::Truth)) { Kind::Truth } else { Kind::Number };
+        let numbers: SmallVec<[Symbolic; 16]> = values.map(|value| self.symbolic(value)).collect::<Evaluated<_>>()?;
+        let scale = self.common_scale(numbers.iter().map(|number| number.scale.into()))?;
+        let like =
+            Symbolic { term: TermId::FALSE, kind, scale, fractional: numbers.iter().any(|number| number.fractional) };
+        let mut terms = Vec::with_capacity(numbers.len());
+        for number in numbers {
+            terms.push(self.rescaled(number, scale)?);
+        }
+        Ok(Alike { terms, like })
+    }
+
+    pub fn mixed_kinds(&self, a: &Value, b: &Value) -> super::faults::Fault {
+        if let Some(odd) = [a, b]
+            .into_iter()
+            .find(|value| matches!(value, Value::Restricted(_) | Value::Undefined | Value::InDoubt(_)))
+        {
+            return self.wrong_kind("a plain value", odd);
+        }
+        let error =
+            self.fault(Code::WrongKind, format!("this mixes {} with {}", describe(a), describe(b)), "different kinds");
+        let error = if a.as_collection().or(b.as_collection()).is_some() {
+            error.help("pick one value with a key, or go through them with a loop: `v > 1 for v in x`")
+        } else if is_date_beside_serial(a, b) || is_date_beside_serial(b, a) {
+            error.help(LOST_FORMAT)
+        } else {
+            error.help("a text only goes with other texts, and a number or truth with numbers and truths")
+        };
+        Some(pointing_at_data(pointing_at_data(error, a), b))
+    }
+
+    pub fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3], span: Span) -> Evaluated<Value> {
+        let condition = self.eval_truth(condition)?;
+        if let Some(constant) = condition.as_truth() {
+            return self.eval(if constant { then } else { otherwise });
+        }
+        let options = vec![self.eval(then)?, self.eval(otherwise)?];
+        self.here = span;
+        self.choose(&Chooser::Condition(condition), options)
+    }
+
+    pub fn choose(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {
+        self.spend(options.len())?;
+        let is_ragged =
+            |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_)));
+        let Some(first) = options.iter().find(|option| option.as_collection().is_some() || is_ragged(option)) else {
+            return self.choose_single(chooser, &options);
+        };
+        if let Some(single) = options.iter().find(|option| option.as_collection().is_none() && !is_ragged(option)) {
+            return Err(self.mixed_kinds(first, single));
+        }
+        let has_same_keys =
+            |option: &Value| option.as_collection().zip(first.as_collection()).is_some_and(|(a, b)| a.has_keys_of(b));
+        let Some(shape) = first.as_collection().filter(|_| options.iter().all(has_same_keys)) else {
+            return self.choose_ragged(chooser, options);
+        };
+        self.check_length(shape.len().saturating_mul(options.len()))?;
+        let across = |place| options.iter().filter_map(Value::as_collection).map(|option| option.get(place)).collect();
+        let values = (0..shape.len()).map(|place| self.choose(chooser, across(place))).collect::<Evaluated<_>>()?;
+        let mut chosen = self.keyed(shape.keys.clone(), values)?;
+        chosen.is_array = shape.is_array;
+        Ok(chosen.into())
+    }
+
+    fn choose_ragged(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {
+        let mut rows = Vec::new();
+        for (place, option) in options.into_iter().enumerate() {
+            let picked = match chooser {
+                Chooser::Condition(condition) if place == 0 => *condition,
+                Chooser::Condition(condition) => self.not(*condition)?,
+                Chooser::Key(key, codes) => {
+                    let code = self.constant(codes[place].into());
+                    self.node(Node::Compare(Relation::Equal, *key, code))?
+                }
+            };
+            match &option {
+                Value::Restricted(inner) if let Restricted::Ragged(inner) = &**inner => {
+                    for (also, row) in inner {
+                        rows.push((self.all([picked, *also])?, row.clone()));
+                    }
+                }
+                _ => rows.push((picked, option)),
+            }
+        }
+        Ok(Restricted::Ragged(rows).into())
+    }
+
+    fn choose_single(&mut self, chooser: &Chooser, options: &[Value]) -> Evaluated<Value> {
+        let Alike { terms, like } = self.alike(options.iter())?;
+        let term = match chooser {
+            Chooser::Condition(condition) => match (options[0].as_number(), options[1].as_number()) {
+                // Between two constant numbers the choice is linear in its condition, which every searcher likes.
+                (Some(then), Some(otherwise)) if like.kind == Kind::Number => {
+                    let mut sum = SumBuilder::default();
+                    let condition = Value::truth(*condition);
+                    let gap = crate::base::decimal::add(&then, &-otherwise).ok_or_else(|| self.too_large())?;
+                    self.add_to(&mut sum, gap, &condition)?;
+                    self.add_to(&mut sum, whole(1), &options[1])?;
+                    return self.total(sum);
+                }
+                _ => self.node(Node::If(*condition, terms[0], terms[1]))?,
+            },
+            Chooser::Key(key, codes) => {
+                let mut keyed: Vec<_> = codes.iter().copied().zip(terms).collect();
+                keyed.sort_unstable();
+                let picked = self.node(Node::Element(*key, keyed.into()))?;
+                if like.kind == Kind::Truth {
+                    self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))?
+                } else {
+                    picked
+                }
+            }
+        };
+        Ok(Value::Term(Symbolic { term, ..like }))
+    }
+}

@@ -1,0 +1,109 @@
+//! `[display]` and `[picture]`: expressions evaluated on a solution, with the variables as constants.
+
+use super::evaluator::{Evaluator, Slot};
+use super::faults::Evaluated;
+use super::ground::Grounded;
+use super::program::{Definition, Program};
+use crate::base::budget::Stop;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::{Sources, Span};
+use crate::base::stack::with_stack;
+use crate::base::text::Text;
+use crate::model::Value;
+use crate::read::syntax::Expr;
+
+/// The best solution is shown after a time limit has passed, so a display gets a few hundredths of a second regardless.
+const WORK_DESPITE_A_STOP: usize = 1_500_000;
+
+#[derive(Default)]
+pub struct Shown {
+    pub entries: Vec<(Text, Span, Value)>,
+    /// Why some part is undefined.
+    pub notes: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Filled<'a> {
+    Wholly(&'a [i64]),
+    Partly(&'a [Option<i64>]),
+}
+
+impl Program {
+    /// `None` if it was stopped.
+    pub fn display(
+        &self,
+        grounded: &Grounded,
+        sources: &Sources,
+        assignment: &[i64],
+        stop: &Stop,
+    ) -> Option<Result<Shown>> {
+        self.show(&self.display, grounded, sources, Filled::Wholly(assignment), stop)
+    }
+
+    pub fn picture(
+        &self,
+        grounded: &Grounded,
+        sources: &Sources,
+        assignment: &[i64],
+        stop: &Stop,
+    ) -> Option<Result<Shown>> {
+        self.show(&self.picture, grounded, sources, Filled::Wholly(assignment), stop)
+    }
+
+    /// What depends on a variable that is not `given` is undefined.
+    pub fn partial_picture(&self, grounded: &Grounded, sources: &Sources, given: &[Option<i64>]) -> Result<Shown> {
+        self.show(&self.picture, grounded, sources, Filled::Partly(given), &Stop::default()).expect("nothing stops it")
+    }
+
+    pub fn has_picture(&self) -> bool {
+        !self.picture.is_empty()
+    }
+
+    /// Whether the picture tells the clues from the other cells.
+    pub fn marks_givens(&self) -> bool {
+        self.picture.iter().any(|(name, _)| &**name == "given")
+    }
+
+    pub(super) fn show(
+        &self,
+        entries: &[(Text, Option<Expr>)],
+        grounded: &Grounded,
+        sources: &Sources,
+        filled: Filled<'_>,
+        stop: &Stop,
+    ) -> Option<Result<Shown>> {
+        if entries.is_empty() {
+            return Some(Ok(Shown::default()));
+        }
+        let mut known = grounded.constants.clone();
+        let variables = known
+            .iter_mut()
+            .zip(&self.globals)
+            .filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
+        for ((slot, _), array) in variables.zip(&grounded.model.arrays) {
+            *slot = Slot::Known(match filled {
+                Filled::Wholly(assignment) => grounded.model.solved(array, assignment),
+                Filled::Partly(given) => grounded.model.partly_solved(array, given),
+            });
+        }
+        let mut evaluator = Evaluator::new(self, sources, known, stop);
+        evaluator.solved = Some(&grounded.model);
+        evaluator.scores = grounded.scores.of_solution(
+            &grounded.model,
+            if let Filled::Wholly(assignment) = filled { Some(assignment) } else { None },
+        );
+        evaluator.next_look = WORK_DESPITE_A_STOP;
+        let entry = |(name, expr): &(Text, Option<Expr>)| {
+            let expr = expr.as_ref().ok_or(None)?;
+            Ok((name.clone(), expr.span, evaluator.eval_shown(expr)?))
+        };
+        match with_stack(|| entries.iter().map(entry).collect::<Evaluated<_>>()) {
+            _ if evaluator.is_stopped => None,
+            Ok(_) if let Some(slip) = evaluator.diagnostics.iter().find(|it| it.is_error()) => Some(Err(slip.clone())),
+            Ok(entries) => Some(Ok(Shown { entries, notes: evaluator.diagnostics })),
+            Err(error) => {
+                Some(Err(error.or_else(|| evaluator.diagnostics.pop()).expect("a failure has been reported")))
+            }
+        }
+    }
+}

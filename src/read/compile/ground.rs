@@ -1,0 +1,184 @@
+//! Unrolls a program into a model.
+
+use super::evaluator::{Evaluator, MOST_INSTANCES, Slot};
+use super::faults::Evaluated;
+use super::program::{Definition, Program, Rule};
+use super::ranks::{Phase, Scores};
+use crate::base::budget::Stop;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::source::Sources;
+use crate::base::stack::with_stack;
+use crate::model::{Builder, Model, TermId, Value};
+
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Grounded {
+    pub model: Arc<Model>,
+    /// The value of the program's question, if it has one.
+    pub answer: Option<Value>,
+    /// The names whose values are the same in every solution.
+    pub(super) constants: Vec<Slot>,
+    pub(super) scores: Scores,
+}
+
+pub enum Ungrounded {
+    /// There is an error among the diagnostics, whether found now or on loading.
+    Faulty,
+    Stopped,
+}
+
+/// How one grounding differs from the program as it was loaded.
+#[derive(Clone, Copy, Default)]
+pub struct Variation<'v> {
+    /// Other values for some params.
+    pub params: &'v [(usize, Value)],
+    /// It is to draw a solution to make a puzzle from.
+    pub is_drawing: bool,
+    /// Terms that are equal to this model's get the same ids. The result is sound only if it has the same variables.
+    pub alongside: Option<&'v Model>,
+}
+
+impl Program {
+    /// `sources` holds the program's own, and those of the variation's params.
+    pub fn ground(
+        &self,
+        variation: Variation<'_>,
+        sources: &Sources,
+        stop: &Stop,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Grounded, Ungrounded> {
+        let mut known = vec![Slot::Pending; self.globals.len()];
+        for (place, value) in variation.params {
+            known[*place] = Slot::Known(value.clone());
+        }
+        let mut evaluator = Evaluator::new(self, sources, known, stop);
+        if let Some(model) = variation.alongside {
+            evaluator.model = Builder::with_terms_of(model);
+        }
+        // While a puzzle is being made, its clues are not the author's.
+        let has_own_data = !variation.is_drawing && variation.alongside.is_none();
+        let answer = with_stack(|| evaluator.ground(variation.is_drawing, has_own_data));
+        let Evaluator { model, known, scores, diagnostics: found, is_stopped, .. } = evaluator;
+        let failed = self.diagnostics.iter().chain(&found).any(Diagnostic::is_error);
+        diagnostics.extend(found);
+        if failed || is_stopped {
+            return Err(if failed { Ungrounded::Faulty } else { Ungrounded::Stopped });
+        }
+        let keep =
+            |slot: Slot| if matches!(&slot, Slot::Known(value) if value.is_constant()) { slot } else { Slot::Pending };
+        Ok(Grounded {
+            model: Arc::new(model.finish()),
+            answer,
+            constants: known.into_iter().map(keep).collect(),
+            scores,
+        })
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn ground(&mut self, is_drawing: bool, checks_data: bool) -> Option<Value> {
+        let program = self.program;
+        if checks_data {
+            self.run_checks();
+            if self.diagnostics.iter().any(|error| error.code == Code::FailedCheck) {
+                return None;
+            }
+        }
+        for (place, global) in program.globals.iter().enumerate() {
+            if matches!(global.definition, Definition::Variable(_)) {
+                self.attempt(|this| this.global(place));
+            }
+        }
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.attempt(Self::take_answers);
+        }
+        self.scores.phase = Phase::Wishes;
+        for wish in program.rules.iter().filter(|rule| rule.cost.is_some()) {
+            let costs = if wish.is_active(is_drawing) {
+                self.attempt(|this| this.add_instances(wish))
+            } else {
+                Some(Vec::new())
+            };
+            self.attempt(|this| this.score_wish(&wish.name, costs));
+        }
+        self.scores.phase = Phase::Rest;
+        for rule in program.rules.iter().filter(|rule| rule.is_active(is_drawing) && rule.cost.is_none()) {
+            self.attempt(|this| this.add_instances(rule));
+        }
+        self.add_ranks();
+        let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval_shown(expr)));
+        if !self.is_stopped {
+            self.report_unknown_texts();
+            self.report_doubtful_cells();
+        }
+        answer
+    }
+
+    /// Reports a failure and goes on, unless the work is used up and so everything would fail.
+    pub fn attempt<T>(&mut self, task: impl FnOnce(&mut Self) -> Evaluated<T>) -> Option<T> {
+        let is_used_up = self.afford(100).is_err() && self.diagnostics.iter().any(|error| error.code == Code::Limit);
+        if is_used_up || self.is_stopped {
+            return None;
+        }
+        task(self).map_err(|error| self.report(error)).ok()
+    }
+
+    /// For a wish, gives the cost of each instance, with the truth that it is false.
+    fn add_instances(&mut self, rule: &Rule) -> Evaluated<Vec<(Value, TermId)>> {
+        let expr = rule.expr.as_ref().ok_or(None)?;
+        let (body, clauses) = rule.unrolled().ok_or(None)?;
+        let names = rule.loop_names();
+        let loop_names = names.iter().map(|name| name.text.clone()).collect();
+        self.model.constraint(rule.name.clone(), rule.item, expr.span, loop_names);
+        let mut warned = false;
+        let mut has_instance = false;
+        let mut costs = Vec::new();
+        self.each_binding(clauses, TermId::TRUE, true, &mut |this, when| {
+            has_instance = true;
+            let holds = this.eval_truth(body).map_err(|fault| {
+                let is_goal = ["minimize", "maximize", "minimise", "maximise"].contains(&&*rule.name);
+                fault.map(|error| {
+                    if is_goal && error.code == Code::WrongKind {
+                        error.help("an objective goes under `[goal]`")
+                    } else {
+                        error
+                    }
+                })
+            })?;
+            let term = this.implies(when, holds)?;
+            this.pay_for_instance(term)?;
+            if let Some(cost) = &rule.cost {
+                costs.push(this.add_wish(term, cost.as_ref().ok_or(None)?)?);
+                return Ok(());
+            }
+            if term == TermId::FALSE && !std::mem::replace(&mut warned, true) {
+                let warning =
+                    Diagnostic::new(Code::AlwaysFalse, format!("`{}` is false whatever the variables are", rule.name));
+                let warning = warning.at(body.span, "constant and false").help("so the puzzle has no solution");
+                this.report(Some(this.with_bindings(warning, names.clone(), 0)));
+            }
+            this.model.instance(term, &this.locals);
+            Ok(())
+        })?;
+        if !has_instance {
+            let warning = Diagnostic::new(Code::NoInstance, format!("`{}` makes no instance", rule.name));
+            self.report(Some(
+                warning
+                    .at(expr.span, "this loop never runs")
+                    .help("a range is empty, or a condition never holds; if that is meant, list it under `[allow]`"),
+            ));
+        }
+        Ok(costs)
+    }
+
+    fn pay_for_instance(&mut self, term: TermId) -> Evaluated<()> {
+        if term != TermId::TRUE {
+            if self.usage().instances == MOST_INSTANCES {
+                return Err(self.too_many(MOST_INSTANCES, "constraint instance"));
+            }
+            self.spend(2 + 3 * self.locals.len())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Which constants are the same, where they become keys or are told apart all at once. The outcome agrees with `==`.
+
+use super::evaluator::Evaluator;
+use super::faults::Evaluated;
+use super::texts::{is_unsettled, numbers_in};
+use crate::base::decimal::Rational;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::text::{Spelling, Text};
+use crate::model::{Collection, Fraction, Key, Keys, Relation, Texts, Value};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+struct Seen {
+    texts: Texts,
+    /// The first of each number, whether it came as one or as a cell that is text.
+    numbers: FxHashMap<Rational, Value>,
+}
+
+impl Evaluator<'_> {
+    /// Each constant in the spelling in which it first comes, so that equal ones hash alike. A truth becomes 0 or 1.
+    pub fn identities<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> Evaluated<Vec<Value>> {
+        let mut seen = Seen::default();
+        values.into_iter().map(|value| self.identity(value, &mut seen)).collect()
+    }
+
+    /// Like `identities`, as keys.
+    pub fn keys_of(&mut self, values: &[Value]) -> Evaluated<Vec<Key>> {
+        let identities = self.identities(values)?;
+        let pairs = values.iter().zip(&identities);
+        pairs.map(|(value, same)| self.key(if let Value::Text(_) = value { same } else { value })).collect()
+    }
+
+    fn identity(&mut self, value: &Value, seen: &mut Seen) -> Evaluated<Value> {
+        let number = match value {
+            Value::Text(text) => numbers_in(text).next().filter(|_| text.column().is_some()),
+            _ => value.as_number(),
+        };
+        if let Some(number) = number {
+            let first = seen.numbers.entry(number).or_insert_with(|| value.clone()).clone();
+            // This raises the error for `1.1` beside `1.10`, and for a number beside a cell that spells it.
+            if !matches!(
+                (&first, value),
+                (Value::Text(_), Value::Text(_)) | (Value::Truth(_), _) | (_, Value::Truth(_))
+            ) {
+                self.relate(Relation::Equal, &first, value)?;
+            }
+        }
+        Ok(match value {
+            Value::InDoubt(doubt) => return Err(self.in_doubt(doubt)),
+            Value::Truth(truth) => Value::Integer((*truth).into()),
+            Value::Text(text) => {
+                let other = text.other_spellings(&seen.texts).next().filter(|_| !seen.texts.contains(text));
+                if other.is_some_and(|other| !self.are_one_spelling(text, &seen.texts[other])) {
+                    return Ok(value.clone());
+                }
+                let code = seen.texts.add(text);
+                Value::Text(seen.texts[code as usize].clone())
+            }
+            Value::Collection(items) if items.as_range().is_none() => {
+                Value::list(items.values().map(|item| self.identity(&item, seen)).collect::<Evaluated<_>>()?)
+            }
+            _ => value.clone(),
+        })
+    }
+
+    /// Two numbers are about to be found equal.
+    pub fn check_twins(&mut self, a: &Fraction, b: &Fraction) {
+        let Some((own, other)) = a.twin.as_ref().zip(b.twin.as_ref()).filter(|(own, other)| own != other) else {
+            return;
+        };
+        let error = Diagnostic::new(Code::OddData, format!("`{own}` and `{other}` may be one number, or two codes"));
+        let error =
+            error.at(own.origin(), "this cell").at(other.origin(), "and this one").at(self.here, "compared here");
+        let advice = own.column().map(|column| column.advice_as_text()).unwrap_or_default();
+        self.report(Some(error.help(format!("spell them alike; if they are codes, {advice}"))));
+    }
+
+    /// A key is about to be found missing without an error. It must not be there under another reading.
+    pub fn check_absence(&mut self, key: &Key, collection: &Collection) -> Evaluated<()> {
+        let mut near: Vec<Key> = match key {
+            Key::Integer(integer) => vec![Key::Text(integer.to_string().as_str().into())],
+            Key::Text(text) => numbers_in(text).filter_map(|number| Key::of(&Value::number(number))).collect(),
+        };
+        near = near.iter().filter_map(|near| Some(collection.keys.key(collection.place(near)?))).collect();
+        if let (Key::Text(text), Keys::Table(keys)) = (key, &collection.keys) {
+            if text.other_spellings(keys).next().is_some() {
+                return Err(self.missing_key("this collection", collection, key));
+            }
+            let ends = [keys.first(), keys.last()].into_iter().flatten().filter_map(Key::as_text);
+            if !text.readings().is_empty() && ends.chain([text]).any(|text: &Text| is_unsettled(text)) {
+                self.spend(keys.len())?;
+                near.extend(keys.iter().cloned());
+            }
+        }
+        for near in near {
+            self.relate(Relation::Equal, &key.clone().into(), &near.into())?;
+        }
+        Ok(())
+    }
+}

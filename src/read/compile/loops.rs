@@ -1,0 +1,116 @@
+//! Loops and their patterns.
+
+use super::evaluator::Evaluator;
+use super::faults::{Evaluated, describe};
+use super::forecast::Forecast;
+use crate::base::diagnostic::{Code, Diagnostic, counted};
+use crate::base::source::Span;
+use crate::base::stack::with_stack;
+use crate::model::{TermId, Value};
+use crate::read::syntax::{Clause, Expr, Loop, Pattern};
+
+const FIXED_LENGTH: &str =
+    "a list has a fixed length: put the loop straight into `sum`, `count`, `all`, `any`, `min` or `max`";
+
+/// Called for each binding, with the truth under which it counts.
+pub type Visit<'v, 'p> = &'v mut dyn FnMut(&mut Evaluator<'p>, TermId) -> Evaluated<()>;
+
+impl<'p> Evaluator<'p> {
+    /// `on_variables` says whether a condition may depend on variables here.
+    pub fn each_binding(
+        &mut self,
+        clauses: &[Clause],
+        when: TermId,
+        on_variables: bool,
+        visit: Visit<'_, 'p>,
+    ) -> Evaluated<()> {
+        match clauses.split_first() {
+            None => visit(self, when),
+            Some((Clause::If(condition), rest)) => match self.eval_truth(condition)? {
+                TermId::FALSE => Ok(()),
+                TermId::TRUE => self.each_binding(rest, when, on_variables, visit),
+                truth if on_variables => {
+                    let when = self.all([when, truth])?;
+                    self.each_binding(rest, when, on_variables, visit)
+                }
+                _ => Err(self.not_constant("the condition of a list").map(|error| error.help(FIXED_LENGTH))),
+            },
+            Some((Clause::For(pattern, source), rest)) => with_stack(|| {
+                self.each_item(pattern, source, &mut |this| this.each_binding(rest, when, on_variables, visit))
+            }),
+        }
+    }
+
+    fn each_item(
+        &mut self,
+        pattern: &Pattern,
+        source: &Expr,
+        body: &mut impl FnMut(&mut Self) -> Evaluated<()>,
+    ) -> Evaluated<()> {
+        let value = self.eval(source)?;
+        let collection = self.collection(&value)?;
+        self.afford(collection.len().saturating_mul(2))?;
+        let slot = self.locals.len();
+        let mut forecast = Forecast::new(collection.len());
+        let trail = self.trail.as_ref().map_or(0, Vec::len);
+        for (place, item) in collection.values().enumerate() {
+            let origin = item.as_collection().and_then(|row| row.origin);
+            if let Some(places) = &mut self.trail {
+                places.truncate(trail);
+                places.extend(origin.or(collection.origin_at(place)));
+            }
+            let done = self.bind(pattern, item).and_then(|()| body(self));
+            let done = done.map_err(|fault| Some(self.in_loop(fault?, pattern, slot, origin)));
+            self.locals.truncate(slot);
+            done?;
+            if (place + 1).is_power_of_two() {
+                self.here = source.span;
+                self.check_usage(forecast.after(place + 1, self.usage()))?;
+            }
+        }
+        // Of a loop that has run to its end, the last item is no more to blame than any other.
+        self.trail.iter_mut().for_each(|places| places.truncate(trail));
+        Ok(())
+    }
+
+    /// Adds the loop's values to an error, and the row that it has reached, unless the error shows data already.
+    #[cold]
+    fn in_loop(&self, error: Diagnostic, pattern: &Pattern, slot: usize, row: Option<Span>) -> Diagnostic {
+        let error = self.with_bindings(error, pattern.names(), slot);
+        let points_at_data = error.labels.len() > 1 || error.code == Code::Limit;
+        error.at(row.filter(|_| !points_at_data), "with this data")
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: Value) -> Evaluated<()> {
+        self.spend(1)?;
+        let Pattern::Several(span, parts) = pattern else {
+            self.locals.push(value);
+            return Ok(());
+        };
+        match value.as_collection().filter(|collection| collection.len() == parts.len()) {
+            Some(collection) => {
+                for (part, item) in parts.iter().zip(collection.values()) {
+                    self.bind(part, item)?;
+                }
+                Ok(())
+            }
+            None => {
+                self.here = *span;
+                let message =
+                    format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
+                let help = "each name needs its own range, as in `i in 1..n, j in 1..n`; `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
+                Err(self.fault(Code::WrongSize, message, "does not fit").help(help).into())
+            }
+        }
+    }
+
+    pub fn comprehension(&mut self, looped: &Loop, span: Span) -> Evaluated<Value> {
+        let mut values = Vec::new();
+        self.each_binding(&looped.clauses, TermId::TRUE, false, &mut |this, _| {
+            values.push(this.eval_entry(&looped.body)?);
+            this.check_length(values.len())
+        })?;
+        self.here = span;
+        self.list(values)
+    }
+}

@@ -1,0 +1,52 @@
+//! From a puzzle file to a model: names, kinds, constants, loops and built-in functions.
+//!
+//! A `Program` is the file parsed and its names resolved, once. Grounding it evaluates every expression, with terms
+//! standing for whatever depends on variables.
+
+mod allow;
+mod arithmetic;
+mod builtins;
+mod checks;
+mod choice;
+mod clues;
+mod codes;
+mod comparison;
+mod data;
+mod declare;
+mod display;
+mod evaluator;
+mod faults;
+mod forecast;
+mod goal;
+mod grid_text;
+mod ground;
+mod identity;
+mod index;
+mod logic;
+mod loops;
+mod membership;
+mod outline;
+mod overrides;
+mod pattern;
+mod program;
+mod ranks;
+mod replanning;
+mod resolve;
+mod rewrite;
+mod slips;
+mod sum;
+mod texts;
+mod unused;
+mod uses;
+mod written;
+
+pub use clues::{Clues, Symmetry};
+pub use data::value_of_json;
+pub use display::Shown;
+pub use goal::Goal;
+pub use ground::{Grounded, Ungrounded, Variation};
+pub use outline::{Inspection, Role, Target, built_in_usages};
+pub use overrides::{ASSUMPTIONS, Overrides};
+pub use program::Program;
+
+pub use crate::read::document::{Find, schema};

@@ -1,0 +1,178 @@
+//! The cost of wishes, `missed`, and the ranks that a search for the best minimises.
+
+use super::evaluator::{Evaluator, Slot};
+use super::faults::{Evaluated, Fault};
+use super::goal::Goal;
+use super::program::Definition;
+use super::sum::whole;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::text::Text;
+use crate::model::{Evaluation, Model, Objective, TermId, Value};
+use crate::read::syntax::Expr;
+use indexmap::IndexMap;
+
+use rustc_hash::FxHashSet;
+
+/// The numbers that say how good a solution is, apart from the file's own expressions.
+#[derive(Clone, Default)]
+pub struct Scores {
+    pub phase: Phase,
+    /// By name, what the false instances cost. `None` after an error in that wish.
+    wishes: IndexMap<Text, Option<Value>>,
+    /// The wishes that `missed` has been asked for.
+    reached: FxHashSet<Text>,
+    /// How many variables differ from `--near`, and whether `changed` has been asked for it.
+    pub changed: Option<Value>,
+    pub has_reached_changed: bool,
+}
+
+/// Each needs those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Variables,
+    Wishes,
+    Rest,
+}
+
+impl Scores {
+    /// With the variables as constants, or undefined if they are not all known.
+    pub fn of_solution(&self, model: &Model, assignment: Option<&[i64]>) -> Scores {
+        let mut scores = self.clone();
+        let mut evaluation = None;
+        for score in scores.wishes.values_mut().chain([&mut scores.changed]).flatten() {
+            if let Value::Term(number) = score {
+                *score = assignment.map_or(Value::Undefined, |assignment| {
+                    evaluation.get_or_insert_with(|| Evaluation::of(model, assignment)).number(*number)
+                });
+            }
+        }
+        scores
+    }
+}
+
+impl Evaluator<'_> {
+    /// Adds an instance of a wish, and gives what it adds to `missed`.
+    pub fn add_wish(&mut self, truth: TermId, cost: &Expr) -> Evaluated<(Value, TermId)> {
+        let cost = self.eval(cost)?;
+        let number = self.symbolic(&cost)?;
+        let bounds = self.model.terms.bounds(number.term);
+        if bounds.low.is_negative() {
+            let message = if cost.is_constant() { "a cost is negative" } else { "this cost could be negative" };
+            let help =
+                "to reward something, wish for it; `max(0, ...)` or `abs(...)` keeps a cost from falling below 0";
+            return Err(self.fault(Code::BadWish, message, "below 0").help(help).into());
+        }
+        self.model.wish(truth, number, &self.locals);
+        Ok((cost, self.not(truth)?))
+    }
+
+    /// `costs` has those of one expression's instances, each with the truth that it is false.
+    pub fn score_wish(&mut self, name: &Text, costs: Option<Vec<(Value, TermId)>>) -> Evaluated<()> {
+        self.model.note_wishes();
+        let earlier = self.scores.wishes.insert(name.clone(), None).unwrap_or(Some(Value::Integer(0)));
+        let mut costs = costs.ok_or(None)?;
+        costs.retain(|(_, is_missed)| *is_missed != TermId::FALSE);
+        costs.push((earlier.ok_or(None)?, TermId::TRUE));
+        let total = self.sum_of(costs)?;
+        self.scores.wishes.insert(name.clone(), Some(total));
+        Ok(())
+    }
+
+    /// The cost of these wishes, or of all if none is named.
+    pub fn missed(&mut self, names: &[Value]) -> Evaluated<Value> {
+        match self.scores.phase {
+            Phase::Variables => return Err(self.not_constant("a domain or an axis")),
+            Phase::Wishes => {
+                let error = self.fault(Code::BadWish, "a wish cannot use `missed`", "in a wish");
+                return Err(error
+                    .help("to limit what is missed, make this a constraint, or a rank of the goal")
+                    .into());
+            }
+            Phase::Rest => {}
+        }
+        let mut named = Vec::new();
+        for name in names {
+            let name = self.text(name)?;
+            if !self.scores.wishes.contains_key(name) {
+                return Err(self.no_such_wish(name));
+            }
+            named.push(name.clone());
+        }
+        self.cost_of_wishes(|name| names.is_empty() || named.contains(name))
+    }
+
+    fn cost_of_wishes(&mut self, is_wanted: impl Fn(&Text) -> bool) -> Evaluated<Value> {
+        let mut costs = Vec::new();
+        for (name, cost) in self.scores.wishes.iter().filter(|(name, _)| is_wanted(name)) {
+            costs.push((cost.clone().ok_or(None)?, TermId::TRUE));
+            self.scores.reached.insert(name.clone());
+        }
+        self.spend(self.scores.wishes.len())?;
+        self.sum_of(costs)
+    }
+
+    fn no_such_wish(&self, name: &Text) -> Fault {
+        let error = Diagnostic::new(Code::UnknownName, format!("there is no wish called `{name}`"));
+        let error = error.at(self.place_of(name), "not under `[wishes]`");
+        Some(if self.program.rules.iter().any(|rule| rule.name == *name) {
+            error.help(format!("`{name}` is a constraint, which is never missed: move it to `[wishes]`"))
+        } else {
+            error.suggest(name, &Vec::from_iter(self.scores.wishes.keys().map(|name| &**name)), "wishes")
+        })
+    }
+
+    pub fn add_ranks(&mut self) {
+        let program = self.program;
+        self.forget_what_was_reached();
+        let sign = if program.goal == Goal::Maximize { -1 } else { 1 };
+        let mut written = Vec::new();
+        for expr in program.objectives.iter().flatten().filter(|_| program.heeded.objectives) {
+            written.extend(self.attempt(|this| this.eval(expr)).map(|value| (expr.span, value)));
+        }
+        if let Some(changed) =
+            self.scores.changed.clone().filter(|_| program.heeded.changes && !self.scores.has_reached_changed)
+        {
+            self.attempt(|this| this.add_rank("changed()", 1, &changed));
+        }
+        for (span, value) in written {
+            self.here = span;
+            self.attempt(|this| this.add_rank(&this.sources.excerpt(span), sign, &value));
+        }
+        let unreached = self.scores.wishes.keys().filter(|name| !self.scores.reached.contains(*name));
+        let unreached: Vec<Text> = unreached.cloned().collect();
+        if program.heeded.wishes && !unreached.is_empty() {
+            let named = if unreached.len() == self.scores.wishes.len() { &[] } else { &unreached[..] };
+            let names: Vec<String> = named.iter().map(|name| format!("'{name}'")).collect();
+            self.attempt(|this| {
+                let cost = this.cost_of_wishes(|name| unreached.contains(name))?;
+                this.add_rank(&format!("missed({})", names.join(", ")), 1, &cost)
+            });
+        }
+    }
+
+    /// Only what the objective reaches counts, so a define that a constraint has worked out must be met afresh.
+    fn forget_what_was_reached(&mut self) {
+        if std::mem::take(&mut self.scores.reached).is_empty() & !std::mem::take(&mut self.scores.has_reached_changed) {
+            return;
+        }
+        for (slot, global) in self.known.iter_mut().zip(&self.program.globals) {
+            if matches!((&slot, &global.definition), (Slot::Known(_), Definition::Define(_))) {
+                *slot = Slot::Pending;
+            }
+        }
+    }
+
+    fn add_rank(&mut self, name: &str, sign: i64, value: &Value) -> Evaluated<()> {
+        let cost = self.scaled(whole(sign.into()), value)?;
+        let number = self.symbolic(&cost)?;
+        let defined = Some(self.defined(&[cost])?).filter(|defined| *defined != TermId::TRUE);
+        self.model.add_objective(Objective {
+            name: name.into(),
+            cost: number.term,
+            defined,
+            divisor: sign * number.scale,
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,364 @@
+//! The parts of a puzzle file. These types read the file, and the JSON Schema is derived from them.
+
+use super::data::{Data, Shape};
+use super::reader::{Entries, Placed, Read, Reader, Toml, section};
+use super::settings::DataFile;
+use crate::base::decimal::Rational;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::source::Quoted;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Deserialize;
+use toml::de::DeValue;
+
+section! {
+    /// A puzzle for `solve`.
+    #[schemars(extend("anyOf" = [{"required": ["variables"]}, {"required": ["use"]}]))]
+    PuzzleFile "parts" {
+        /// Files whose parts come first: a path that ends in .toml, the name of a gallery puzzle, or an array of those.
+        r#use: Expressions,
+        /// The name of the puzzle.
+        title: String,
+        /// What the puzzle is about.
+        description: String,
+        /// Data, as plain TOML values. `--set` replaces one.
+        params: Entries<Data>,
+        /// Data files, by their path from this file. `--file` replaces a path.
+        files: Entries<DataFile>,
+        /// What must hold of the data before any search: an expression, under the message that says what is wanted.
+        checks: Entries<Expressions>,
+        /// Named expressions, and functions such as "next_to(a, b)".
+        define: Entries<Quoted>,
+        /// The unknowns.
+        variables: Entries<Variable>,
+        /// What must hold: an expression or an array of them, under any name.
+        constraints: Entries<Expressions>,
+        /// What should hold: each is like a constraint, but its instances may be false at a cost.
+        wishes: Entries<Wish>,
+        /// What to look for.
+        goal: Goal,
+        /// Expressions to show for each solution.
+        display: Entries<Quoted>,
+        /// How to draw a solution: as a grid, a graph or a timeline.
+        picture: Picture,
+        /// For `solve make`: under the name of each param that holds clues, what a solution would show there.
+        clues: Entries<Clue>,
+        /// Slips and warnings that are meant: under each code, the names of the entries, or `true` for all.
+        allow: Entries<Allowed>,
+    }
+}
+
+section! {
+    /// A variable, or an array of variables.
+    #[schemars(extend("required" = ["domain"]))]
+    VariableTable "keys of a variable" {
+        /// The keys of an array; commas separate the axes.
+        index: Values,
+        /// The values that each variable may take.
+        domain: Values,
+        /// A hidden variable is a helper: it is not shown, and does not tell solutions apart.
+        hidden: bool,
+    }
+}
+
+section! {
+    /// A wish with a cost of its own.
+    #[schemars(extend("required" = ["rule"]))]
+    WishTable "keys of a wish" {
+        /// What should hold: an expression, or an array of them.
+        rule: Expressions,
+        /// What each false instance costs: a number, or an expression that may use the rule's loop names.
+        cost: Cost,
+    }
+}
+
+section! {
+    /// Clues of a genre in which a blank says something.
+    #[schemars(extend("required" = ["shows"]))]
+    ClueTable "keys of a clue" {
+        /// What a solution would show in the param.
+        shows: Quoted,
+        /// The names of the constraints that are off while a solution is drawn.
+        without: Expressions,
+        /// Constraints that hold only while a solution is drawn.
+        assume: Expressions,
+        /// No clue is blanked.
+        keep: bool,
+    }
+}
+
+section! {
+    /// One of `find`, `minimize` and `maximize`.
+    #[schemars(extend("maxProperties" = 1))]
+    Goal "keys of the goal" {
+        /// Which solutions to look for.
+        find: Placed<Find>,
+        /// An expression to make as small as possible, or an array of them in which a later one only breaks ties.
+        minimize: Placed<Expressions>,
+        /// An expression to make as large as possible, or an array of them in which a later one only breaks ties.
+        maximize: Placed<Expressions>,
+    }
+}
+
+section! {
+    /// Expressions that say what to draw.
+    Picture "keys of the picture" {
+        /// Grid: rows of what is written in each cell.
+        grid: Quoted,
+        /// Grid: rows of truths (dark where true) or of labels (a colour for each).
+        shade: Quoted,
+        /// Grid: rows of truths; a true cell is a clue, and is bold.
+        given: Quoted,
+        /// Grid: rows of labels; a thick border runs between cells whose labels differ.
+        regions: Quoted,
+        /// Grid: rows of small notes for the corner of each cell.
+        notes: Quoted,
+        /// Grid: (from, to) or (from, to, how many) between cell centres, each a (row, column) from (1, 1).
+        lines: Quoted,
+        /// Grid: like `lines`, between cell corners, from (0, 0).
+        fences: Quoted,
+        /// Grid: rows of labels; a dashed outline runs round the cells of each.
+        cages: Quoted,
+        /// Grid: places, or (place, filled), for circles as large as a cell. A place may lie between cells: (1, 1.5).
+        circles: Quoted,
+        /// Grid: like `circles`, but small.
+        dots: Quoted,
+        /// Grid: lists of places, each drawn with a head at its end.
+        arrows: Quoted,
+        /// Grid: lists of places, each drawn with a bulb at its start.
+        thermometers: Quoted,
+        /// Grid: (places, style), where the style has words such as 'thick', 'dashed' or a colour.
+        paths: Quoted,
+        /// Grid: (place, text), where the place may lie outside the grid.
+        labels: Quoted,
+        /// Grid: a clue, or a list of them, over each column.
+        above: Quoted,
+        /// Grid: a clue, or a list of them, under each column.
+        below: Quoted,
+        /// Grid: a clue, or a list of them, before each row.
+        left: Quoted,
+        /// Grid: a clue, or a list of them, after each row.
+        right: Quoted,
+        /// Graph: the label that colours each node, keyed by node.
+        nodes: Quoted,
+        /// Graph: pairs of nodes.
+        edges: Quoted,
+        /// Timeline: (row, start, length, label) for each task.
+        tasks: Quoted,
+    }
+}
+
+impl Picture {
+    /// The keys that draw over a grid, of which each file may add its own.
+    pub const MARKS: [&str; 10] =
+        ["circles", "dots", "arrows", "thermometers", "paths", "labels", "above", "below", "left", "right"];
+
+    /// Each key that is present, with its expression.
+    pub fn layers(&self) -> impl Iterator<Item = (&'static str, &Quoted)> {
+        // The pattern has no `..`, so a new key cannot be left out.
+        macro_rules! named {
+            ($($key:ident)*) => {{
+                let Picture { $($key,)* has_unknown_key: _ } = self;
+                [$((stringify!($key), $key)),*]
+            }};
+        }
+        let layers = named!(grid shade given regions notes lines fences cages circles dots arrows thermometers paths
+            labels above below left right nodes edges tasks);
+        layers.into_iter().filter_map(|(key, layer)| Some((key, layer.as_ref()?)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Find {
+    First,
+    All,
+    Count,
+    Unique,
+}
+
+/// A domain alone, or a table with `domain` and perhaps `index` and `hidden`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Variable {
+    Domain(Values),
+    Table(VariableTable),
+}
+
+/// An expression such as "1..9", or an array that lists the values.
+#[derive(Clone, JsonSchema)]
+#[serde(untagged)]
+pub enum Values {
+    Expression(Quoted),
+    Listed(#[schemars(with = "Vec<serde_json::Value>")] Data),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Expressions {
+    One(Quoted),
+    Several(Vec<Quoted>),
+}
+
+impl Expressions {
+    /// Each with its place from 1, where there is an array.
+    pub fn items(&self) -> Vec<(Option<usize>, &Quoted)> {
+        match self {
+            Expressions::One(only) => vec![(None, only)],
+            Expressions::Several(items) => (1..).map(Some).zip(items).collect(),
+        }
+    }
+}
+
+/// A rule alone, whose instances cost 1 each, or a table with `rule` and `cost`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Wish {
+    Rule(Expressions),
+    Table(WishTable),
+}
+
+/// An expression alone, or a table with `shows`.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Clue {
+    Shows(Quoted),
+    Table(ClueTable),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Cost {
+    Number(#[schemars(with = "f64")] Placed<Rational>),
+    Expression(Quoted),
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+pub enum Allowed {
+    Everywhere(bool),
+    One(Quoted),
+    Several(Vec<Quoted>),
+}
+
+pub fn schema() -> serde_json::Value {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<PuzzleFile>().to_value()
+}
+
+impl Read for Find {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.deserialize(value).or_else(|| {
+            let word = reader.written(value).trim_matches(['"', '\'']);
+            let error = Diagnostic::new(Code::WrongShape, format!("`find` cannot be `{word}`"));
+            let known = ["first", "all", "count", "unique"];
+            reader.report(error.at(reader.span(value), "not a goal").suggest(word, &known, "goals"))
+        })
+    }
+}
+
+impl Read for Values {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        match value.get_ref() {
+            DeValue::String(_) => Quoted::read(value, reader).map(Values::Expression),
+            DeValue::Array(_) => Data::read(value, reader).map(Values::Listed),
+            DeValue::Integer(last) => {
+                let help = format!("write `\"1..{last}\"` for a range, or `[{last}]` for this one value");
+                reader.report(reader.wrong_shape(value, "a domain or axis").help(help))
+            }
+            _ => reader.report(
+                reader
+                    .wrong_shape(value, "a domain or axis")
+                    .help("write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`"),
+            ),
+        }
+    }
+}
+
+impl Read for Variable {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        if !value.get_ref().is_table() {
+            return Values::read(value, reader).map(Variable::Domain);
+        }
+        let errors = reader.diagnostics.len();
+        let table = VariableTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        if table.domain.is_none() {
+            let error = Diagnostic::new(Code::WrongShape, "this variable has no `domain`");
+            return reader
+                .report(error.at(reader.span(value), "which values may it take?").help("add `domain = \"1..9\"`"));
+        }
+        Some(Variable::Table(table))
+    }
+}
+
+impl Read for Expressions {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        match value.get_ref() {
+            DeValue::Array(items) => reader.each(items).map(Expressions::Several),
+            DeValue::Table(_) => {
+                let help = if reader.written(value).starts_with('{') {
+                    "write only the expression: `name = \"x < y\"`; a rule with a cost goes under `[wishes]`"
+                } else {
+                    "a name with a dot needs quotes: `\"1. rows\" = ...`"
+                };
+                reader.report(reader.wrong_shape(value, "an expression in quotes").help(help))
+            }
+            _ => Quoted::read(value, reader).map(Expressions::One),
+        }
+    }
+}
+
+impl Read for Wish {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        if !value.get_ref().is_table() {
+            return Expressions::read(value, reader).map(Wish::Rule);
+        }
+        let errors = reader.diagnostics.len();
+        let table = WishTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        if table.rule.is_none() {
+            let error = Diagnostic::new(Code::WrongShape, "this wish has no `rule`");
+            return reader.report(error.at(reader.span(value), "what should hold?").help("add `rule = \"x < y\"`"));
+        }
+        Some(Wish::Table(table))
+    }
+}
+
+impl Read for Clue {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        if !value.get_ref().is_table() {
+            return Quoted::read(value, reader).map(Clue::Shows);
+        }
+        let errors = reader.diagnostics.len();
+        let table = ClueTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        if table.shows.is_none() {
+            let error = Diagnostic::new(Code::WrongShape, "these clues have no `shows`");
+            return reader
+                .report(error.at(reader.span(value), "what would a solution show?").help("add `shows = \"cell\"`"));
+        }
+        Some(Clue::Table(table))
+    }
+}
+
+impl Read for Cost {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        if value.get_ref().is_str() {
+            return Quoted::read(value, reader).map(Cost::Expression);
+        }
+        match Data::read(value, reader)?.shape {
+            Shape::Number(number) => Some(Cost::Number(Placed(reader.span(value), number))),
+            _ => reader.report(reader.wrong_shape(value, "a number, or an expression in quotes")),
+        }
+    }
+}
+
+impl Read for Allowed {
+    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
+        match value.get_ref() {
+            DeValue::Boolean(is_allowed) => Some(Allowed::Everywhere(*is_allowed)),
+            DeValue::String(_) => Quoted::read(value, reader).map(Allowed::One),
+            DeValue::Array(items) => reader.each(items).map(Allowed::Several),
+            _ => reader.report(
+                reader.wrong_shape(value, "names in quotes, or `true`").help("write `no-instance = [\"leave\"]`"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! A FlatZinc file with its names resolved and its calls checked, whichever form it was in.
+
+use super::predicates::{self, Predicate};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::base::source::Span;
+use crate::model::IntSet;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Integer(i64),
+    Truth(bool),
+    /// A place in `File::variables`.
+    Variable(usize),
+    Set(IntSet),
+    Array(Rc<[Argument]>),
+    /// Only among annotations. A bare word has no arguments.
+    Annotation(Rc<(String, Vec<Argument>)>),
+    /// A float or a string, which an annotation may hold.
+    Other,
+}
+
+pub struct Variable {
+    pub is_truth: bool,
+    /// It reaches the end of the 64-bit range where there is no bound.
+    pub domain: IntSet,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reification {
+    Plain,
+    /// `_reif`: a last argument says whether the rest holds.
+    Reified,
+    /// `_imp`: a last argument implies the rest.
+    HalfReified,
+}
+
+pub struct Constraint {
+    pub predicate: &'static Predicate,
+    pub form: Reification,
+    pub arguments: Vec<Argument>,
+    pub defines: Option<usize>,
+    pub span: Span,
+}
+
+pub struct Output {
+    pub name: String,
+    pub value: Argument,
+    /// The index ranges of an array, if they are to be written out.
+    pub axes: Vec<IntSet>,
+}
+
+#[derive(Default)]
+pub struct File {
+    pub variables: Vec<Variable>,
+    pub constraints: Vec<Constraint>,
+    pub outputs: Vec<Output>,
+    /// What is to be made small, times this sign.
+    pub objective: Option<(i64, Argument)>,
+    pub search: Vec<Argument>,
+    known_calls: FxHashMap<String, Vec<(&'static Predicate, Reification)>>,
+}
+
+pub fn unbounded() -> IntSet {
+    IntSet::between(i64::MIN, i64::MAX)
+}
+
+pub fn unsupported_floats(span: Span) -> Diagnostic {
+    let error = Diagnostic::new(Code::Unsupported, "floats are not supported").at(span, "a float");
+    error.help("count in a smaller unit, so that the variables are integers")
+}
+
+pub fn unsupported_sets(span: Span) -> Diagnostic {
+    let error = Diagnostic::new(Code::Unsupported, "set variables must be decomposed").at(span, "a set variable");
+    error.help("flatten with `minizinc --solver solve`, or add `include \"nosets.mzn\";` to the model")
+}
+
+pub fn unknown_name(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared")
+}
+
+impl Argument {
+    pub fn items(&self) -> &[Argument] {
+        if let Argument::Array(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn as_variable(&self) -> Option<usize> {
+        if let Argument::Variable(variable) = self { Some(*variable) } else { None }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Argument::Integer(integer) = self { Some(*integer) } else { None }
+    }
+
+    pub fn as_annotation(&self) -> Option<(&str, &[Argument])> {
+        if let Argument::Annotation(call) = self { Some((&call.0, &call.1)) } else { None }
+    }
+}
+
+impl File {
+    /// A new variable; or with a `value`, that value, held to the domain.
+    pub fn declare(&mut self, variable: Variable, value: Option<Argument>, span: Span) -> Result<Argument> {
+        let Some(value) = value else {
+            self.variables.push(variable);
+            return Ok(Argument::Variable(self.variables.len() - 1));
+        };
+        self.check(&value, if variable.is_truth { b'b' } else { b'i' }, span)?;
+        if !variable.is_truth && variable.domain != unbounded() {
+            self.call("set_in", vec![value.clone(), Argument::Set(variable.domain)], None, span)?;
+        }
+        Ok(value)
+    }
+
+    pub fn call(&mut self, name: &str, arguments: Vec<Argument>, defines: Option<usize>, span: Span) -> Result<()> {
+        if !self.known_calls.contains_key(name) {
+            self.known_calls.insert(name.into(), predicates::called(name, span)?);
+        }
+        let calls = &self.known_calls[name];
+        let count = |(predicate, form): &(&Predicate, Reification)| {
+            predicate.signature.len() + usize::from(*form != Reification::Plain)
+        };
+        let Some(&(predicate, form)) = calls.iter().find(|call| count(call) == arguments.len()) else {
+            let error = Diagnostic::new(
+                Code::ArgumentCount,
+                format!("`{name}` takes {}", counted(count(&calls[0]), "argument")),
+            );
+            return Err(error.at(span, format!("{} given", arguments.len())));
+        };
+        for (argument, kind) in arguments.iter().zip(predicate.signature.bytes().chain([b'b'])) {
+            self.check(argument, kind, span)?;
+        }
+        if !(predicate.fits)(&arguments) {
+            return Err(Diagnostic::new(Code::WrongSize, format!("the arrays of `{name}` do not fit together"))
+                .at(span, "in this call"));
+        }
+        self.constraints.push(Constraint { predicate, form, arguments, defines, span });
+        Ok(())
+    }
+
+    /// `kind` is a letter of a signature.
+    pub fn check(&self, argument: &Argument, kind: u8, span: Span) -> Result<()> {
+        let is_of_kind = |argument: &Argument| match (kind.to_ascii_lowercase(), argument) {
+            (b'i' | b'k', Argument::Integer(_)) | (b'b' | b'v', Argument::Truth(_)) | (b's', Argument::Set(_)) => true,
+            (b'v', Argument::Integer(_) | Argument::Variable(_))
+            | (b'c', Argument::Integer(_) | Argument::Truth(_)) => true,
+            (letter @ (b'i' | b'b'), Argument::Variable(variable)) => {
+                self.variables[*variable].is_truth == (letter == b'b')
+            }
+            _ => false,
+        };
+        let is_array = matches!(argument, Argument::Array(_));
+        if is_array == kind.is_ascii_uppercase() && argument.items().iter().all(is_of_kind) {
+            return Ok(());
+        }
+        let wanted = match kind.to_ascii_lowercase() {
+            b'i' => "integer",
+            b'k' | b'c' => "constant",
+            b'b' => "Boolean",
+            b's' => "constant set",
+            _ => "integer or Boolean",
+        };
+        let wanted = if kind.is_ascii_uppercase() { format!("an array of {wanted}s") } else { format!("one {wanted}") };
+        Err(Diagnostic::new(Code::WrongKind, format!("expected {wanted}")).at(span, "in this item"))
+    }
+
+    pub fn output(&mut self, name: &str, value: Argument, axes: Vec<IntSet>, span: Span) -> Result<()> {
+        self.check(&value, if matches!(value, Argument::Array(_)) { b'V' } else { b'v' }, span)?;
+        self.outputs.push(Output { name: name.into(), value, axes });
+        Ok(())
+    }
+
+    /// `method` is `minimize` or `maximize`.
+    pub fn optimise(&mut self, method: &str, objective: Argument, span: Span) -> Result<()> {
+        self.check(&objective, b'v', span)?;
+        self.objective = Some((if method == "maximize" { -1 } else { 1 }, objective));
+        Ok(())
+    }
+}

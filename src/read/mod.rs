@@ -1,0 +1,8 @@
+//! From files to a model: puzzles, their data, answers and FlatZinc.
+
+pub mod answer;
+pub mod compile;
+pub mod document;
+pub mod flatzinc;
+pub mod gallery;
+pub mod syntax;

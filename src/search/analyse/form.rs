@@ -1,0 +1,66 @@
+//! Linear forms.
+
+use crate::base::decimal::LARGEST;
+use crate::model::{LARGEST_VALUE, Node, TermId, Terms, VarId};
+use std::collections::BinaryHeap;
+
+/// `constant + sum of factor * term`, where no term is a sum, a negation or a constant, and none comes twice.
+/// It equals what it was made from wherever that is defined.
+#[derive(Clone, Debug, Default)]
+pub struct LinearForm {
+    pub parts: Vec<(i128, TermId)>,
+    pub constant: i128,
+}
+
+impl LinearForm {
+    /// Flattens a weighted sum of terms. `None` if a factor or the constant is too large.
+    pub fn of(terms: &Terms, parts: &[(i128, TermId)]) -> Option<LinearForm> {
+        let fits = |number: &i128| number.abs() <= 2 * LARGEST;
+        // Newest first: a term that is reached by many paths is opened once, with all its factors added up.
+        let mut todo: BinaryHeap<(TermId, i128)> = parts.iter().map(|&(factor, term)| (term, factor)).collect();
+        let mut form = LinearForm::default();
+        while let Some((term, mut factor)) = todo.pop() {
+            while todo.peek().is_some_and(|(next, _)| *next == term) {
+                factor = factor.checked_add(todo.pop()?.1).filter(fits)?;
+            }
+            match &terms[term] {
+                _ if factor == 0 => {}
+                Node::Constant(value) => {
+                    form.constant = form.constant.checked_add(value.checked_mul(factor)?).filter(fits)?;
+                }
+                Node::Not(inner) => todo.extend([(TermId::TRUE, factor), (*inner, -factor)]),
+                Node::Sum(parts) => {
+                    for (inner, part) in parts {
+                        todo.push((*part, factor.checked_mul((*inner).into()).filter(fits)?));
+                    }
+                }
+                _ => form.parts.push((factor, term)),
+            }
+        }
+        form.parts.reverse();
+        Some(form)
+    }
+
+    /// The term as a variable plus an offset, with the sum within the range of a variable.
+    pub fn shifted_variable(terms: &Terms, term: TermId) -> Option<(VarId, i64)> {
+        if let Some(variable) = terms.as_variable(term) {
+            return Some((variable, 0));
+        }
+        let bounds = terms.bounds(term);
+        let form = LinearForm::of(terms, &[(1, term)])
+            .filter(|_| !bounds.partial && bounds.high.max(-bounds.low) <= LARGEST_VALUE.into())?;
+        let [(1, only)] = *form.parts else { return None };
+        Some((terms.as_variable(only)?, i64::try_from(form.constant).ok()?))
+    }
+
+    /// The least and greatest value over the declared domains, without the constant. `None` if too large.
+    pub fn reach(parts: &[(i128, TermId)], terms: &Terms) -> Option<(i128, i128)> {
+        parts.iter().try_fold((0i128, 0i128), |(low, high), &(factor, term)| {
+            let bounds = terms.bounds(term);
+            let a = factor.checked_mul(bounds.low)?;
+            let b = factor.checked_mul(bounds.high)?;
+            Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
+                .filter(|(low, high)| -2 * LARGEST <= *low && *high <= 2 * LARGEST)
+        })
+    }
+}

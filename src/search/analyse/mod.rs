@@ -1,0 +1,182 @@
+//! Presolve: the normal form that the searchers start from, and the detection of structure that they can use.
+
+mod aliases;
+mod cliques;
+mod components;
+mod cycles;
+mod definitions;
+mod exclusions;
+mod form;
+mod interchange;
+mod normalise;
+mod reflection;
+mod relabelling;
+mod shifted_cliques;
+mod supports;
+mod tabulate;
+mod union_find;
+
+pub use aliases::Alias;
+pub use components::components;
+pub use definitions::{Definition, definitions};
+pub use exclusions::{exclusive_pairs, exclusive_partition, exclusive_sets};
+pub use form::LinearForm;
+pub use interchange::{Interchange, interchanges};
+pub use reflection::is_mirror_symmetric;
+pub use relabelling::named_value;
+pub use supports::Supports;
+pub use tabulate::RuleTest;
+
+use crate::model::{Cone, Cube, Gather, IntSet, Model, Node, TermId, VarId};
+use crate::search::tuning::Tuning;
+use std::sync::Arc;
+
+/// A model, or an independent part of one, with the same solutions in simpler terms.
+#[derive(Clone)]
+pub struct Problem {
+    pub model: Arc<Model>,
+    /// The problem's variables, the visible ones first.
+    pub variables: Vec<VarId>,
+    pub rules: Vec<Rule>,
+    /// The domain of every variable of the model. Constraints on a single variable are mostly folded in here, and are
+    /// then not in `rules`.
+    pub domains: Arc<Vec<IntSet>>,
+    /// The alias of every variable of the model. The rules imply the aliases, so a searcher may ignore them.
+    pub aliases: Arc<Vec<Alias>>,
+    /// Whether analysis has shown that there is no solution. The other fields then mean nothing.
+    pub is_contradictory: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// `a != b + offset`.
+    Differ { a: VarId, b: VarId, offset: i64 },
+    /// No two of `variable + offset` are equal.
+    Distinct(Vec<(VarId, i64)>),
+    /// `low <= sum of factor * term <= high`. No term is a sum, or ever undefined.
+    Linear { parts: Vec<(i128, TermId)>, low: i128, high: i128 },
+    /// Any other constraint: a truth, and the value that it must have.
+    Other(TermId, bool),
+}
+
+impl Problem {
+    pub fn new(model: Arc<Model>, tuning: &Tuning) -> Problem {
+        let mut problem = normalise::normalise(model);
+        let steps: [&dyn Fn(&mut Problem); 5] = [
+            &|problem| shifted_cliques::gather(problem, tuning),
+            &cliques::add_tight_cliques,
+            &normalise::strike_fixed_values,
+            &aliases::find,
+            &cycles::refute,
+        ];
+        for step in steps {
+            if !problem.is_contradictory {
+                step(&mut problem);
+            }
+        }
+        problem
+    }
+
+    /// The variables with their declared domains, and no rule.
+    pub fn unconstrained(model: Arc<Model>) -> Problem {
+        let variables = 0..model.variable_count();
+        Problem {
+            variables: model.variables_in_order(),
+            rules: Vec::new(),
+            domains: Arc::new(variables.clone().map(|variable| model.array_of(variable).domain.set.clone()).collect()),
+            aliases: Arc::new(variables.map(Alias::itself).collect()),
+            is_contradictory: false,
+            model,
+        }
+    }
+
+    /// A copy with no variable and no rule, from which to build a subproblem.
+    pub fn emptied(&self) -> Problem {
+        let model = self.model.clone();
+        let domains = self.domains.clone();
+        let aliases = self.aliases.clone();
+        Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false }
+    }
+
+    /// The same rules, with the domains restricted to a cube. An alias's domain may then no longer match its root's.
+    pub fn within(&self, cube: &Cube) -> Problem {
+        let mut problem = self.clone();
+        for (variable, set) in cube {
+            problem.restrict(*variable, set);
+        }
+        problem
+    }
+
+    /// The problem with `cost <= bound` added, for a cost that is a sum or a maximum. `None` if the bound cannot be
+    /// stated, or empties a domain. An alias's domain may then no longer match its root's.
+    pub fn at_most(&self, cost: TermId, bound: i128) -> Option<Problem> {
+        let terms = &self.model.terms;
+        let LinearForm { parts, constant } =
+            LinearForm::of(terms, &[(1, cost)]).filter(|_| !terms.bounds(cost).partial)?;
+        let mut problem = self.clone();
+        match *parts {
+            [(factor @ 1.., only)] if let Node::Gather(Gather::Max, members) = &terms[only] => {
+                let allowed = IntSet::between(i64::MIN, (bound - constant).div_euclid(factor).try_into().ok()?);
+                for member in members {
+                    problem
+                        .restrict(terms.as_variable(member.value).filter(|_| member.when == TermId::TRUE)?, &allowed);
+                }
+            }
+            [] => return None,
+            _ => problem.rules.push(Rule::Linear {
+                low: LinearForm::reach(&parts, terms)?.0.min(bound - constant),
+                high: bound - constant,
+                parts,
+            }),
+        }
+        (!problem.is_contradictory).then_some(problem)
+    }
+
+    pub fn visible(&self) -> &[VarId] {
+        &self.variables[..self.variables.partition_point(|variable| self.model.is_visible(*variable))]
+    }
+
+    /// Whether a variable is no alias of another.
+    pub fn is_root(&self, variable: VarId) -> bool {
+        self.aliases[variable].root == variable
+    }
+
+    pub fn roots(&self) -> Vec<VarId> {
+        self.variables.iter().copied().filter(|variable| self.is_root(*variable)).collect()
+    }
+
+    pub fn has_hidden(&self) -> bool {
+        self.visible().len() < self.variables.len()
+    }
+
+    /// The variables of a rule, once each, rising.
+    pub fn scope(&self, rule: &Rule) -> Vec<VarId> {
+        let terms = &self.model.terms;
+        let inside = |term: TermId| {
+            terms.as_variable(term).map_or_else(|| Cone::of(terms, term).variables, |variable| vec![variable])
+        };
+        let mut scope = match rule {
+            Rule::Differ { a, b, .. } => vec![*a, *b],
+            Rule::Distinct(members) => members.iter().map(|(variable, _)| *variable).collect(),
+            Rule::Linear { parts, .. } => parts.iter().flat_map(|(_, term)| inside(*term)).collect(),
+            Rule::Other(term, _) => inside(*term),
+        };
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    }
+
+    /// The values that some member of a `Distinct` can take.
+    pub fn union(&self, members: &[(VarId, i64)]) -> IntSet {
+        let runs = members.iter().flat_map(|(variable, offset)| {
+            self.domains[*variable].runs().iter().map(move |(low, high)| (low + offset, high + offset))
+        });
+        IntSet::from_runs(runs.collect())
+    }
+
+    fn restrict(&mut self, variable: VarId, allowed: &IntSet) {
+        let domain = &mut Arc::make_mut(&mut self.domains)[variable];
+        *domain = domain.intersection(allowed);
+        self.is_contradictory |= domain.is_empty();
+    }
+}

@@ -1,0 +1,122 @@
+//! `no_overlap`, of tasks and of rectangles, and `cumulative`.
+
+use super::Lowering;
+use crate::model::{Stretch, Task, TermId};
+use crate::search::engine::{Fact, Int, LIMIT};
+use crate::search::propagators::{Job, Overload, Throttled, Timetable};
+
+/// Past this many tasks, a truth for each pair is too many.
+const MOST_ORDERED: usize = 200;
+/// Past this many tasks, the `Overload` propagator, which is quadratic, is replaced by one check at the root.
+const MOST_WINDOWS: usize = 1000;
+
+impl Lowering {
+    pub(super) fn cumulative(&mut self, guard: Fact, tasks: &[Task], capacity: TermId) -> Option<()> {
+        let capacity = self.number(capacity)?;
+        let job = |task: &Task| {
+            Some(Job {
+                start: self.number(task.start)?,
+                length: self.number(task.length)?,
+                need: self.number(task.need)?,
+            })
+        };
+        let jobs: Vec<Job> = tasks.iter().map(job).collect::<Option<_>>()?;
+        for size in jobs.iter().flat_map(|job| [job.length, job.need]).chain([capacity]) {
+            self.engine.add_clause([!guard, size.at_least(0)]);
+        }
+        let (least, most) = self.bounds(capacity);
+        self.check_overload(guard, &jobs, capacity);
+        let mut orders_suffice = jobs.len() <= MOST_ORDERED && jobs.iter().all(|job| self.bounds(job.need).1 <= least);
+        for (place, a) in jobs.iter().enumerate().filter(|_| jobs.len() <= MOST_ORDERED) {
+            for b in &jobs[..place] {
+                // A task whose need is 0 overlaps freely, so two tasks clash if their least positive needs exceed the
+                // capacity.
+                let clash = self.bounds(a.need).0.max(1) + self.bounds(b.need).0.max(1) > most;
+                orders_suffice &= clash;
+                if clash {
+                    self.keep_apart(guard, a, b)?;
+                }
+            }
+        }
+        if !orders_suffice {
+            self.engine.add_propagator(guard, Timetable { jobs, capacity });
+        }
+        Some(())
+    }
+
+    /// Posts that of each two rectangles, one lies beside or above the other. It also posts a redundant `cumulative`
+    /// along each axis, in which a rectangle is a task that needs its width across that axis.
+    pub(super) fn rectangles(&mut self, guard: Fact, rectangles: &[[Stretch; 2]]) -> Option<()> {
+        self.literals_left = self.literals_left.checked_sub(2 * rectangles.len() * rectangles.len())?;
+        let mut axes = [Vec::new(), Vec::new()];
+        for (axis, jobs) in axes.iter_mut().enumerate() {
+            for sides in rectangles {
+                let Stretch { start, length } = sides[axis];
+                let job = Job {
+                    start: self.number(start)?,
+                    length: self.number(length)?,
+                    need: self.number(sides[1 - axis].length)?,
+                };
+                self.engine.add_clause([!guard, job.length.at_least(0)]);
+                jobs.push(job);
+            }
+        }
+        for (a, b) in (0..rectangles.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let mut ways = vec![!guard];
+            for (first, second) in axes.iter().flat_map(|jobs| [(jobs[a], jobs[b]), (jobs[b], jobs[a])]) {
+                let is_before = self.engine.new_truth();
+                let overrun = self.sum_of([(1, first.start), (1, first.length), (-1, second.start)])?;
+                self.sum_at_most(is_before, &overrun, 0);
+                ways.extend([is_before, first.length.at_most(0)]);
+            }
+            self.engine.add_clause(ways);
+        }
+        for (jobs, across) in [(&axes[0], &axes[1]), (&axes[1], &axes[0])] {
+            if let Some(room) = self.extent(across).try_into().ok().filter(|room| *room <= LIMIT).map(Int::constant) {
+                self.check_overload(guard, jobs, room);
+                self.engine.add_propagator(guard, Timetable { jobs: jobs.clone(), capacity: room });
+            }
+        }
+        Some(())
+    }
+
+    fn check_overload(&mut self, guard: Fact, jobs: &[Job], capacity: Int) {
+        if jobs.len() <= MOST_WINDOWS {
+            self.engine.add_propagator(guard, Throttled::new(Overload { jobs: jobs.to_vec(), capacity }));
+        } else if !self.has_room(jobs, self.bounds(capacity).1) {
+            self.engine.add_clause([!guard]);
+        }
+    }
+
+    /// From the earliest start to the latest end.
+    fn extent(&self, jobs: &[Job]) -> i128 {
+        let start = jobs.iter().map(|job| self.bounds(job.start).0).min().unwrap_or(0);
+        let end = jobs.iter().map(|job| self.bounds(job.start).1 + self.bounds(job.length).1).max().unwrap_or(0);
+        (end - start).max(0)
+    }
+
+    /// Whether the tasks' total energy fits between the earliest start and the latest end. Search would be slow to
+    /// refute a problem where it does not.
+    fn has_room(&self, jobs: &[Job], capacity: i128) -> bool {
+        let least = |int: Int| self.bounds(int).0.max(0);
+        let work = jobs.iter().map(|job| least(job.length) * least(job.need)).fold(0, i128::saturating_add);
+        work <= self.extent(jobs) * capacity.max(0)
+    }
+
+    /// Posts that one of two tasks ends before the other starts, with a precedence literal for each order. Branching on
+    /// these is far more effective than on start times, which follow once the order is fixed.
+    fn keep_apart(&mut self, guard: Fact, a: &Job, b: &Job) -> Option<()> {
+        let must =
+            self.all_of([a.length, b.length, a.need, b.need].map(|size| size.at_least(1)).into_iter().chain([guard]));
+        let b_first = self.engine.new_truth();
+        let a_first = if must == Fact::TRUE { !b_first } else { self.engine.new_truth() };
+        self.engine.add_clause([!must, a_first, b_first]);
+        for (is_first, first, second) in [(a_first, a, b), (b_first, b, a)] {
+            let overrun = self.sum_of([(1, first.start), (1, first.length), (-1, second.start)])?;
+            self.sum_at_most(is_first, &overrun, 0);
+            self.starts.insert(first.start.variable());
+        }
+        self.engine.prefer(if self.bounds(a.start).0 < self.bounds(b.start).0 { a_first } else { b_first });
+        Some(())
+    }
+}

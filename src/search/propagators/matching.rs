@@ -1,0 +1,87 @@
+//! A feasibility check for `all_different` by bipartite matching (Régin, 1994). It fails if no augmenting path can
+//! match some member, which means that a set of members has fewer values than members. It does not prune.
+
+use crate::search::engine::{Fact, Propagated, Propagator, Store, Trigger};
+
+const NOBODY: usize = usize::MAX;
+
+pub struct Matching {
+    /// For each member, its values, each as an index and the fact that the member takes it.
+    choices: Vec<Vec<(usize, Fact)>>,
+    /// The matching, which is kept from run to run: each member's choice, and each value's member.
+    chosen: Vec<Option<(usize, Fact)>>,
+    holders: Vec<usize>,
+    /// For each value that the present search has reached: the member that it was reached from, and that member's
+    /// literal for the value.
+    reached_by: Vec<Option<(usize, Fact)>>,
+}
+
+impl Matching {
+    pub fn new(choices: Vec<Vec<(usize, Fact)>>, values: usize) -> Self {
+        Matching {
+            chosen: vec![None; choices.len()],
+            choices,
+            holders: vec![NOBODY; values],
+            reached_by: vec![None; values],
+        }
+    }
+
+    /// Matches one more member along an augmenting path. If there is none, returns a set of members that violates
+    /// Hall's condition.
+    fn augment(&mut self, member: usize, store: &Store) -> Result<(), Vec<usize>> {
+        self.reached_by.fill(None);
+        let mut crowd = vec![member];
+        let mut next = 0;
+        while let Some(&member) = crowd.get(next) {
+            next += 1;
+            for &(value, takes) in &self.choices[member] {
+                if store.fails(takes) || self.reached_by[value].is_some() {
+                    continue;
+                }
+                self.reached_by[value] = Some((member, takes));
+                if self.holders[value] == NOBODY {
+                    self.shift_towards(value);
+                    return Ok(());
+                }
+                crowd.push(self.holders[value]);
+            }
+        }
+        Err(crowd)
+    }
+
+    fn shift_towards(&mut self, free: usize) {
+        let mut vacant = Some(free);
+        while let Some((value, (member, takes))) = vacant.and_then(|value| Some(value).zip(self.reached_by[value])) {
+            self.holders[value] = member;
+            vacant = self.chosen[member].replace((value, takes)).map(|(value, _)| value);
+        }
+    }
+}
+
+impl Propagator for Matching {
+    fn triggers(&self) -> Vec<Trigger> {
+        self.choices.iter().flatten().map(|(_, takes)| Trigger::holds(!*takes)).collect()
+    }
+
+    fn cost(&self) -> usize {
+        self.choices.len() * (4 + self.holders.len() / 4)
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Propagated {
+        for chosen in &mut self.chosen {
+            if let Some((value, _)) = chosen.take_if(|(_, takes)| store.fails(*takes)) {
+                self.holders[value] = NOBODY;
+            }
+        }
+        for member in 0..self.choices.len() {
+            if self.chosen[member].is_none()
+                && let Err(crowd) = self.augment(member, store)
+            {
+                let choices = crowd.iter().flat_map(|member| &self.choices[*member]);
+                let outside = choices.filter(|(value, _)| self.reached_by[*value].is_none());
+                return store.infer(Fact::FALSE, outside.map(|(_, takes)| !*takes));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! What the bindings for Python and the browser call, with JSON both ways. It changes along with them, and is no part
+//! of the public API.
+
+mod questions;
+mod views;
+
+pub use questions::{ask, attempt};
+pub use views::{facts, show};
+
+use crate::api::{Cancel, Diagnostic, Error, Loader, Options, Puzzle, dropped};
+use crate::read::gallery;
+use crate::shells::editor;
+use serde_json::{Value as Json, json};
+use std::path::{Path, PathBuf};
+
+/// The error may have no diagnostics if it was cancelled.
+pub fn load_until(loader: &Loader, cancel: &Cancel) -> Result<Puzzle, Error> {
+    loader.load_within(&Options::default().cancel(cancel))
+}
+
+/// Where there is no disk. The diagnostics call the text `name`.
+pub fn load_in_memory(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Result<Puzzle, Error> {
+    Loader::dropped(name, text, files).load()
+}
+
+/// Each `path` that such a puzzle reads, with the place in `files` of the `file` that stands for it.
+pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> String {
+    let read = dropped::paths_read(name, text, files).into_iter();
+    Json::from_iter(read.map(|(path, file)| json!({ "path": path.to_string_lossy(), "file": file }))).to_string()
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) -> String {
+    Json::from_iter(diagnostics.iter().map(with_text)).to_string()
+}
+
+fn with_text(diagnostic: &Diagnostic) -> Json {
+    let mut fields = diagnostic.json();
+    fields["text"] = diagnostic.to_string().into();
+    fields
+}
+
+/// The start, end and kind of each token in an expression, counted in UTF-16 units.
+pub fn colours(text: &str) -> String {
+    let (mut bytes, mut units) = (0, 0);
+    let mut advance = |to: usize| {
+        units += text[std::mem::replace(&mut bytes, to)..to].encode_utf16().count();
+        units
+    };
+    let token = |token: editor::Token| json!([advance(token.bytes.start), advance(token.bytes.end), token.kind]);
+    Json::from_iter(editor::colours(text).into_iter().map(token)).to_string()
+}
+
+pub fn examples() -> String {
+    let example = |(name, text): (&str, &str)| {
+        let files = Vec::from_iter(gallery::data_of(text).map(|(path, _)| path));
+        json!({ "name": name, "text": text, "files": files })
+    };
+    Json::from_iter(gallery::puzzles().map(example)).to_string()
+}
+
+pub fn example_file(name: &str) -> Option<&'static [u8]> {
+    gallery::file(Path::new(name))
+}

@@ -1,0 +1,60 @@
+//! A puzzle and its solutions, in the forms that a page or a notebook shows.
+
+use crate::api::{Error, Puzzle, Solution, Viewer};
+use crate::base::budget::Stop;
+use crate::base::diagnostic::Diagnostic;
+use crate::show::render::json::{Fields, fields};
+use crate::show::render::tables::{Table, TableShape, inline};
+use crate::show::render::terminal::Paint;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+/// A solution as a binding keeps it, to have it shown later. It travels as a text, so no number is rounded.
+#[derive(Serialize, Deserialize)]
+pub struct Ticket {
+    pub assignment: Vec<i64>,
+    pub costs: Vec<i128>,
+}
+
+pub fn facts(puzzle: &Puzzle) -> String {
+    let (variables, instances) = puzzle.size();
+    let mut facts = fields! { "title": puzzle.title(), "description": puzzle.draft().description() };
+    facts.extend(fields! { "has_picture": puzzle.has_picture(), "variables": variables, "instances": instances });
+    Json::Object(facts).to_string()
+}
+
+/// The puzzle as `blank` or `handout`, or the solution on a ticket in any other form.
+pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error> {
+    let solution = || {
+        let fits = |ticket: &Ticket| ticket.assignment.len() == puzzle.size().0;
+        let ticket = serde_json::from_str(ticket).ok().filter(fits);
+        let ticket = ticket.ok_or_else(|| Diagnostic::bug("a solution is of another puzzle"))?;
+        Ok::<_, Error>(Solution::new(puzzle, &ticket.assignment, &ticket.costs))
+    };
+    Ok(match form {
+        "blank" => puzzle.preview()?.into(),
+        "handout" => puzzle.blank()?.into(),
+        "text" => solution()?.text()?.into(),
+        "display" => solution()?.display()?.to_string().into(),
+        "csv" => solution()?.csv()?.into(),
+        "svg" => solution()?.svg()?.into(),
+        "xlsx" => solution()?.xlsx()?,
+        "slide" => {
+            let solution = solution()?;
+            let (svg, tables) = Viewer::new(puzzle, Stop::default()).slide(&solution)?;
+            Json::Object(slide(svg, &tables, &solution.standing().text(Paint::default()))).to_string().into()
+        }
+        _ => return Err(Diagnostic::bug("a solution was asked for in an unknown form").into()),
+    })
+}
+
+/// One thing for a page to show.
+pub fn slide(svg: Option<String>, tables: &[Table], text: &str) -> Fields {
+    let table = |table: &Table| {
+        let header = (table.form == TableShape::Columns || table.has_column_keys).then_some(&table.header);
+        let row = |(key, cells): &(String, Vec<_>)| json!([key, Vec::from_iter(cells.iter().map(inline))]);
+        let rows = Json::from_iter(table.rows.iter().map(row));
+        json!({ "title": table.title, "header": header, "has_row_keys": table.has_row_keys, "rows": rows })
+    };
+    fields! { "svg": svg, "tables": Json::from_iter(tables.iter().map(table)), "text": text }
+}

@@ -1,0 +1,237 @@
+//! Instances in their author's terms: constraint names, source lines, loop values and data cells.
+
+use super::tables::{self, Table};
+use crate::base::diagnostic::{Code, Diagnostic, counted, grouped, listed};
+use crate::base::source::{Sources, Span};
+use crate::base::text::Text;
+use crate::model::{Array, Cone, Instance, Kind, Model, Value, VarId};
+use indexmap::IndexMap;
+use std::collections::BTreeMap;
+
+pub const NOTHING_CONFLICTS: &str = "There is a solution, so nothing conflicts.";
+pub const FORCED_IS_STOPPED: &str = "Stopped before every value was settled.";
+
+// A note is for a person to read, so each of its lists is cut short.
+const MOST_INSTANCES_SHOWN: usize = 40;
+const MOST_CONSTRAINTS_SHOWN: usize = 40;
+const MOST_DATA_SHOWN: usize = 8;
+const MOST_VALUES_SHOWN: usize = 60;
+const MOST_VARIABLES_NAMED: usize = 6;
+const MOST_WITHOUT_A_SUMMARY: usize = 12;
+
+/// A value as it would be written, with variables by name.
+pub fn sketch(model: &Model, value: &Value) -> String {
+    match value {
+        Value::Term(symbolic) => {
+            model.terms.as_variable(symbolic.term).map_or("…".into(), |variable| model.variable_name(variable))
+        }
+        Value::Collection(items) => items.sketch(&|item| sketch(model, item)),
+        _ => value.to_string(),
+    }
+}
+
+/// `i = 1, j = 2`.
+pub fn loop_values(model: &Model, instance: Instance) -> String {
+    model
+        .loop_values(instance)
+        .map(|(name, value)| format!("{name} = {}", sketch(model, value)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// `diagonals, i = 1, j = 2`.
+pub fn instance_name(model: &Model, instance: Instance) -> String {
+    let constraint = model.constraint_of(instance);
+    let parts = [
+        constraint.name.to_string(),
+        constraint.item.map(|item| format!("item {item}")).unwrap_or_default(),
+        loop_values(model, instance),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// Its loop values; or its text, where it has none.
+pub fn instance_in_full(model: &Model, instance: Instance, sources: &Sources) -> String {
+    let constraint = model.constraint_of(instance);
+    let values = loop_values(model, instance);
+    let item = constraint.item.map(|item| format!("item {item}: ")).unwrap_or_default();
+    item + &if values.is_empty() { sources.excerpt(constraint.span) } else { values }
+}
+
+pub fn value_of(model: &Model, variable: VarId, code: i64) -> Value {
+    model.decode(model.array_of(variable), code)
+}
+
+/// The places in data files that an instance's loop values came from.
+fn data_behind(model: &Model, instance: Instance) -> impl Iterator<Item = (Span, String)> {
+    let puzzle = model.constraint_of(instance).span.source;
+    let origin = |value: &Value| match value {
+        Value::Text(text) => text.origin(),
+        _ => value.as_collection()?.origin,
+    };
+    model.loop_values(instance).filter_map(move |(name, value)| {
+        let span = origin(value).filter(|span| span.source != puzzle)?;
+        Some((span, format!("`{name}` comes from here")))
+    })
+}
+
+/// Labels each constraint once, with a line from `describe` for each of its instances.
+pub fn pointing_at(
+    mut note: Diagnostic,
+    model: &Model,
+    instances: &[usize],
+    describe: impl Fn(Instance) -> String,
+) -> Diagnostic {
+    let instances: Vec<Instance> = instances.iter().map(|instance| model.instances[*instance]).collect();
+    let groups: Vec<&[Instance]> = instances.chunk_by(|a, b| a.constraint == b.constraint).collect();
+    for group in groups.iter().take(MOST_CONSTRAINTS_SHOWN) {
+        let mut lines: Vec<String> =
+            group.iter().take(MOST_INSTANCES_SHOWN).map(|instance| describe(*instance)).collect();
+        if group.len() > lines.len() {
+            lines.push(format!("and {}", counted(group.len() - lines.len(), "more instance")));
+        }
+        let constraint = model.constraint_of(group[0]);
+        let label = lines.join("\n");
+        note = note.at(constraint.span, label.trim());
+    }
+    if groups.len() > MOST_CONSTRAINTS_SHOWN {
+        note.message += &format!(" (the first {MOST_CONSTRAINTS_SHOWN} constraints are shown; `--json` lists all)");
+    }
+    let data: BTreeMap<Span, String> = instances.iter().flat_map(|instance| data_behind(model, *instance)).collect();
+    note.labels.extend(data.into_iter().take(MOST_DATA_SHOWN));
+    note
+}
+
+pub fn domain(model: &Model, array: &Array) -> String {
+    let set = &array.domain.set;
+    match (array.kind, set.runs()) {
+        (Kind::Truth, _) => "bool".into(),
+        (_, [(low, high)]) if array.is_integer() && set.step() == 1 => format!("{low}..{high}"),
+        (_, [(low, high)]) if array.is_integer() => format!("{low}..{high} by {}", set.step()),
+        _ => {
+            let codes = array.domain.values().take(MOST_VALUES_SHOWN);
+            Value::list(codes.map(|code| model.decode(array, code)).collect()).to_string()
+        }
+    }
+}
+
+pub fn conflict(model: &Model, instances: &[usize], is_minimal: bool) -> Diagnostic {
+    let message = match (instances.len(), is_minimal) {
+        (0, _) => "the objective is undefined whatever the variables are".into(),
+        (1, true) => "this instance cannot hold".into(),
+        (count, true) => {
+            format!("these {} cannot hold together, though they can without any one", counted(count, "instance"))
+        }
+        (count, false) => format!(
+            "these {} cannot hold together; the search for fewer was stopped, so this is not minimal",
+            counted(count, "instance")
+        ),
+    };
+    let is_long = instances.len() > MOST_WITHOUT_A_SUMMARY;
+    let message = if is_long { format!("{message}: {}", summary(model, instances)) } else { message };
+    let note = pointing_at(Diagnostic::new(Code::Conflict, message), model, instances, |instance| {
+        loop_values(model, instance)
+    });
+    let mut lines = domains_in(model, instances);
+    if !instances.is_empty() && model.costs_defined().next().is_some() {
+        lines.push("the objective must be defined too, and for some values it is not".into());
+    }
+    if is_long {
+        lines.push("`solve relax FILE [NAME...]` finds the fewest instances that must give way".into());
+    }
+    if lines.is_empty() { note } else { note.help(lines.join("\n")) }
+}
+
+/// ``28 of `cover` and 3 of `leave` ``.
+fn summary(model: &Model, instances: &[usize]) -> String {
+    let mut counts: IndexMap<&Text, usize> = IndexMap::new();
+    for instance in instances {
+        *counts.entry(&model.constraint_of(model.instances[*instance]).name).or_default() += 1;
+    }
+    listed(counts.into_iter().map(|(name, count)| format!("{} of `{name}`", grouped(count))))
+}
+
+/// The domains of the instances' variables, a line for each. Neighbouring arrays with the same one share a line.
+fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
+    let mut variables: Vec<VarId> = instances
+        .iter()
+        .flat_map(|instance| Cone::of(&model.terms, model.instances[*instance].term).variables)
+        .collect();
+    variables.sort_unstable();
+    variables.dedup();
+    let mut domains: Vec<(String, Vec<String>)> = Vec::new();
+    for group in variables.chunk_by(|a, b| model.owners[*a] == model.owners[*b]) {
+        let array = model.array_of(group[0]);
+        let names = match group.len() {
+            ..=MOST_VARIABLES_NAMED => group.iter().map(|variable| model.variable_name(*variable)).collect(),
+            count => vec![format!("{} of {}", counted(count, "variable"), array.name)],
+        };
+        match (domain(model, array), domains.last_mut()) {
+            (domain, Some((last, known))) if *last == domain => known.extend(names),
+            (domain, _) => domains.push((domain, names)),
+        }
+    }
+    domains
+        .into_iter()
+        .map(|(domain, names)| format!("the domain of {} is {domain}", listed(names.into_iter())))
+        .collect()
+}
+
+/// Each instance is shown with the given values that matter in it.
+pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Option<i64>]) -> Diagnostic {
+    pointing_at(Diagnostic::new(Code::Broken, message), model, instances, |instance| {
+        let culprits = Cone::of(&model.terms, instance.term).culprits(model, |variable| given[variable]);
+        let values = culprits.iter().map(|(variable, code)| {
+            format!("{} = {}", model.variable_name(*variable), value_of(model, *variable, *code))
+        });
+        let parts = [loop_values(model, instance), listed(values)];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+    })
+}
+
+/// `x (1 or 2) and y (2 or 1)`.
+pub fn differences(model: &Model, first: &[i64], second: &[i64]) -> String {
+    let differing: Vec<VarId> =
+        model.visible_variables().filter(|variable| first[*variable] != second[*variable]).collect();
+    listed(differing.into_iter().map(|variable| {
+        format!(
+            "{} ({} or {})",
+            model.variable_name(variable),
+            value_of(model, variable, first[variable]),
+            value_of(model, variable, second[variable])
+        )
+    }))
+}
+
+/// Each variable's possible values, shaped like a solution.
+pub fn possible(model: &Model, values: &[Vec<i64>], cell: impl Fn(&Array, &[i64]) -> Value) -> Vec<(Text, Value)> {
+    model
+        .visible_arrays()
+        .map(|array| (array.name.clone(), array.shaped(|variable| cell(array, &values[variable]))))
+        .collect()
+}
+
+pub fn how_much_is_forced(model: &Model, values: &[Vec<i64>], only_in_the_best: bool) -> String {
+    let forced = model.visible_variables().filter(|variable| values[*variable].len() == 1).count();
+    format!(
+        "The same in every {}solution: {} of {}.",
+        if only_in_the_best { "best " } else { "" },
+        grouped(forced),
+        counted(model.visible_variables().count(), "variable")
+    )
+}
+
+pub fn possible_tables(model: &Model, values: &[Vec<i64>]) -> Vec<Table> {
+    let cell = |array: &Array, codes: &[i64]| {
+        let stretch = |run: &[i64]| match run {
+            [first, _, _, .., last] if array.is_integer() => format!("{first}..{last}"),
+            _ => run.iter().map(|code| model.decode(array, *code).plain()).collect::<Vec<_>>().join("|"),
+        };
+        let text = match codes {
+            [_, _] if array.kind == Kind::Truth => "?".into(),
+            _ => codes.chunk_by(|a, b| a + 1 == *b).map(stretch).collect::<Vec<_>>().join("|"),
+        };
+        Value::Text(text.as_str().into())
+    };
+    tables::tables(&possible(model, values, cell))
+}

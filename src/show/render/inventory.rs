@@ -1,0 +1,66 @@
+//! What a file really says: how much each part made, and the shape of an expression.
+
+use super::explain::{domain, sketch};
+use super::json::{Fields, fields};
+use super::terminal::{padding, printable, width};
+use crate::base::diagnostic::{counted, grouped};
+use crate::model::{Kind, Model, Value};
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+fn instances(model: &Model) -> IndexMap<String, usize> {
+    let mut counts = IndexMap::new();
+    for constraint in &model.constraints {
+        *counts.entry(constraint.name.to_string()).or_default() += constraint.made;
+    }
+    counts
+}
+
+pub fn fields(model: &Model) -> Fields {
+    let variables: Json = model.arrays.iter().map(|array| (array.name.to_string(), array.variables.len())).collect();
+    fields! { "variables": variables, "instances": instances(model).into_iter().collect::<Json>() }
+}
+
+pub fn text(model: &Model) -> String {
+    let variables = model.arrays.iter().map(|array| {
+        let hidden = if array.hidden { ", hidden" } else { "" };
+        let domain = if array.variables.is_empty() { String::new() } else { format!(" in {}", domain(model, array)) };
+        (array.name.to_string(), format!("{}{domain}{hidden}", counted(array.variables.len(), "variable")))
+    });
+    let instances = instances(model).into_iter().map(|(name, count)| (name, counted(count, "instance")));
+    let lines: Vec<_> = variables.chain(instances).map(|(name, made)| (printable(&name).into_owned(), made)).collect();
+    let name_width = lines.iter().map(|(name, _)| width(name)).max().unwrap_or(0);
+    lines.iter().map(|(name, made)| format!("  {name}{}  {}\n", padding(name, name_width), printable(made))).collect()
+}
+
+/// Describes a value that depends on variables.
+pub fn shape(model: &Model, value: &Value) -> String {
+    let mut lengths = Vec::new();
+    let mut inner = value.clone();
+    while let Some(items) = inner.as_collection().filter(|items| !items.is_empty()) {
+        let length = |item: Value| item.as_collection().map(|item| item.len());
+        lengths.push(grouped(items.len()));
+        if items.values().any(|item| length(item) != length(items.get(0))) {
+            break;
+        }
+        inner = items.get(0);
+    }
+    match value {
+        Value::Collection(_) => {
+            format!("a collection of {} that depends on variables: {}", lengths.join(" by "), sketch(model, value))
+        }
+        Value::Term(symbolic) if symbolic.kind == Kind::Number => {
+            let bounds = model.terms.bounds(symbolic.term);
+            let end = |end: i128| Value::number(crate::base::decimal::Rational::new(end, symbolic.scale.into()));
+            format!(
+                "a number that depends on variables, from {} to {} at the widest",
+                end(bounds.low),
+                end(bounds.high)
+            )
+        }
+        Value::Term(symbolic) => {
+            format!("a {} that depends on variables", if symbolic.kind == Kind::Text { "text" } else { "truth" })
+        }
+        _ => "a value that depends on variables".into(),
+    }
+}

@@ -1,0 +1,150 @@
+//! How good a solution is, in its author's terms: its ranks, the wishes that it misses and the changes that it makes.
+
+use super::explain::{loop_values, value_of};
+use super::json::{self, Fields, fields};
+use super::tables::Table;
+use super::terminal::{Paint, padding, printable, width};
+use crate::base::decimal::{self, Rational};
+use crate::base::diagnostic::{counted, grouped};
+use crate::base::text::Text;
+use crate::model::{Cone, Evaluation, Instance, Key, Missed, Model, Value, VarId};
+use crate::read::answer::{CHANGES_MADE, WISHES_MISSED};
+
+/// A list for a person is cut short. JSON and the workbook have it all.
+const MOST_LINES: usize = 40;
+
+pub struct Standing<'m> {
+    model: &'m Model,
+    /// By rank.
+    pub objectives: Vec<(Text, Rational)>,
+    /// `None` if the puzzle has no wishes.
+    pub missed: Option<Vec<Missed>>,
+    /// `None` unless there is an earlier answer.
+    pub changes: Option<Vec<Change>>,
+}
+
+pub struct Change {
+    variable: VarId,
+    from: Value,
+    to: Value,
+}
+
+impl<'m> Standing<'m> {
+    /// `costs` is empty where the ranks were not optimised.
+    pub fn of(model: &'m Model, assignment: &[i64], costs: &[i128]) -> Self {
+        let ranks = model.objectives.iter().zip(costs);
+        let objectives = ranks.map(|(rank, cost)| (rank.name.clone(), rank.as_written(*cost))).collect();
+        let missed = model.has_wishes.then(|| Evaluation::of(model, assignment).missed());
+        let change = |(variable, from): &(VarId, Value)| {
+            let code = assignment[*variable];
+            let is_kept = model.encode(*variable, from) == Some(code);
+            (!is_kept).then(|| Change { variable: *variable, from: from.clone(), to: value_of(model, *variable, code) })
+        };
+        let changes = model.earlier.as_ref().map(|earlier| earlier.iter().filter_map(change).collect());
+        Standing { model, objectives, missed, changes }
+    }
+
+    /// Forgets the wishes that another way to fill in a partial answer might meet.
+    pub fn keep_what_is_settled_by(&mut self, given: &[Option<i64>]) {
+        let mut scratch = Vec::new();
+        if let Some(missed) = &mut self.missed {
+            missed.retain(|missed| {
+                Cone::of(&self.model.terms, missed.instance.term)
+                    .is_false(self.model, &mut scratch, |variable| given[variable])
+            });
+        }
+    }
+
+    pub fn values(&self) -> Vec<Rational> {
+        self.objectives.iter().map(|(_, value)| *value).collect()
+    }
+
+    pub fn fields(&self) -> Fields {
+        let mut fields = json::objectives(&self.values());
+        fields.extend(self.missed.as_ref().map(|missed| ("missed".into(), json::missed(self.model, missed))));
+        let change = |Change { variable, from, to }: &Change| {
+            let mut fields = json::variable(self.model, *variable);
+            fields.extend(fields! { "from": json::value(from), "to": json::value(to) });
+            fields
+        };
+        fields.extend(self.changes.as_ref().map(|changes| ("changes".into(), changes.iter().map(change).collect())));
+        fields
+    }
+
+    /// Which instance of its wish this is.
+    pub fn details(&self, instance: Instance) -> String {
+        let item = self.model.constraint_of(instance).item.map(|item| format!("item {item}"));
+        let values = Some(loop_values(self.model, instance)).filter(|values| !values.is_empty());
+        item.into_iter().chain(values).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The wishes missed and the changes made, in full.
+    pub fn tables(&self) -> Vec<Table> {
+        let text = |text: String| Value::Text(text.as_str().into());
+        let wish = |Missed { instance, cost }: &Missed| {
+            (self.model.constraint_of(*instance).name.to_string(), vec![text(self.details(*instance)), cost.clone()])
+        };
+        let change = |Change { variable, from, to }: &Change| {
+            let array = self.model.array_of(*variable);
+            let keys: Vec<String> = array.keys_of(*variable).iter().map(Key::to_string).collect();
+            (array.name.to_string(), vec![text(keys.join(", ")), from.clone(), to.clone()])
+        };
+        let missed = self
+            .missed
+            .iter()
+            .map(|missed| Table::listing(WISHES_MISSED, &["Instance", "Cost"], missed.iter().map(wish).collect()));
+        let changes = self
+            .changes
+            .iter()
+            .map(|changes| Table::listing(CHANGES_MADE, &["Keys", "From", "To"], changes.iter().map(change).collect()));
+        missed.chain(changes).collect()
+    }
+
+    /// A paragraph for each part that has something to say.
+    pub fn text(&self, paint: Paint) -> String {
+        let mut text = String::new();
+        if let Some(missed) = self.missed.as_ref().filter(|missed| !missed.is_empty()) {
+            let has_costs = missed.iter().any(|missed| missed.cost != Value::Integer(1));
+            let line = |Missed { instance, cost }: &Missed| {
+                let cost = if has_costs { format!("costs {cost}") } else { String::new() };
+                vec![self.model.constraint_of(*instance).name.to_string(), self.details(*instance), cost]
+            };
+            text +=
+                &paragraph(&format!("Missed: {}", counted(missed.len(), "instance")), missed.iter().map(line), paint);
+        }
+        if let Some(changes) = &self.changes {
+            let line = |Change { variable, from, to }: &Change| {
+                vec![self.model.variable_name(*variable), from.plain(), format!("→ {}", to.plain())]
+            };
+            text += &paragraph(
+                &format!("Changed: {}", counted(changes.len(), "variable")),
+                changes.iter().map(line),
+                paint,
+            );
+        }
+        if self.objectives.len() > 1 {
+            let line = |(name, value): &(Text, Rational)| vec![name.to_string(), decimal::exact(value)];
+            text += &paragraph("By rank", self.objectives.iter().map(line), paint);
+        }
+        text
+    }
+}
+
+fn paragraph(heading: &str, lines: impl ExactSizeIterator<Item = Vec<String>>, paint: Paint) -> String {
+    let more = lines.len().saturating_sub(MOST_LINES);
+    let lines: Vec<Vec<String>> =
+        lines.take(MOST_LINES).map(|cells| cells.iter().map(|cell| printable(cell).into_owned()).collect()).collect();
+    let column_width = |column: usize| lines.iter().map(|cells| width(&cells[column])).max().unwrap_or(0);
+    let mut text = paint.styled(Paint::BOLD, heading) + "\n";
+    for cells in &lines {
+        let shown = cells.iter().enumerate().filter(|(column, _)| column_width(*column) > 0);
+        let line: String =
+            shown.map(|(column, cell)| format!("  {cell}{}", padding(cell, column_width(column)))).collect();
+        text += line.trim_end();
+        text += "\n";
+    }
+    if more > 0 {
+        text += &format!("  and {} more, which `--json` and `--xlsx` list\n", grouped(more));
+    }
+    text + "\n"
+}
