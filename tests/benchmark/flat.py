@@ -11,11 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from runs import HERE, cached, is_picked, limited, options
-from verdicts import Result, conclude, judge
-
 import flatzinc
 from flatzinc import SOLUTION_END
+from runs import HERE, cached, is_picked, limited, options
+from verdicts import Result, conclude, judge
 
 AS_DATA = ["--output-mode", "dzn", "--output-objective"]
 OBJECTIVE = re.compile(r"_objective = .*;")

@@ -12,12 +12,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import flatzinc
 import solvers
 from ground.puzzle import Puzzle
 from runs import HERE, is_picked, limited, options
 from verdicts import Result
-
-import flatzinc
 
 FOLDER = HERE / "goals"
 

@@ -7,12 +7,11 @@ import tempfile
 from pathlib import Path
 
 import cp_sat
+import flatzinc
 from ground.puzzle import Model, Puzzle
 from ground.writers import Cpmpy, MiniZinc
 from runs import limited
 from verdicts import Result
-
-import flatzinc
 
 PRUNES_BY_DOMAIN = re.compile(
     r"^constraint (all_different_int\([^)]*|int_lin_eq\(\w+,\[\w+,\w+\],-?\d+)\)", re.MULTILINE

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from runs import HERE, TARGET, limited
-
 from flatzinc import SOLUTION_END
+from runs import HERE, TARGET, limited
 
 LIMIT = 600
 UNITS = [

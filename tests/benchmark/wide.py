@@ -2,12 +2,11 @@
 
 from functools import partial
 
+import flatzinc
 import solvers
 from ground.puzzle import Puzzle
 from runs import HERE, cached, is_picked, options
 from verdicts import Result, conclude, judge
-
-import flatzinc
 
 
 def peers(puzzle: Puzzle, limit: float) -> dict[str, Result]:

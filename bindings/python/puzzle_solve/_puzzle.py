@@ -124,7 +124,7 @@ class Puzzle:
         threads: int | None = None,
     ) -> int:
         question = {"solve": {"goal": "count", "best": best}}
-        return whole_number(self._answer(question, time_limit, threads, **_method(method))[-1]["count"])
+        return whole_number(self._answer(question, time_limit, threads, None, **_method(method))[-1]["count"])
 
     def unique(self, *, best: bool = False, time_limit: Seconds | None = None, threads: int | None = None) -> bool:
         """Whether there is exactly one solution."""

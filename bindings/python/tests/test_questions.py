@@ -25,7 +25,9 @@ def help_of(*command: str) -> str:
 
 
 def flags_missing(text: str, *methods: Callable[..., object]) -> set[str]:
-    known = {name.replace("_", "-") for method in (Puzzle.load, *methods) for name in inspect.signature(method).parameters}
+    known = {
+        name.replace("_", "-") for method in (Puzzle.load, *methods) for name in inspect.signature(method).parameters
+    }
     return set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", text, re.MULTILINE)) - known - OTHER_FLAGS - SPELLED_OTHERWISE
 
 
