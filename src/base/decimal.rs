@@ -5,25 +5,25 @@ use num_traits::{CheckedAdd, CheckedMul, Signed};
 
 pub type Rational = Ratio<i128>;
 
-/// No numerator, denominator or bound passes this, so that a few of them add up without overflow.
+/// The limit on every numerator, denominator and bound. A few such numbers can be added without overflowing `i128`.
 pub const LARGEST: i128 = 10i128.pow(37);
 
 pub fn fits(number: &Rational) -> bool {
     (-LARGEST..=LARGEST).contains(number.numer()) && *number.denom() <= LARGEST
 }
 
-/// `None` if the sum cannot be held.
+/// `None` if the sum's numerator or denominator exceeds `LARGEST`.
 pub fn add(a: &Rational, b: &Rational) -> Option<Rational> {
     if a.is_integer() && b.is_integer() { Some((a.numer() + b.numer()).into()) } else { a.checked_add(b) }.filter(fits)
 }
 
-/// `None` if the product cannot be held.
+/// `None` if the product's numerator or denominator exceeds `LARGEST`.
 pub fn multiply(a: &Rational, b: &Rational) -> Option<Rational> {
     let whole = a.is_integer() && b.is_integer();
     if whole { i128::checked_mul(*a.numer(), *b.numer()).map(Rational::from) } else { a.checked_mul(b) }.filter(fits)
 }
 
-/// `None` if the power cannot be held. The exponent is not negative.
+/// `None` if the power exceeds `LARGEST`. The exponent must not be negative.
 pub fn power(base: i128, exponent: i128) -> Option<i128> {
     let exponent = if base.abs() <= 1 && exponent > 2 { 2 + exponent % 2 } else { exponent };
     base.checked_pow(u32::try_from(exponent).ok()?).filter(|power| (-LARGEST..=LARGEST).contains(power))

@@ -13,7 +13,7 @@ pub enum Severity {
 #[derive(PartialEq)]
 enum Class {
     Error,
-    /// An error in something valid, which `[allow]` may say is meant.
+    /// Valid but probably a mistake. It is an error unless `[allow]` says that it is intended.
     Slip,
     Warning,
     Note,
@@ -165,7 +165,7 @@ impl Diagnostic {
         self.help(format!("did you mean `{near}`?"))
     }
 
-    /// Offers the nearest of `known` to a misspelt `word`, or else lists them as `plural`.
+    /// Adds help for a misspelt `word`: the nearest of `known`, or else a list of them all, which it calls `plural`.
     pub fn suggest<S: AsRef<str>>(self, word: &str, known: &[S], plural: &str) -> Self {
         match nearest(word, known.iter().map(AsRef::as_ref)) {
             Some(near) => self.did_you_mean(word, near),
@@ -207,7 +207,8 @@ impl DerefMut for Diagnostic {
     }
 }
 
-/// The first few, errors first and otherwise in file order. Drawing one reads its file, so a flood of them is cut short.
+/// The diagnostics to show: errors first, and otherwise in file order. Their number is capped, because rendering each
+/// one scans its source.
 pub fn most_pressing(found: &[Diagnostic]) -> Vec<&Diagnostic> {
     const MOST: usize = 200;
     let mut found: Vec<&Diagnostic> = found.iter().collect();

@@ -49,7 +49,7 @@ impl Files for Overlay<'_> {
     }
 }
 
-/// One spelling for the ways to a file that differ only by `.` and `..`.
+/// Resolves `.` and `..` lexically, so that two spellings of one path compare equal.
 pub fn simplified(path: &Path) -> PathBuf {
     let mut simple = PathBuf::new();
     for component in path.components() {

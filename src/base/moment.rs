@@ -10,7 +10,7 @@ use std::fmt;
 
 /// No spelling is longer, so a long text is turned away at once.
 const LONGEST: usize = 64;
-/// Spreadsheets take a year of two digits for this century up to here.
+/// As in spreadsheets, a two-digit year up to this one is 20xx, and a later one is 19xx.
 const LAST_SHORT_YEAR: i16 = 29;
 /// A spreadsheet stores a date as its count of days from 1900. These are the counts from 1954 to 2119.
 pub const SERIAL_DAYS: std::ops::Range<i128> = 20_000..80_000;
@@ -40,9 +40,9 @@ impl Order {
 pub struct Moment {
     /// `None` for a time of day.
     pub date: Option<Date>,
-    /// Since midnight. Without a date it may pass 24 hours, as the end of a night shift does.
+    /// The time since midnight. Without a date it may pass 24 hours, as the end of a night shift does.
     pub clock: SignedDuration,
-    /// How far it is ahead of UTC, if it says.
+    /// The offset from UTC, if the text gave one.
     offset: Option<SignedDuration>,
 }
 
@@ -55,7 +55,8 @@ impl Moment {
         }
         let text = text.trim().to_lowercase();
         let (date, time) = split_before_time(&text);
-        // `2026-03-20 09:00-12:00` is a slot. A program that writes an offset also writes a `T`, or seconds.
+        // `2026-03-20 09:00-12:00` is a time slot, not a time with an offset. A program that writes an offset also
+        // writes a `T`, or seconds.
         let follows_t = text[..text.len() - time.len()].ends_with('t');
         if time.split_once('-').is_some_and(|(start, _)| !follows_t && start.matches(':').count() < 2) {
             return None;
@@ -86,7 +87,7 @@ impl Moment {
         orders.iter().any(|order| fits(text, *order))
     }
 
-    /// The number as which a spreadsheet stores its date.
+    /// The serial number under which a spreadsheet stores this date.
     pub fn serial_day(self) -> Option<i128> {
         Some((self.date?.duration_since(jiff::civil::date(1899, 12, 30)).as_hours() / 24).into())
     }
@@ -99,12 +100,12 @@ impl Moment {
         self.date.unwrap_or_default().to_datetime(Time::midnight()).checked_add(self.clock).ok()
     }
 
-    /// One with no offset is taken as it stands.
+    /// The moment in UTC. One without an offset is taken to be in UTC already.
     pub fn in_utc(self) -> Option<DateTime> {
         self.on_the_wall()?.checked_sub(self.offset.unwrap_or_default()).ok()
     }
 
-    /// `None` for a time of day beside a date. Offsets count only where both have one.
+    /// `None` if only one of the two has a date. Offsets count only where both have one.
     pub fn compare(self, other: Moment) -> Option<Ordering> {
         match (self.offset, other.offset) {
             _ if self.date.is_some() != other.date.is_some() => None,
@@ -114,7 +115,7 @@ impl Moment {
     }
 }
 
-/// The ISO text, which is the same for equal moments. Midnight is its day.
+/// The ISO text, which is the same for equal moments. A date at midnight with no offset is written as the date alone.
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let utc = self.in_utc().ok_or(fmt::Error)?;
@@ -131,7 +132,7 @@ impl fmt::Display for Moment {
     }
 }
 
-/// The orders in which a column of dates may be written. If its cells contradict each other, both of the usual ones.
+/// The orders that fit every date in a column. If the cells contradict each other, both `Dmy` and `Mdy` stay open.
 pub fn settle(cells: &[&str]) -> Orders {
     const YEAR_LAST: [Order; 2] = [Order::Dmy, Order::Mdy];
     let is_telling = |cell: &&str| depends_on_order(cell) && YEAR_LAST.iter().any(|order| fits(cell, *order));
@@ -139,7 +140,7 @@ pub fn settle(cells: &[&str]) -> Orders {
     let fits_all = |order: &Order| cells.iter().all(|cell| fits(cell, *order));
     let mut orders: Orders = YEAR_LAST.into_iter().filter(fits_all).collect();
     let Some(&first) = orders.first() else { return YEAR_LAST.into_iter().collect() };
-    // Nobody who puts the month first writes dots.
+    // Dates with dots put the day first.
     if cells.iter().any(|cell| cell.get(1..3).is_some_and(|start| start.contains('.'))) {
         orders.truncate(1);
     }
@@ -175,7 +176,7 @@ fn split_before_time(text: &str) -> (&str, &str) {
     (date.strip_suffix(" at").unwrap_or(date).trim_end_matches(','), time)
 }
 
-/// The rest, and the hours that the ending adds.
+/// The text without its closing AM or PM, and the hours that this suffix adds.
 fn without_meridiem(text: &str) -> Option<(&str, i64)> {
     let endings = [("am", 0), ("a.m.", 0), ("pm", 12), ("p.m.", 12)];
     endings.into_iter().find_map(|(ending, hours)| Some((text.strip_suffix(ending)?.trim_end(), hours)))
@@ -185,7 +186,7 @@ fn digits(text: &str, widths: std::ops::RangeInclusive<usize>) -> Option<i64> {
     (widths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().ok())?
 }
 
-/// The clock and the offset.
+/// Reads the time since midnight, and the UTC offset if there is one.
 fn read_time(text: &str) -> Option<(SignedDuration, Option<SignedDuration>)> {
     let (text, offset) = match (text.strip_suffix('z').or(text.strip_suffix("utc")), text.find(['+', '-'])) {
         (Some(text), _) => (text, Some(SignedDuration::ZERO)),

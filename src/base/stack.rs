@@ -1,4 +1,4 @@
-//! Recursion that follows a user's input.
+//! Grows the stack for recursion whose depth depends on the user's input.
 
 /// In bytes: as much as a main thread has.
 pub const STACK: usize = 8 << 20;

@@ -43,14 +43,15 @@ impl Span {
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// For a sheet of a workbook, whose text has a line for each row and `CELL_BORDER` between cells.
+    /// The sheet's name, if this is a sheet of a workbook. `text` then has a line for each row, with `CELL_BORDER`
+    /// between cells.
     pub sheet: Option<String>,
 }
 
 pub const CELL_BORDER: char = '│';
 
 impl Source {
-    /// `B7`, if this is a sheet.
+    /// The name of the cell at a byte offset, such as `B7`, if this is a sheet.
     pub fn cell(&self, offset: usize) -> Option<String> {
         self.sheet.as_ref()?;
         let before = &self.text[..self.text.floor_char_boundary(offset)];

@@ -3,7 +3,7 @@
 use super::{SourceId, Span};
 use std::ops::Range;
 
-/// The contents of a string, which escapes and line continuations may have moved against the file.
+/// A decoded string that can map its offsets back to the file. Escapes and line continuations make the two differ.
 #[derive(Clone, Debug)]
 pub struct Quoted {
     pub text: String,
@@ -18,7 +18,7 @@ impl Quoted {
         Quoted { text: String::new(), span, pieces: Vec::new() }
     }
 
-    /// A source that is nothing but this text.
+    /// For a source that consists of this text alone, such as the value of a flag.
     pub fn whole(source: SourceId, text: &str) -> Self {
         let mut quoted = Quoted::new(source.span(0..text.len()));
         quoted.push(text, 0..text.len());

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Debug, Default)]
 pub struct FileEntry {
     pub name: String,
-    /// The path, unless the entry is a table already.
+    /// The entry's path, if it is written as a plain string and not as a table.
     pub bare_path: Option<String>,
 }
 
@@ -28,15 +28,15 @@ impl FileEntry {
 pub struct Column {
     pub name: String,
     pub entry: FileEntry,
-    /// It is listed under `text`, so its cells are taken letter for letter.
+    /// Whether the column is listed under `text`, so that its cells are taken letter for letter.
     pub is_exact: bool,
     /// How its dates may be written. Empty unless it holds dates or times.
     pub orders: Orders,
-    /// Most of its cells name a month or a weekday, so `May` is no person here.
+    /// Whether most of its cells name a month or a weekday, so that `May` is a month here and not a person.
     pub holds_calendar_words: bool,
     /// The first cell that keeps it from being a column of numbers.
     pub culprit: Option<Text>,
-    /// Two spellings of each text that it spells in several ways, under the folded text.
+    /// For each text that the column spells in several ways, two of those spellings. The key is the folded text.
     pub twins: FxHashMap<String, [Text; 2]>,
 }
 
@@ -47,7 +47,7 @@ impl Column {
     }
 }
 
-/// A cell with no sure reading. It is an error only once something reads it.
+/// An ambiguous cell. It becomes an error only when an expression reads it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Doubt {
     pub cell: Text,

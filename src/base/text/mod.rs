@@ -15,8 +15,8 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 use unicode_normalization::UnicodeNormalization;
 
-/// A text in NFC that remembers where it was written. The place has no part in comparisons. A cell in a column of dates
-/// or times keeps its spelling, but is equal to its ISO text.
+/// A text in NFC that remembers where it was written. Comparisons ignore that origin. A cell in a column of dates or
+/// times keeps its spelling, but is equal to its ISO text.
 #[derive(Clone, Debug)]
 pub struct Text(Arc<Written>);
 
@@ -24,7 +24,7 @@ pub struct Text(Arc<Written>);
 struct Written {
     text: Box<str>,
     origin: Option<Span>,
-    /// Of the folded identity, so that a hash table can be asked for a text in any letter case.
+    /// The hash of the folded `identity`, so that a hash table can be searched for other spellings of a text.
     hash: u64,
     column: Option<Arc<Column>>,
     /// For a dated cell, its moment and that moment's ISO text.
@@ -53,7 +53,7 @@ fn fold(text: &str, mut each: impl FnMut(char)) {
     }
 }
 
-/// The same for all the spellings that a cell matches.
+/// The canonical form that all spellings of a text share. See `fold`.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     fold(text, |character| folded.push(character));
@@ -65,7 +65,8 @@ impl Text {
         Self::cell(text, origin, None)
     }
 
-    /// In a column of dates or times it is *dated*, if the column's orders agree on what it means.
+    /// Makes the text of a cell. In a column of dates or times the cell is *dated*, provided that all the column's
+    /// possible orders agree on what it means.
     pub fn cell(text: &str, origin: Option<Span>, column: Option<&Arc<Column>>) -> Self {
         let text: Box<str> = if text.is_ascii() { text.into() } else { text.nfc().collect() };
         let moment = column.and_then(|column| Moment::read_in(&text, &column.orders));
@@ -100,7 +101,8 @@ impl Text {
         twins.get(&folded(self))?.iter().find(|twin| ***twin != **self)
     }
 
-    /// Whether they differ only as `folded` ignores, and one is a cell for which that makes no difference.
+    /// Whether the two texts differ only in ways that `folded` ignores. At least one must be a cell, and neither may be
+    /// in an exact column.
     pub fn is_other_spelling_of(&self, other: &Text) -> bool {
         self.0.hash == other.0.hash
             && self.column().or(other.column()).is_some()
@@ -109,7 +111,7 @@ impl Text {
             && folded(self.identity()) == folded(other.identity())
     }
 
-    /// The places of the first two other spellings of this text in a set.
+    /// The indices of the first two other spellings of this text in a set.
     pub fn other_spellings<T: Spelling>(
         &self,
         set: &IndexSet<T, FxBuildHasher>,
@@ -120,7 +122,7 @@ impl Text {
         first.into_iter().chain(second)
     }
 
-    /// The place of the other spelling of this text in a set, if there is just one.
+    /// The index of the other spelling of this text in a set, if there is exactly one.
     pub fn only_other_spelling<T: Spelling>(&self, set: &IndexSet<T, FxBuildHasher>) -> Option<usize> {
         let mut places = self.other_spellings(set);
         places.next().filter(|_| places.next().is_none())
@@ -131,7 +133,7 @@ impl Text {
         self.0.dated.as_ref().map(|dated| dated.0)
     }
 
-    /// What it means as a date or time, under each order that is open to it. Empty if it is neither.
+    /// The date or time that this text spells under each order that is possible for it. Empty if it spells neither.
     pub fn readings(&self) -> &[(Order, Moment)] {
         self.0.readings.get_or_init(|| {
             let orders = match self.column() {
@@ -142,7 +144,8 @@ impl Text {
         })
     }
 
-    /// Its only reading, or else what it means in the column of a dated `cell`. A cell never takes another column's order.
+    /// The moment that this text means when it is compared with `cell`. Unless this text is dated itself, `cell` must
+    /// be. An ambiguous literal takes the order of that cell's column, but a cell never takes another column's order.
     pub fn moment_beside(&self, cell: &Text) -> Option<Moment> {
         if self.moment().is_some() {
             return self.moment();
@@ -155,13 +158,13 @@ impl Text {
         others.iter().all(|(_, other)| other == first).then_some(*first)
     }
 
-    /// `None` unless one is a dated cell, and both are then dates or both are times.
+    /// Compares two texts as dates, or as times. `None` unless at least one is a dated cell and both are of one kind.
     pub fn compare_as_moments(&self, other: &Text) -> Option<Ordering> {
         self.moment_beside(other)?.compare(other.moment_beside(self)?)
     }
 
-    /// The place among some texts of one that is not equal to this, but means the same moment. `find` looks a text up,
-    /// and `loose` has at least those that spell a moment but are neither dated nor ISO.
+    /// Finds the index, in some collection, of a text that is not equal to this one but means the same moment. `find`
+    /// looks a text up in the collection. `loose` must yield at least the members for which `is_loose_moment` holds.
     pub fn find_same_moment<'t>(
         &self,
         find: impl Fn(&Text) -> Option<(usize, &'t Text)>,
@@ -196,7 +199,7 @@ impl Spelling for Text {
     }
 }
 
-/// Asks a set for another spelling of a text.
+/// A lookup key that matches any other spelling of `of`, apart from `except`.
 struct OtherSpelling<'t> {
     of: &'t Text,
     except: Option<&'t Text>,
