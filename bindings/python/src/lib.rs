@@ -1,4 +1,4 @@
-//! The bridge, as the Python package sees it. Long work is done on a thread, so that the caller can hear Ctrl-C.
+//! The Python binding of `shells::bridge`. Long work runs on a thread, so that the caller can respond to Ctrl-C.
 
 use puzzle_solve::{Attempt, Cancel, Error, Loader, Options, bridge};
 use pyo3::exceptions::{PyException, PyRuntimeError};
@@ -9,11 +9,11 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
-/// How long Ctrl-C may go unheard.
+/// How long to wait for a result before checking for signals such as Ctrl-C.
 const NAP: Duration = Duration::from_millis(20);
 /// How many events a search may be ahead of its reader.
 const BACKLOG: usize = 64;
-/// As much as a program's main thread has.
+/// The worker's stack size in bytes: as much as a program's main thread has.
 const STACK: usize = 8 << 20;
 
 pyo3::create_exception!(_native, Fault, PyException, "Holds a list of diagnostics in JSON.");
@@ -68,7 +68,7 @@ struct Changes {
     files: Vec<(String, Data)>,
     assume: Vec<String>,
     without: Vec<String>,
-    /// Each is an `Attempt` in JSON.
+    /// `near` and `start` are each an `Attempt` in JSON.
     near: Option<String>,
     start: Option<String>,
 }
@@ -152,7 +152,8 @@ impl Events {
         self.0.next(python)
     }
 
-    /// A traceback may keep this alive for long after the question was given up.
+    /// Stops the search without waiting for `drop`, since a Python traceback may keep this object alive long after the
+    /// caller has abandoned the question.
     fn cancel(&self) {
         self.0.cancel.cancel();
     }

@@ -1,4 +1,5 @@
-//! The bridge, as the playground's worker sees it. What is thrown is a list of diagnostics in JSON.
+//! The WebAssembly binding of `shells::bridge`, for the playground's worker. An error is thrown as a list of
+//! diagnostics in JSON.
 
 use js_sys::{Function, Uint8Array};
 use puzzle_solve::{Error, Options, bridge};
@@ -13,7 +14,7 @@ fn files(names: Vec<String>, contents: &[Uint8Array]) -> Vec<(PathBuf, Vec<u8>)>
     names.into_iter().map(Into::into).zip(contents.iter().map(Uint8Array::to_vec)).collect()
 }
 
-/// A panic becomes an `Error` with its message, so a bare trap can only mean that memory has run out.
+/// Turns a panic into a JavaScript `Error` with its message, so a bare trap can only mean that memory has run out.
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
