@@ -7,10 +7,10 @@ use std::path::Path;
 
 static GALLERY: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
 
-/// Where they seem to be, for a puzzle that uses one.
+/// The virtual folder in which `use` finds the gallery.
 pub const FOLDER: &str = "<gallery>";
 
-/// Other files, with the gallery as one more folder.
+/// Wraps a file system, adding the gallery as the folder `FOLDER`.
 pub struct WithGallery<'f>(pub &'f dyn Files);
 
 impl Files for WithGallery<'_> {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The cells of one array.
 pub struct Entries<'r> {
-    /// For each axis, a key of each value.
+    /// `keys[axis][i]` is the key of `values[i]` on that axis.
     pub keys: Vec<Vec<Cell<'r>>>,
     pub values: Vec<Cell<'r>>,
 }
@@ -53,7 +53,7 @@ impl Answer {
     pub(super) fn take_cells(&mut self, model: &Model, array: &Array, entries: &Entries<'_>) -> Result<()> {
         let mut offsets = vec![Some(0); entries.values.len()];
         let mut unknown_keys = UnknownKeys::default();
-        // One cell is the key of a whole row or column.
+        // One cell is the key of a whole row or column, so an unknown key is met many times. Report it once.
         let mut reported = FxHashSet::default();
         for (number, (axis, cells)) in array.axes.iter().zip(&entries.keys).enumerate() {
             for ((offset, place), (key, span)) in offsets.iter_mut().zip(places(axis, cells)?).zip(cells) {

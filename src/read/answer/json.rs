@@ -37,7 +37,7 @@ fn refuse(file: &str, cause: String) -> Diagnostic {
 pub fn lines(file: &str, text: &str) -> Result<Vec<Fields>> {
     let lines: serde_json::Result<_> = serde_json::Deserializer::from_str(text).into_iter().collect();
     let lines = lines.map_err(|error| refuse(file, format!("is not a JSON object: {error}")))?;
-    // `Fields` keeps only the last of a repeated key, which the reader of data refuses.
+    // `Fields` silently keeps the last of a repeated key. The reader of data files reports one, so run it too.
     for line in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>().flatten() {
         from_json(line.get())
             .map_err(|error| misfit(format!("in `{file}`, {}", error.message)).help("keep one value"))?;
@@ -45,7 +45,8 @@ pub fn lines(file: &str, text: &str) -> Result<Vec<Fields>> {
     Ok(lines)
 }
 
-/// An assignment, or the one solution in the output of `--json`. Of ever better solutions, the last counts.
+/// Picks the answer out of the lines: a bare assignment, or the one solution in the output of `--json`. If the lines
+/// are the improving solutions of an optimisation, the last is taken.
 pub fn solution<'j>(file: &str, lines: &'j [Fields], model: &Model) -> Result<&'j Fields> {
     let answers: Vec<&Fields> = lines.iter().filter(|line| lines.len() == 1 || !line.contains_key("status")).collect();
     let are_improvements = answers
@@ -131,7 +132,8 @@ impl Reader<'_> {
                     };
                     match readings.find(|key| axis.place(key, *length).is_some()) {
                         Some(key) => entries.push((key, item)),
-                        // A key that is only spelled otherwise is one that the puzzle still has.
+                        // This is a misspelling of a key that the puzzle still has, so it is a stray and not an
+                        // outdated key.
                         None if loosely_known.contains(&loosely(key)) => add_misfit(&mut self.answer.strays, lacking),
                         None => self.unknown_keys.add(array, keys.len(), key, lacking),
                     }
@@ -143,7 +145,8 @@ impl Reader<'_> {
                     let [keys, values] = [counted(length, "key"), counted(items.map_or(1, Vec::len), "value")];
                     let error = misfit(format!("{} has {keys}, but the answer has {values}", name()))
                         .help("write a value for each key, and `null` where one is still open");
-                    // Only where the keys are places is it known which value belongs to which.
+                    // A wrong length is tolerable only on a list axis, where position still tells which key each value
+                    // has.
                     if items.is_none() || !axis.is_list() {
                         return Err(error);
                     }

@@ -1,4 +1,5 @@
-//! An answer that someone has kept or edited, as JSON or as the tables of a spreadsheet, matched to a model's variables.
+//! An answer that someone has kept or edited, as JSON or as the tables of a spreadsheet, matched to a model's
+//! variables.
 
 mod cells;
 mod json;
@@ -15,10 +16,10 @@ use crate::read::document::{Address, Row, read_source, split_rows};
 pub use json::Fields;
 use std::path::Path;
 
-/// The titles of the tables in a workbook that are about its solution, and no part of it.
+/// The titles of the workbook tables that describe a solution and hold no variables.
 pub const WISHES_MISSED: &str = "Wishes missed";
 pub const CHANGES_MADE: &str = "Changes made";
-/// Ends the name of an entry of `[display]` that a variable has too, where both are written.
+/// The suffix that a workbook adds to a `[display]` entry which has the same name as a variable.
 pub const AS_SHOWN: &str = " as shown";
 
 /// An answer as it stands in its file.
@@ -33,12 +34,12 @@ enum Contents {
 }
 
 pub struct Answer {
-    /// By variable. Nothing where the answer leaves it open, or has a value outside the domain.
+    /// The code of each variable. `None` where the answer leaves it open, or has a value outside the domain.
     pub given: Vec<Option<i64>>,
     pub outside: Vec<(VarId, Value)>,
     /// The parts that name no variable. Each may be a misspelt one, whose values would be lost.
     pub strays: Vec<Diagnostic>,
-    /// The keys that a variable lacks, perhaps since the puzzle has changed.
+    /// Keys in the answer that their array lacks, perhaps because the puzzle has changed since.
     pub unknown_keys: Vec<Diagnostic>,
 }
 
@@ -46,7 +47,7 @@ fn misfit(message: String) -> Diagnostic {
     Diagnostic::new(Code::BadAnswer, message)
 }
 
-/// Each looks for a near name, so only the first few are kept.
+/// Keeps only the first few diagnostics, because building each one searches for a similar name.
 fn add_misfit(misfits: &mut Vec<Diagnostic>, misfit: impl FnOnce() -> Diagnostic) {
     const MOST: usize = 20;
     if misfits.len() < MOST {
@@ -71,7 +72,8 @@ impl AnswerFile {
         Ok(AnswerFile { name, contents })
     }
 
-    /// `shown` has the names under `[display]`, whose tables are passed over without a word.
+    /// Matches the answer to the model's variables. `shown` has the names under `[display]`, whose tables are skipped
+    /// silently.
     pub fn fit(&self, model: &Model, shown: &[Text]) -> Result<Answer> {
         match &self.contents {
             Contents::Json(lines) => Answer::of_json(model, json::solution(&self.name, lines, model)?),
@@ -97,7 +99,7 @@ impl Answer {
         }
     }
 
-    /// How many visible variables have none.
+    /// How many visible variables have no value.
     pub fn open(&self, model: &Model) -> usize {
         model.visible_variables().filter(|variable| self.given[*variable].is_none()).count()
     }

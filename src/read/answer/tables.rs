@@ -11,11 +11,12 @@ use crate::read::document::Row;
 
 /// What the rows that follow belong to.
 enum Table<'r> {
-    /// Each row is a name and a value, a title, or the header of a table.
+    /// No table is open. Each row is a name and a value, a title, or the header of a table.
     Singles,
-    /// The array in each column, if it is one, and the header.
+    /// A table of one-dimensional arrays: the array, if any, of each column after the keys, and the header row.
     Columns(Vec<Option<usize>>, &'r Row),
-    /// The array, the keys in its title, and the row of its last keys.
+    /// A two-dimensional slice: the array, the leading keys from the title, and the header row with the last axis's
+    /// keys.
     Grid(usize, Vec<Cell<'r>>, &'r Row),
     /// A table that holds no variable.
     Other,
@@ -25,12 +26,13 @@ struct Reader<'r> {
     model: &'r Model,
     /// The names of what `solve` writes beside the variables.
     beside: Vec<Text>,
-    /// By array.
+    /// The cells read so far, for each array.
     entries: Vec<Entries<'r>>,
     /// Lone cells, which are titles if a table comes under them.
     titles: Vec<Cell<'r>>,
     strays: Vec<Diagnostic>,
-    /// What stands under an entry of `[display]` that is at most two cells wide: its own rows, or more single values.
+    /// Whether the rows under a `[display]` entry at most two cells wide belong to that entry, or are further single
+    /// values. The layout does not tell, so `read` tries the second reading if the first misses a variable.
     is_narrow_entry_a_table: bool,
 }
 
@@ -41,7 +43,8 @@ pub fn read(file: &str, rows: &[Row], model: &Model, shown: &[Text]) -> Result<A
     }
     if reader.entries.iter().all(|entries| entries.values.is_empty()) {
         return Err(misfit(format!("`{file}` has no table that names a variable")).help(
-            "`--csv` writes `[display]` in place of the variables; save the answer with `--xlsx` or `--json`, which keep them",
+            "`--csv` writes `[display]` in place of the variables; \
+             save the answer with `--xlsx` or `--json`, which keep them",
         ));
     }
     let mut answer = Answer { strays: reader.strays, ..Answer::empty(model) };
@@ -57,7 +60,8 @@ fn split_title(title: &str) -> (&str, Vec<&str>) {
     parts.map_or((title, Vec::new()), |(name, keys)| (name, keys.split("][").collect()))
 }
 
-/// The names that a title may stand for. One under `[display]` may itself hold a bracket.
+/// The names that a title may stand for: the title, and its prefix before each `[`. A name under `[display]` may itself
+/// hold a bracket.
 fn names_in(title: &str) -> impl Iterator<Item = &str> {
     title.match_indices('[').map(|(at, _)| &title[..at]).chain([title])
 }
@@ -144,7 +148,7 @@ impl<'r> Reader<'r> {
         });
     }
 
-    /// `has_name` says whether a column belongs to something.
+    /// Reports each filled cell of the row whose column has no name, according to `has_name`.
     fn refuse_nameless_cells(&mut self, row: &Row, has_name: impl Fn(usize) -> bool) {
         for column in (1..row.reach()).filter(|column| !has_name(*column) && !row.text(*column).is_empty()) {
             let (text, span) = row.cell(column);
@@ -155,7 +159,8 @@ impl<'r> Reader<'r> {
         }
     }
 
-    /// Whether a row that names a variable can only be a header. A row of the changes made starts with a variable too.
+    /// Whether a row that names a variable can only be a header. The name is not enough, since rows under
+    /// `CHANGES_MADE` start with a variable too.
     fn is_header(&self, row: &Row) -> bool {
         let has_key = |array: usize| self.is_key(array, 1, row.cell(1));
         row.text(0).is_empty() || self.array_named(row.text(0), 2).is_some_and(has_key)
@@ -178,7 +183,7 @@ impl<'r> Reader<'r> {
         !(row.follows_gap && is_name) && self.is_key(array, axis, row.cell(0))
     }
 
-    /// Takes a row that may be a header.
+    /// Reads a row that may be a header, and returns the table that the following rows belong to.
     fn begin(&mut self, row: &'r Row) -> Table<'r> {
         let first @ (title, span) = row.cell(0);
         let (name, keys) = split_title(title);
@@ -190,7 +195,7 @@ impl<'r> Reader<'r> {
             self.refuse_nameless_cells(row, |column| column == 1);
             Table::Singles
         } else if title.is_empty() || !is_exactly_beside && self.has_variable_column(row) {
-            // Someone may have named the column of keys.
+            // The corner cell is usually empty, but someone may have given the column of keys a name.
             Table::Columns((1..row.reach()).map(|column| self.array_of_column(row.cell(column))).collect(), row)
         } else if self.is_beside(first) {
             if row.reach() > 2 || self.is_narrow_entry_a_table { Table::Other } else { Table::Singles }
@@ -205,7 +210,8 @@ impl<'r> Reader<'r> {
         table
     }
 
-    /// Lone cells under a variable's name are no titles, but values that lack their keys.
+    /// Discards the pending titles, now that a table has begun. A variable's name with lone cells under it is not a
+    /// title but a column of values without keys, so it is reported.
     fn pass_titles(&mut self) {
         let titles = std::mem::take(&mut self.titles);
         if let Some(name) = titles.iter().rev().skip(1).find(|(title, _)| self.is_variable(title)) {

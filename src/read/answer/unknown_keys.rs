@@ -8,7 +8,7 @@ use crate::model::{Array, Key};
 #[derive(Default)]
 pub struct UnknownKeys {
     misfits: Vec<Diagnostic>,
-    /// One of them is not a key that its axis may once have had.
+    /// Whether some key cannot just be outdated: it belongs to another axis, or is not a date on an axis of dates.
     is_any_misplaced: bool,
 }
 
@@ -22,8 +22,8 @@ impl UnknownKeys {
         add_misfit(&mut self.misfits, misfit);
     }
 
-    /// Where the axes are swapped, or the dates cannot be read, the puzzle has not lost a few keys: the answer would lose
-    /// the whole array.
+    /// Adds the diagnostics to the answer. If no cell was matched and a key is misplaced, then the axes are swapped or
+    /// the dates unreadable. The whole array would be lost, so that is reported as a stray.
     pub fn hand_to(self, answer: &mut Answer, has_known_cell: bool) {
         if has_known_cell || !self.is_any_misplaced {
             answer.unknown_keys.extend(self.misfits);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 pub type Cell<'r> = (&'r str, Span);
 
-/// The places of some texts, by each way to spell them. `None` where that fits two.
+/// Maps each way to spell some texts to the text's index. The index is `None` where a spelling fits two texts.
 #[derive(Default)]
 pub struct Vocabulary {
     exact: FxHashMap<String, usize>,
@@ -22,7 +22,7 @@ pub fn loosely(text: &str) -> String {
     Vec::from_iter(Text::from(unescaped(text).as_str()).split_whitespace()).join(" ").to_lowercase()
 }
 
-/// `--csv` spells out a character that could upset a terminal, as `\t` or `\u{1b}`.
+/// Undoes the escapes, such as `\t` and `\u{1b}`, that `--csv` writes for characters that could upset a terminal.
 fn unescaped(text: &str) -> String {
     fn escape(after_backslash: &str) -> Option<(char, &str)> {
         match after_backslash.split_at_checked(1)? {
@@ -63,7 +63,8 @@ impl Vocabulary {
         vocabulary
     }
 
-    /// A CSV file has escapes, and an apostrophe before whatever would be taken for a formula.
+    /// The index of the word that a cell spells. Allows for what `--csv` adds: escapes, and an apostrophe before
+    /// whatever a spreadsheet would take for a formula.
     fn spelled_by(&self, cell: &str) -> Option<usize> {
         if let Some(place) = self.exact.get(cell) {
             return Some(*place);
@@ -75,13 +76,14 @@ impl Vocabulary {
         exact.copied().or_else(|| in_any_case(cell)).or_else(|| in_any_case(&bare))
     }
 
-    /// The place of each cell. Dates among them share one order: that in which the most are known.
+    /// The index of the word for each cell. All dates are read in one order: the one that matches the most cells.
     pub fn places(&self, cells: &[Cell<'_>]) -> Result<Vec<Option<usize>>> {
         let spelled: Vec<Option<usize>> = cells.iter().map(|(cell, _)| self.spelled_by(cell)).collect();
         if self.moments.is_empty() || !spelled.contains(&None) {
             return Ok(spelled);
         }
-        // Once some are respelt, a date that is spelled like a known one may mean another.
+        // If a spreadsheet has reformatted the dates, even one that matches a word exactly may mean another day. So
+        // read all the cells again in each order.
         let mut readings = ORDERS.map(|order| {
             let place = |((cell, _), spelled): (&Cell<'_>, &Option<usize>)| match Moment::read(cell, order) {
                 Some(moment) => self.moments.get(&moment.to_string()).copied().unwrap_or(None),

@@ -1,4 +1,4 @@
-//! `[allow]`: slips, warnings and notes that are meant.
+//! `[allow]`: switches off the slips, warnings and notes that the author intends.
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{Quoted, Span};
@@ -14,12 +14,12 @@ pub struct Allowances {
 
 struct Allowance {
     code: Code,
-    /// `None` for anywhere.
+    /// The entry in which the code is allowed, or `None` for anywhere.
     within: Option<Span>,
 }
 
 impl Allowances {
-    /// `entries` has the place of each name in the puzzle, and of the data file that it stands for.
+    /// `entries` gives the span of each named entry in the puzzle, and of any data file that the entry stands for.
     pub fn new(
         section: Vec<(Quoted, Option<Allowed>)>,
         entries: &[NamedEntry],
@@ -53,7 +53,7 @@ impl Allowances {
         Allowances { allowances, names: all_names }
     }
 
-    /// Whether it is switched off everywhere, or for an entry that one of its labels points into.
+    /// Whether the diagnostic's code is allowed everywhere, or in an entry that one of its labels points into.
     pub fn cover(&self, diagnostic: &Diagnostic) -> bool {
         let points_into = |entry: Span| diagnostic.labels.iter().any(|(label, _)| entry.contains(*label));
         self.allowances

@@ -7,7 +7,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::model::{TermId, Value};
 
-/// The first few cells that a failing instance has read are shown.
+/// How many of the cells that a failing instance has read are shown.
 const MOST_CELLS_SHOWN: usize = 3;
 
 impl Evaluator<'_> {
@@ -25,7 +25,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Runs a failing check afresh, noting the place of everything that it reads. Most runs are spared that work.
+    /// Runs a failing check again, recording the span of everything that it reads. Tracing is a second pass so that
+    /// checks which hold do not pay for it.
     fn trace(&self, check: &Rule) -> Option<Diagnostic> {
         let is_data = |(slot, global): (&Slot, &super::program::Global)| {
             if global.definition.is_data() { slot.clone() } else { Slot::Pending }
@@ -50,7 +51,7 @@ impl Evaluator<'_> {
         });
         outcome.map_err(|fault| {
             fault.map(|mut error| {
-                // The cell that is shown says more than the whole row that it is in.
+                // A label already points at the cell, so drop the loop values that would print its whole row.
                 if error.code == Code::FailedCheck && error.labels.len() > 1 {
                     error.bindings.retain(|binding| !binding.contains(['{', '[']));
                 }
@@ -76,7 +77,7 @@ pub fn origin_of(value: &Value) -> Option<Span> {
     }
 }
 
-/// The last few places that hold no other: a cell, and not its row as well.
+/// The last few spans of the trail that contain no other span: a cell, but not its row as well.
 fn narrowest(trail: &[Span]) -> Vec<Span> {
     const MOST_LOOKED_AT: usize = 100;
     let trail = &trail[trail.len().saturating_sub(MOST_LOOKED_AT)..];

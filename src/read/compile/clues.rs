@@ -15,13 +15,13 @@ use crate::read::document::{Clue, ClueTable, Expressions};
 
 const BLANK: &str = ".";
 
-/// Its expression is at the same place in `Program::shown_clues`.
+/// A param that holds clues. Its expression has the same index in `Program::shown_clues`.
 pub(super) struct ClueParam {
     param: usize,
     is_kept: bool,
 }
 
-/// Which clues of a new puzzle go in pairs.
+/// Which clues of a new puzzle are shown or blanked in pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -55,7 +55,7 @@ fn leaves(value: &Value) -> Vec<Value> {
         .map_or_else(|| vec![value.clone()], |items| items.values().flat_map(|item| leaves(&item)).collect())
 }
 
-/// The same shape, with each single value in turn from `next`.
+/// A value shaped like `shape`, whose leaves are taken in turn from `next`.
 fn reshaped(shape: &Value, next: &mut impl FnMut() -> Value) -> Value {
     match shape.as_collection() {
         Some(items) => {
@@ -96,7 +96,8 @@ impl Program {
         self.clue_params.push(ClueParam { param, is_kept: table.keep.unwrap_or(false) });
     }
 
-    /// A file that is used may have clues for a param that a later file has replaced with something else.
+    /// The param that a key of `[clues]` names. A bad key is an error only in the main file, because a used file may
+    /// have clues for a param that a later file has replaced with something else.
     fn param_of_clues(&mut self, key: &Quoted) -> Option<usize> {
         let found = self.param(&key.text).ok().filter(|param| match &self.globals[*param].definition {
             Definition::Param(Some(value)) => matches!(value, Value::Text(_) | Value::Collection(_)),
@@ -132,7 +133,7 @@ impl Program {
         }
     }
 
-    /// Each param that holds clues, with none in it.
+    /// Each param that holds clues, with all its clues blanked.
     pub fn blank_params(&self) -> Vec<(usize, Value)> {
         let blank = |ClueParam { param, .. }: &ClueParam| match self.param_value(*param) {
             Value::Text(text) => {
@@ -144,7 +145,7 @@ impl Program {
         self.clue_params.iter().map(blank).collect()
     }
 
-    /// `None` if it was stopped.
+    /// The clues that a solution shows. `None` if the evaluation was stopped.
     pub fn clues_of(&self, grounded: &Grounded, solution: &[i64], stop: &Stop) -> Option<Result<Clues>> {
         let shown = self.show(&self.shown_clues, grounded, &self.sources, Filled::Wholly(solution), stop)?;
         let sheet = |(source, (_, span, shown)): (&ClueParam, (Text, Span, Value))| {
@@ -205,7 +206,7 @@ impl Sheet {
         Value::Text(text.as_str().into())
     }
 
-    /// Clues that come as one list take their rows from the text that they fill.
+    /// The number of clues in each row. Clues that come as a flat list take their rows from the text that they fill.
     fn row_lengths(&self) -> Vec<usize> {
         match (self.shown.as_collection().filter(|rows| rows.depth() > 1), &self.layout) {
             (Some(rows), _) => rows.values().map(|row| leaves(&row).len()).collect(),
@@ -214,7 +215,7 @@ impl Sheet {
         }
     }
 
-    /// For each clue, the one that goes with it.
+    /// For each clue, the index of its image under the symmetry.
     fn partners(&self, symmetry: Symmetry) -> Vec<usize> {
         let mut partners: Vec<usize> = (0..self.leaves.len()).collect();
         let stretches = match symmetry {
@@ -232,8 +233,8 @@ impl Sheet {
 }
 
 impl Clues {
-    /// A param whose clues are all kept, if that stands in the way of the symmetry: one of them has a blank for its
-    /// partner, or no param has clues to choose among.
+    /// A param with `keep = true` that makes the symmetry impossible: one of its clues has a blank for its partner, or
+    /// every param is kept and so there are no clues to choose among.
     pub fn against(&self, symmetry: Symmetry) -> Option<usize> {
         let is_lopsided = |sheet: &Sheet| {
             let mut pairs = sheet.leaves.iter().zip(sheet.partners(symmetry));
@@ -243,7 +244,8 @@ impl Clues {
         self.sheets.iter().find(|sheet| sheet.is_kept && (has_no_choice || is_lopsided(sheet))).map(|sheet| sheet.param)
     }
 
-    /// Which to show at first: all but those whose partner is blank. And those that may go, in groups that go together.
+    /// Returns which clues to show at first, which leaves out any whose partner is blank, and the groups of clues that
+    /// may be blanked. Each group is a clue and its partner.
     pub fn arranged(&self, symmetry: Symmetry) -> (Vec<bool>, Vec<Vec<usize>>) {
         let (mut is_shown, mut groups) = (Vec::new(), Vec::new());
         for sheet in &self.sheets {

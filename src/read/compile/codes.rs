@@ -1,5 +1,6 @@
-//! Constant texts that meet variables. Each becomes a code, and two texts are equal there just if their codes are. So
-//! the doubts that `texts` raises for one comparison at a time are raised here for all that have met.
+//! Constant texts that are compared with variables. Each is interned as an integer code, and the model compares only
+//! codes. So the checks for misspellings and ambiguous dates, which `texts` makes for each comparison of constants, are
+//! made here over all the interned texts.
 
 use super::evaluator::Evaluator;
 use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
@@ -8,14 +9,15 @@ use crate::base::source::Span;
 use crate::base::text::Text;
 use crate::model::Key;
 
-/// Each looks for a near value, and a few are enough to show what is wrong with a column.
+/// The most cells to check for a misspelling. Each check searches for a similar value, and a few are enough to show
+/// what is wrong with a column.
 const MOST_LOOKED_AT: usize = 2000;
 
 impl Evaluator<'_> {
     pub fn code_of(&mut self, text: &Text) -> i64 {
         let known = &self.model.texts;
         if let Some(other) = text.other_spellings(known).next().filter(|_| !known.contains(text)) {
-            // This raises the error if a column has both spellings.
+            // Called only for its error, which is raised if a column has both spellings.
             self.are_one_spelling(text, &self.model.texts[other].clone());
         }
         if text.column().is_some() {
@@ -24,7 +26,7 @@ impl Evaluator<'_> {
         self.model.code_of(text)
     }
 
-    /// Reports the first cell that has a code of its own, but may be meant as another text that has one.
+    /// Reports the first interned cell that may be meant as another interned text: an ambiguous date or a misspelling.
     pub fn report_doubtful_cells(&mut self) {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return;
@@ -50,7 +52,7 @@ impl Evaluator<'_> {
         if !cell.contains(char::is_alphabetic) || cell.contains(|c: char| c.is_ascii_digit()) || cell.is_exact() {
             return None;
         }
-        // Its own file may well hold two names that are alike.
+        // Ignore values from the cell's own file, which may well hold two similar names.
         let file = |text: &Text| text.origin().map(|origin| origin.source);
         self.model.arrays.iter().find_map(|array| {
             let values = array.domain.spellings().iter().filter(|value| file(value) != file(cell));

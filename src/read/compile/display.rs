@@ -12,7 +12,8 @@ use crate::base::text::Text;
 use crate::model::Value;
 use crate::read::syntax::Expr;
 
-/// The best solution is shown after a time limit has passed, so a display gets a few hundredths of a second regardless.
+/// The work that a display may do before it first polls the stop: a few hundredths of a second. It is needed because
+/// the best solution is shown after the time limit has passed.
 const WORK_DESPITE_A_STOP: usize = 1_500_000;
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub(super) enum Filled<'a> {
 }
 
 impl Program {
-    /// `None` if it was stopped.
+    /// Evaluates `[display]` on a solution. `None` if the evaluation was stopped.
     pub fn display(
         &self,
         grounded: &Grounded,
@@ -50,7 +51,7 @@ impl Program {
         self.show(&self.picture, grounded, sources, Filled::Wholly(assignment), stop)
     }
 
-    /// What depends on a variable that is not `given` is undefined.
+    /// Evaluates `[picture]` on a partial assignment. Whatever depends on a variable that is not `given` is undefined.
     pub fn partial_picture(&self, grounded: &Grounded, sources: &Sources, given: &[Option<i64>]) -> Result<Shown> {
         self.show(&self.picture, grounded, sources, Filled::Partly(given), &Stop::default()).expect("nothing stops it")
     }

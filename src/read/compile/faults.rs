@@ -9,7 +9,7 @@ use crate::base::text::{Doubt, Text};
 use crate::model::{Collection, Key, Keys, Kind, Restricted, TermId, Value};
 use crate::read::syntax::{Expr, Name};
 
-/// `None` where evaluation reached something whose own error has been reported.
+/// An evaluation error. `None` if the cause has been reported already, so that one mistake gives one message.
 pub type Fault = Option<Diagnostic>;
 pub type Evaluated<T> = Result<T, Fault>;
 
@@ -109,7 +109,7 @@ impl Evaluator<'_> {
         )
     }
 
-    /// In a display, puts `instead` in the place of something undefined, and notes why.
+    /// In a display, replaces an undefined value with `instead`, and notes why. Elsewhere the error stands.
     pub fn unless_undefined<T>(&mut self, outcome: Evaluated<T>, instead: T) -> Evaluated<T> {
         match outcome {
             Err(Some(mut error))
@@ -132,7 +132,7 @@ impl Evaluator<'_> {
         Some(error.at(self.here, "read here").help(&doubt.help))
     }
 
-    /// Evaluates something that will be shown, which reads every cell in it.
+    /// Evaluates an expression that will be shown. Showing reads every cell, so any cell in doubt is an error.
     pub fn eval_shown(&mut self, expr: &Expr) -> Evaluated<Value> {
         let value = self.eval_entry(expr)?;
         self.check_length(value.size())?;
@@ -199,7 +199,7 @@ impl Evaluator<'_> {
         value.as_collection().ok_or_else(|| self.wrong_kind("a collection", value))
     }
 
-    /// The values of a collection, paid for.
+    /// The values of a collection, charged to the work limit.
     pub fn values(&mut self, value: &Value) -> Evaluated<Vec<Value>> {
         let collection = self.collection(value)?;
         self.check_length(collection.len())?;
@@ -279,7 +279,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Adds the values of some loop names or arguments, which start at `slot`, and points at data among them.
+    /// Adds to the error the values of the loop names or arguments `names`, whose slots in `locals` start at `slot`.
     pub fn with_bindings(&self, mut error: Diagnostic, names: Vec<&Name>, slot: usize) -> Diagnostic {
         let bound = names
             .into_iter()

@@ -1,4 +1,4 @@
-//! What is looked for, as the file's `[goal]`, its wishes and the flags settle it between them.
+//! Decides what to search for, from the file's `[goal]`, its wishes and the flags.
 
 use super::overrides::Overrides;
 use super::program::Program;
@@ -15,7 +15,7 @@ pub enum Goal {
     Maximize,
 }
 
-/// Which aims become ranks.
+/// Which aims become ranks of the lexicographic objective.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Heeded {
     pub objectives: bool,

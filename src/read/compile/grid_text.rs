@@ -1,10 +1,10 @@
 //! The cells of a grid that is written as text.
 
 pub struct GridText<'t> {
-    /// The lines that are rows, and those that only divide them, as `---+---` does.
+    /// `lines` are the rows. `rules` are the lines that only divide rows, as `---+---` does.
     pub lines: Vec<&'t str>,
     pub rules: Vec<&'t str>,
-    /// Cells stand apart by spaces. Otherwise each character is one.
+    /// Whether spaces separate the cells. Otherwise each character is a cell.
     pub is_spaced: bool,
 }
 
@@ -31,7 +31,7 @@ impl<'t> GridText<'t> {
         self.lines.iter().map(row).collect()
     }
 
-    /// For a grid whose width is known, a line of dashes that is no row of blanks is a rule too.
+    /// Drops the lines of dashes, except those that could be whole rows of `-` cells in a grid of this width.
     pub fn drop_dashed_rules(&mut self, width: usize) {
         let is_dashed = |line: &str| line.len() > 1 && line.chars().all(|c| "-=".contains(c));
         let is_spaced = self.is_spaced;
@@ -47,8 +47,9 @@ impl<'t> GridText<'t> {
         lengths.iter().position(|length| length % width != 0).filter(|_| !is_wrapped)
     }
 
-    /// All the cells, for a grid whose width is known. `100 042 800` may be three numbers or nine cells: it is nine if
-    /// that makes a square, and `None` if both would fill the rows.
+    /// All the cells, for a grid whose width is known. `100 042 800` may be three numbers or nine cells. It is nine
+    /// cells if only that reading makes a square. The result is `None` if neither does, and each line would be a row of
+    /// single characters.
     pub fn cells_in_rows_of(&self, width: usize) -> Option<Vec<&'t str>> {
         let rows = self.rows();
         let words = rows.concat();
@@ -76,7 +77,7 @@ impl<'t> GridText<'t> {
     }
 }
 
-/// The text with other cells, as many as it has. Its layout stays if they fit into it.
+/// The text with its cells replaced, one for one. The layout is kept unless a new cell is wider than the old one.
 pub fn refilled(text: &str, cells: &[String]) -> String {
     let rows = GridText::of(text).rows();
     if rows.iter().flatten().zip(cells).any(|(old, new)| new.chars().count() > old.chars().count()) {
@@ -94,7 +95,7 @@ pub fn refilled(text: &str, cells: &[String]) -> String {
     filled + &text[done..]
 }
 
-/// Rows of these lengths, in even columns.
+/// Lays out cells in rows of these lengths, with the columns aligned.
 pub fn laid_out(lengths: impl Iterator<Item = usize>, cells: &[String]) -> String {
     let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
     let mut cells = cells.iter().map(|cell| format!("{cell:>width$}"));

@@ -1,4 +1,5 @@
-//! Which constants are the same, where they become keys or are told apart all at once. The outcome agrees with `==`.
+//! Canonical forms of constants, for where they are hashed: as keys, or to find duplicates. Two constants get the same
+//! form exactly if the language's `==` finds them equal.
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
@@ -12,12 +13,13 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 struct Seen {
     texts: Texts,
-    /// The first of each number, whether it came as one or as a cell that is text.
+    /// The first value seen for each number, whether it was a number or a text cell that spells one.
     numbers: FxHashMap<Rational, Value>,
 }
 
 impl Evaluator<'_> {
-    /// Each constant in the spelling in which it first comes, so that equal ones hash alike. A truth becomes 0 or 1.
+    /// Replaces each constant with the first spelling of it among `values`, so that equal ones hash alike. A truth
+    /// becomes 0 or 1.
     pub fn identities<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> Evaluated<Vec<Value>> {
         let mut seen = Seen::default();
         values.into_iter().map(|value| self.identity(value, &mut seen)).collect()
@@ -37,7 +39,7 @@ impl Evaluator<'_> {
         };
         if let Some(number) = number {
             let first = seen.numbers.entry(number).or_insert_with(|| value.clone()).clone();
-            // This raises the error for `1.1` beside `1.10`, and for a number beside a cell that spells it.
+            // Compare only to raise the error for `1.1` beside `1.10`, or for a number beside a cell that spells it.
             if !matches!(
                 (&first, value),
                 (Value::Text(_), Value::Text(_)) | (Value::Truth(_), _) | (_, Value::Truth(_))
@@ -63,7 +65,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Two numbers are about to be found equal.
+    /// Call before treating two numbers as equal. Reports cells such as `1.1` and `1.10`, which may be distinct codes.
     pub fn check_twins(&mut self, a: &Fraction, b: &Fraction) {
         let Some((own, other)) = a.twin.as_ref().zip(b.twin.as_ref()).filter(|(own, other)| own != other) else {
             return;
@@ -75,7 +77,8 @@ impl Evaluator<'_> {
         self.report(Some(error.help(format!("spell them alike; if they are codes, {advice}"))));
     }
 
-    /// A key is about to be found missing without an error. It must not be there under another reading.
+    /// Call before treating a key as absent without an error, as `get` does. Reports a key that is there under another
+    /// reading: as a number or a text, in another spelling, or as an ambiguous date.
     pub fn check_absence(&mut self, key: &Key, collection: &Collection) -> Evaluated<()> {
         let mut near: Vec<Key> = match key {
             Key::Integer(integer) => vec![Key::Text(integer.to_string().as_str().into())],

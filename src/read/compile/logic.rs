@@ -1,4 +1,4 @@
-//! Truths. Constants fold only when every operand is one: the language tries no algebra.
+//! The logical operators. They fold constant operands, but try no algebra: `a or not a` is still not a constant.
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;

@@ -1,4 +1,5 @@
-//! What an editor needs of a program: its names, where each is used, and what it stands for, even if some part is wrong.
+//! What an editor needs of a program: its names, where each is used, and what it stands for, even if some part is
+//! wrong.
 
 use super::builtins::BUILT_INS;
 use super::evaluator::{Evaluator, Slot};
@@ -13,11 +14,11 @@ use crate::model::{Model, Value};
 /// What a name in the text stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
-    /// A place among `Program::names`.
+    /// An index into `Program::names`.
     Global(usize),
-    /// A loop name or an argument, by where it is declared.
+    /// A loop name or an argument, identified by the span of its declaration.
     Local(Span),
-    /// By its usage.
+    /// A built-in function, identified by its usage, such as `sum(numbers)`.
     BuiltIn(&'static str),
 }
 
@@ -34,21 +35,21 @@ pub struct NameInfo<'p> {
     pub name: &'p Text,
     pub span: Span,
     pub role: Role,
-    /// With its parameters, if it is a function.
+    /// The name, with its parameters if it is a function.
     pub usage: String,
     pub body: Option<Span>,
 }
 
-/// As much as could be worked out.
+/// The result of grounding as much of a program as its errors allow.
 pub struct Inspection {
     pub model: Model,
-    /// For each of `Program::names`.
+    /// The value of each of `Program::names`, where it could be evaluated.
     pub values: Vec<Option<Value>>,
-    /// Besides the program's own.
+    /// The diagnostics from grounding. They do not include the program's own.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Such as `sum(numbers)`.
+/// The usage of each built-in function, such as `sum(numbers)`.
 pub fn built_in_usages() -> impl Iterator<Item = &'static str> {
     BUILT_INS.iter().map(|built_in| built_in.usage)
 }
@@ -79,12 +80,13 @@ impl Program {
         names
     }
 
-    /// `None` if it is stopped.
+    /// Grounds the program, carrying on past errors. `None` if it is stopped.
     pub fn inspect(&self, stop: &Stop) -> Option<Inspection> {
         let mut evaluator = Evaluator::new(self, &self.sources, vec![Slot::Pending; self.globals.len()], stop);
         with_stack(|| evaluator.ground(false, true));
         let diagnostics = evaluator.diagnostics.clone();
-        // A define that only a display uses may fail here, where the variables are not constants.
+        // The diagnostics were copied first, because a define that only a display uses may fail here, where the
+        // variables are not constants.
         let values = (0..self.globals.len()).map(|global| evaluator.attempt(|this| this.global(global))).collect();
         (!evaluator.is_stopped).then(|| Inspection { model: evaluator.model.finish(), values, diagnostics })
     }

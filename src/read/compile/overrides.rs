@@ -19,7 +19,7 @@ pub struct Overrides {
     pub files: Vec<(String, PathBuf)>,
     pub without: Vec<String>,
     pub assume: Vec<String>,
-    /// Answers: one to keep close to, and a first guess.
+    /// The answer files of `--near`, to keep close to, and of `--start`, a first guess.
     pub near: Option<PathBuf>,
     pub start: Option<PathBuf>,
     /// The flag that replaces the file's goal.
@@ -87,7 +87,7 @@ impl Program {
         self.settle_goal(overrides);
     }
 
-    /// Like `constraint_named`, where a wish will not do.
+    /// Like `constraint_named`, but fails for a wish.
     pub fn hard_constraint_named(&self, name: &str) -> Result<Text> {
         let name = self.constraint_named(name)?;
         if self.rules.iter().any(|rule| rule.name == name && rule.cost.is_some()) {
@@ -96,7 +96,7 @@ impl Program {
         Ok(name)
     }
 
-    /// The name as the constraints or the wishes spell it.
+    /// Checks that a constraint or a wish has this name, and returns the name as a `Text`.
     fn constraint_named(&self, name: &str) -> Result<Text> {
         let name = Text::from(name);
         let named = self.rules.iter().filter(|rule| !matches!(rule.applies, Applies::WhenDrawing));
@@ -112,7 +112,7 @@ impl Program {
         ))
     }
 
-    /// The place of a param among the file's names.
+    /// The index of a param among the globals.
     pub fn param(&self, name: &str) -> Result<usize> {
         let name = Text::from(name);
         let error = Diagnostic::new(Code::BadFlag, format!("the puzzle has no param called `{name}`"));

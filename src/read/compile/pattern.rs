@@ -1,5 +1,6 @@
-//! The pattern of `matches`, by `grammar/pattern.pest`, to an automaton. Each value that it mentions is a symbol, and one
-//! more stands for all the others. With symbols as bytes, a library for regular expressions does the rest.
+//! Compiles the pattern of `matches` to a DFA. The syntax is in `grammar/pattern.pest`. Each value that the pattern
+//! mentions is a symbol, and one more symbol stands for all other values. Symbols are encoded as bytes, so that
+//! `regex-automata` can do the construction.
 
 use crate::model::Automaton;
 use indexmap::{IndexMap, IndexSet};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 pub const MOST_STATES: usize = 5000;
 pub const MOST_VALUES: usize = 255;
 const DEEPEST: usize = 50;
-/// What any one stage of the construction may use. It is reached in a fraction of a second.
+/// The memory limit for each stage of the construction. It is reached in a fraction of a second.
 const MOST_BYTES: usize = 16 << 20;
 
 #[derive(pest_derive::Parser)]
@@ -24,7 +25,7 @@ const MOST_BYTES: usize = 16 << 20;
 struct Grammar;
 
 pub struct Pattern {
-    /// By symbol: a value as it is written, and where it first stands.
+    /// For each symbol, its value as written, and the bytes where that first appears.
     pub values: Vec<(String, Range<usize>)>,
     pub automaton: Arc<Automaton>,
 }
@@ -51,7 +52,7 @@ pub fn compile(text: &str) -> Result<Pattern, Flaw> {
     Ok(Pattern { values, automaton: Arc::new(automaton.minimal()) })
 }
 
-/// The parser recurses.
+/// Limits the nesting before parsing, since the parser is recursive and could overflow the stack.
 fn check_nesting(text: &str) -> Result<(), Flaw> {
     let mut depth = 0usize;
     for (at, bracket) in text.match_indices(['(', ')']) {
@@ -113,7 +114,7 @@ fn bytes_of(part: &Pair<'_, Rule>) -> Range<usize> {
     part.as_span().start()..part.as_span().end()
 }
 
-/// The least and the most.
+/// The least and the greatest count of a repetition. `None` means unbounded.
 fn times(repeat: &Pair<'_, Rule>) -> Result<(u32, Option<u32>), Flaw> {
     let count = |count: &Pair<'_, Rule>| {
         count.as_str().parse::<u32>().ok().filter(|count| *count as usize <= MOST_STATES).ok_or(Flaw::TooManyStates)
@@ -132,7 +133,7 @@ fn times(repeat: &Pair<'_, Rule>) -> Result<(u32, Option<u32>), Flaw> {
     Ok(range)
 }
 
-/// `None` if it is too large.
+/// Builds the DFA. `None` if it exceeds `MOST_BYTES` or `MOST_STATES`.
 fn determinise(expression: &Hir, symbols: usize) -> Option<Automaton> {
     let config = thompson::Config::new()
         .utf8(false)
@@ -151,7 +152,7 @@ fn determinise(expression: &Hir, symbols: usize) -> Option<Automaton> {
     while let Some(&state) = states.get_index(automaton.next.len()) {
         let next = (0..symbols).map(|symbol| states.insert_full(dfa.next_state(state, symbol as u8)).0);
         automaton.next.push(next.collect());
-        // The library tells of a match one step late, so the end of the input is a step of its own.
+        // `regex-automata` delays matches by one byte, so step over the end of the input before asking.
         automaton.accepts.push(dfa.is_match_state(dfa.next_eoi_state(state)));
         if states.len() > MOST_STATES {
             return None;

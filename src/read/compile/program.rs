@@ -39,15 +39,15 @@ pub struct Program {
     pub goal: Goal,
     pub(super) goal_span: Option<Span>,
     pub(super) heeded: Heeded,
-    /// How many of the sources are files that decide the answer.
+    /// How many of the first sources are files that affect the answer. Later ones, such as `--start`, do not.
     files_read: usize,
     pub(super) allowances: Allowances,
     pub(super) globals: Vec<Global>,
     pub(super) declarations: Vec<Declaration>,
     pub(super) rules: Vec<Rule>,
-    /// Each is named by its message.
+    /// The rules under `[checks]`. The name of each is its message.
     pub(super) checks: Vec<Rule>,
-    /// By rank.
+    /// The objectives, the most important first.
     pub(super) objectives: Vec<Option<Expr>>,
     pub(super) display: Vec<(Text, Option<Expr>)>,
     pub(super) picture: Vec<(Text, Option<Expr>)>,
@@ -69,7 +69,7 @@ pub(super) enum Definition {
     File(Option<Value>),
     Define(Option<Expr>),
     Function(Vec<Name>, Option<Expr>),
-    /// A place in `declarations`, which several names may share.
+    /// An index into `declarations`. Several names may share one.
     Variable(Option<usize>),
 }
 
@@ -96,18 +96,18 @@ pub(super) struct Rule {
     pub name: Text,
     pub item: Option<usize>,
     pub expr: Option<Expr>,
-    /// A loop without brackets, which makes an instance for each binding.
+    /// Whether `expr` is a loop without brackets, which makes an instance for each binding.
     pub is_loop: bool,
     pub applies: Applies,
-    /// For a wish, what a false instance costs.
+    /// `Some` for a wish: what a false instance costs. The inner `None` follows an error.
     pub cost: Option<Option<Expr>>,
 }
 
-/// Drawing is the search for a solution to make a puzzle from.
+/// When a rule is in force. *Drawing* is the search, in `make`, for a random solution to build a puzzle from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Applies {
     Always,
-    /// After `--without`.
+    /// Switched off by `--without`.
     Never,
     WhenDrawing,
     UnlessDrawing,
@@ -118,7 +118,7 @@ impl Rule {
         [Applies::Always, if is_drawing { Applies::WhenDrawing } else { Applies::UnlessDrawing }]
             .contains(&self.applies)
     }
-    /// The truth of an instance, and the clauses that make one for each binding.
+    /// The body of the rule and its loop clauses. Each binding of the clauses makes one instance.
     pub fn unrolled(&self) -> Option<(&Expr, &[Clause])> {
         let expr = self.expr.as_ref()?;
         Some(match &expr.form {
@@ -142,12 +142,12 @@ fn entries<T>(section: Option<Entries<T>>) -> impl Iterator<Item = (Quoted, Opti
     section.into_iter().flat_map(|entries| entries.values)
 }
 
-/// Those whose keys no later file has.
+/// The entries of a section that no later file replaces.
 fn kept<T>(section: Option<Entries<T>>, replaced: &FxHashSet<Text>) -> impl Iterator<Item = (Quoted, Option<T>)> {
     entries(section).filter(|(key, _)| !replaced.contains(&key.text.as_str().into()))
 }
 
-/// A later entry takes the place of an earlier one of its name.
+/// Merges entries by key. A later one replaces an earlier one, and keeps the earlier one's position.
 fn overlaid<K: Hash + Eq, V>(entries: impl Iterator<Item = (K, V)>) -> Vec<(K, V)> {
     IndexMap::<K, V>::from_iter(entries).into_iter().collect()
 }
@@ -171,14 +171,14 @@ impl Program {
         Ok(Program::load(files, sources, source, path, overrides))
     }
 
-    /// The file at `path` holds this text, whatever is saved there.
+    /// Reads `text` as if it were the file at `path`, as for an editor's unsaved buffer.
     pub fn unsaved(files: &dyn Files, path: &Path, text: &str, overrides: &Overrides) -> Program {
         let mut sources = Sources::default();
         let source = sources.add(path.display().to_string(), text);
         Program::load(files, sources, source, path, overrides)
     }
 
-    /// Data files are relative to the working directory.
+    /// Reads a puzzle from text. Data files are relative to the working directory.
     pub fn parse(files: &dyn Files, text: &str, overrides: &Overrides) -> Program {
         let mut sources = Sources::default();
         let source = sources.add("<puzzle>", text.trim_start_matches('\u{feff}'));
@@ -190,7 +190,8 @@ impl Program {
         let files = &WithGallery(files);
         let mut program = Program { sources, ..Program::default() };
         if let Some(layers) = uses::layers(files, source, path, &mut program.sources, &mut program.diagnostics) {
-            // The names under a misspelt heading are missing, and every use of them would be one more error.
+            // The names under a misspelt heading are missing. Resolve quietly then, or every use of them would be one
+            // more error.
             let lost_names = layers.iter().any(|layer| layer.file.has_unknown_key);
             let has_variables = layers.iter().any(|layer| layer.file.variables.is_some());
             if !has_variables && program.diagnostics.is_empty() {
@@ -325,7 +326,7 @@ impl Program {
         self.allowances.cover(diagnostic)
     }
 
-    /// Gives the place of the file that was read.
+    /// Reads an entry of `[files]`. Returns its name with the span of the whole data file, for `[allow]`.
     fn add_file(
         &mut self,
         key: &Quoted,
@@ -435,7 +436,7 @@ impl Program {
             Some(document::Wish::Rule(rule)) => (Some(rule), None),
             Some(document::Wish::Table(table)) => (table.rule, table.cost),
             None => {
-                // Its name is still known, so that `missed` of it is no second error.
+                // The wish has an error. Register its name anyway, so that `missed` of it does not give a second one.
                 let name = key.text.as_str().into();
                 return self.rules.push(Rule {
                     name,

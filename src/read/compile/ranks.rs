@@ -17,16 +17,16 @@ use rustc_hash::FxHashSet;
 #[derive(Clone, Default)]
 pub struct Scores {
     pub phase: Phase,
-    /// By name, what the false instances cost. `None` after an error in that wish.
+    /// For each wish, the total cost of its false instances. `None` after an error in that wish.
     wishes: IndexMap<Text, Option<Value>>,
-    /// The wishes that `missed` has been asked for.
+    /// The wishes whose cost a call of `missed` has read.
     reached: FxHashSet<Text>,
-    /// How many variables differ from `--near`, and whether `changed` has been asked for it.
+    /// How many variables differ from the answer of `--near`, and whether a call of `changed` has read that.
     pub changed: Option<Value>,
     pub has_reached_changed: bool,
 }
 
-/// Each needs those before it.
+/// How far grounding has got. `changed` needs the variables to be declared, and `missed` needs the wishes too.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Phase {
     #[default]
@@ -36,7 +36,7 @@ pub enum Phase {
 }
 
 impl Scores {
-    /// With the variables as constants, or undefined if they are not all known.
+    /// The scores as constants for one solution. Without an assignment, those that depend on variables are undefined.
     pub fn of_solution(&self, model: &Model, assignment: Option<&[i64]>) -> Scores {
         let mut scores = self.clone();
         let mut evaluation = None;
@@ -52,7 +52,7 @@ impl Scores {
 }
 
 impl Evaluator<'_> {
-    /// Adds an instance of a wish, and gives what it adds to `missed`.
+    /// Adds an instance of a wish. Returns its cost, and the term that is true when it is missed.
     pub fn add_wish(&mut self, truth: TermId, cost: &Expr) -> Evaluated<(Value, TermId)> {
         let cost = self.eval(cost)?;
         let number = self.symbolic(&cost)?;
@@ -67,7 +67,8 @@ impl Evaluator<'_> {
         Ok((cost, self.not(truth)?))
     }
 
-    /// `costs` has those of one expression's instances, each with the truth that it is false.
+    /// Adds the instances of one expression to the total of the wish `name`. `costs` has the results of `add_wish`, or
+    /// is `None` after an error.
     pub fn score_wish(&mut self, name: &Text, costs: Option<Vec<(Value, TermId)>>) -> Evaluated<()> {
         self.model.note_wishes();
         let earlier = self.scores.wishes.insert(name.clone(), None).unwrap_or(Some(Value::Integer(0)));
@@ -151,7 +152,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Only what the objective reaches counts, so a define that a constraint has worked out must be met afresh.
+    /// Clears the record of which wishes and changes have been read, since only reads by the objective count. Cached
+    /// defines are dropped too, so that a `missed` or `changed` inside one is seen again.
     fn forget_what_was_reached(&mut self) {
         if std::mem::take(&mut self.scores.reached).is_empty() & !std::mem::take(&mut self.scores.has_reached_changed) {
             return;

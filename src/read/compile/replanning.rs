@@ -29,7 +29,7 @@ fn as_warning(misfit: &Diagnostic) -> Diagnostic {
 }
 
 impl Evaluator<'_> {
-    /// Once the variables are declared.
+    /// Matches the answers of `--near` and `--start` to the model. The variables must be declared already.
     pub fn take_answers(&mut self) -> Evaluated<()> {
         let program = self.program;
         if let Some(file) = &program.near {
@@ -79,7 +79,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// `changed()`.
+    /// The built-in `changed()`, which is 0 without `--near`.
     pub fn changed(&mut self) -> Evaluated<Value> {
         if self.scores.phase == Phase::Variables {
             return Err(self.not_constant("a domain or an axis"));

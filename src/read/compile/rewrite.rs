@@ -13,7 +13,8 @@ fn as_toml(value: &Value) -> toml_edit::Value {
     match value {
         Value::Integer(integer) => (*integer).into(),
         Value::Truth(truth) => (*truth).into(),
-        // A number that no float can hold is written as a text, so that the file fails and is not misread.
+        // A number that cannot be a TOML number is written as a text, so that the file fails to load rather than being
+        // misread.
         Value::Rational(number) => decimal::exact(number).parse().unwrap_or_else(|_| value.plain().into()),
         Value::Collection(items) if items.keys.is_list() => {
             Array::from_iter(items.values().map(|item| as_toml(&item))).into()
@@ -29,7 +30,7 @@ fn part<'d>(document: &'d mut DocumentMut, name: &str) -> &'d mut dyn TableLike 
     document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut().expect("the puzzle has been read")
 }
 
-/// A comment above the entry stays.
+/// Sets an entry, keeping any comment above it.
 fn set(table: &mut dyn TableLike, name: &str, value: impl Into<toml_edit::Value>) {
     *table.entry(name).or_insert(Item::None) = toml_edit::value(value);
 }
@@ -39,7 +40,7 @@ fn path_of(entry: &mut Item) -> Option<&mut toml_edit::Value> {
     if entry.is_table_like() { entry.get_mut("path")?.as_value_mut() } else { entry.as_value_mut() }
 }
 
-/// The comments around the path stay.
+/// Replaces a path, keeping the comments around it.
 fn respell(written: &mut toml_edit::Value, path: &Path) {
     let decor = written.decor().clone();
     *written = path.display().to_string().into();
@@ -79,8 +80,8 @@ impl Program {
         entry.clone().into_table().ok().map(Table::into_inline_table)
     }
 
-    /// What the flags have changed is written in too, since the clues rest on it. `moved` gives each path of the puzzle's
-    /// own as the new file must spell it. The paths of the `overrides` are written as they are.
+    /// The puzzle file with `params` set. The overrides are written in too, since the clues depend on them. `moved`
+    /// rewrites each of the puzzle's own paths for the new file. The paths of the `overrides` are written as they are.
     pub fn rewritten(
         &self,
         params: &[(usize, Value)],

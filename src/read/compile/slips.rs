@@ -9,17 +9,17 @@ use crate::base::text::Text;
 use crate::model::{Array, Kind, Symbolic, Value};
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 
-/// A text that stands opposite a variable.
+/// A constant text that is compared with a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Opposite {
     pub span: Span,
     pub text: Text,
-    /// It is written there in quotes, and so does not come from data.
+    /// Whether it is a literal in the expression, and so does not come from data.
     pub is_quoted: bool,
 }
 
 impl Evaluator<'_> {
-    /// Notes whether a text variable can take the constant texts that stand opposite it.
+    /// Records whether a text variable can take each constant text that it is compared with.
     pub fn note_opposite(&mut self, value: &Value, opposite: &Value, written: &Expr) {
         let Value::Term(Symbolic { kind: Kind::Text, term, .. }) = value else { return };
         let Some(variable) = self.model.terms.as_variable(*term) else { return };
@@ -39,9 +39,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Reports the texts that no variable opposite them can take.
+    /// Reports each text that is compared only with variables that cannot take it.
     pub fn report_unknown_texts(&mut self) {
-        /// Each looks for a near value, and a few are enough to show what is wrong with a column.
+        /// Limits on the texts from data. Each report searches for a similar value, and a few are enough to show what
+        /// is wrong with a column.
         const MOST_FROM_DATA: usize = 20;
         const MOST_LOOKED_AT: usize = 2000;
         let mut from_data = 0;
@@ -69,8 +70,9 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Data often names more than one domain holds, as a list of staff does beside those who may lead a shift. So a
-    /// text is stray only if it is nearly a value, or comes from another file and means nothing anywhere in the puzzle.
+    /// Whether a text from data that `array` cannot take is probably a mistake. Data often names more than one domain
+    /// holds: a list of staff is longer than the list of those who may lead a shift. So a text is stray only if it is
+    /// nearly a value, or comes from another file and means nothing anywhere in the puzzle.
     fn is_stray(&self, text: &Text, array: &Array, compared_at: Span) -> bool {
         let values = array.domain.spellings();
         let is_respelt = |value: &Text| {
@@ -96,7 +98,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// `n..1` is empty, but whoever writes it most likely means to count down. `2..1` may be the end of a trend.
+/// Reports `n..1`, which is empty but most likely meant to count down. `2..1` is let through, as the natural empty case
+/// of a range that shrinks.
 pub fn falling_range(first: (&Expr, i64), last: (&Expr, i64)) -> Option<Diagnostic> {
     let is_fixed =
         matches!(first.0.form, ExprKind::Number(_) | ExprKind::Name(Name { meaning: Meaning::Global(_), .. }));

@@ -1,5 +1,6 @@
-//! Compares constant texts. One that came from a sheet matches its other spellings, and a date stands for its moment.
-//! Where the outcome hangs on how a cell is read, that is an error. If `[allow]` switches it off, the letters decide.
+//! Compares constant texts. A cell of a sheet matches its other spellings, and a date stands for its moment. It is an
+//! error if the outcome depends on how a cell is read. If `[allow]` switches that error off, the texts are compared
+//! letter by letter.
 
 use super::evaluator::Evaluator;
 use super::faults::blaming;
@@ -24,7 +25,8 @@ pub fn numbers_in(text: &Text) -> impl Iterator<Item = Rational> {
     text.into_iter().flat_map(|text| readings(text)).chain(padded)
 }
 
-/// How two texts compare as moments, under each pair of readings. Dates in one file, or typed beside it, share an order.
+/// How two texts compare as moments, under each pair of readings. Two ambiguous dates are read in the same order unless
+/// they are cells of different files.
 fn outcomes<'t>(a: &'t Text, b: &'t Text) -> impl Iterator<Item = Option<Ordering>> + 't {
     let file = |text: &Text| text.column().and(text.origin()).map(|origin| origin.source);
     let share_order = is_unsettled(a) && is_unsettled(b) && file(a).zip(file(b)).is_none_or(|(a, b)| a == b);
@@ -43,7 +45,7 @@ pub fn is_unsettled(text: &Text) -> bool {
     text.readings().windows(2).any(|pair| pair[0].1 != pair[1].1)
 }
 
-/// How to settle such a date.
+/// The help that says how to give the order of an ambiguous date.
 pub fn advice_on_order(date: &Text) -> String {
     match date.column() {
         Some(column) => format!("{}, or `\"mdy\"` or `\"ymd\"`", column.entry.advice("dates = \"dmy\"")),
@@ -55,7 +57,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
-/// Such as `Mar 28` or `28/03`.
+/// Whether a text looks like a date without a year, such as `Mar 28` or `28/03`.
 fn is_partial_date(text: &str) -> bool {
     let is_day_and_month = || {
         let parts = text.trim_end_matches('.').split_once(['/', '.']);
@@ -64,7 +66,8 @@ fn is_partial_date(text: &str) -> bool {
     has_digit(text) && (words(text).any(is_calendar_word) || is_day_and_month())
 }
 
-/// Such as `Mon` or `March`, unless its column shows that it is a person.
+/// Whether a text names a weekday or a month, such as `Mon`. A cell counts only if most of its column does too, since
+/// `May` can be a person.
 fn names_day_or_month(text: &Text) -> bool {
     text.len() < 11
         && text.column().is_none_or(|column| column.holds_calendar_words)
@@ -76,12 +79,13 @@ fn has_one_layout(a: &str, b: &str) -> bool {
     a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b || a.is_ascii_digit() && b.is_ascii_digit())
 }
 
-/// Whether numbers decide the order of two texts, as in `7 kg` and `Week 10`, and their letters may give another.
+/// Whether two texts are meant to be ordered by their numbers, as `Week 7` and `Week 10` are, and comparing them letter
+/// by letter may give another order.
 fn are_ordered_by_numbers(a: &str, b: &str) -> bool {
     let Some((place, (own, other))) = a.split(' ').zip(b.split(' ')).enumerate().find(|(_, (a, b))| a != b) else {
         return false;
     };
-    // Letters before a number make a code, as `R10` is, unless they are a currency or name a week or a quarter.
+    // A number after letters is a code, such as `R10`, unless the letters are a currency or name a period.
     let starts_with_number = |word: &str| {
         let (lead, rest) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         let is_period = ["Q", "W", "H", "KW"].contains(&lead) && rest.contains(['/', '-']);
@@ -118,7 +122,8 @@ impl Evaluator<'_> {
         false
     }
 
-    /// For two spellings of one text. They are one, unless a column has both and so may tell them apart on purpose.
+    /// Whether two spellings of one text count as equal. They do unless a column has both, and so may tell them apart
+    /// on purpose. That case is reported.
     pub fn are_one_spelling(&mut self, a: &Text, b: &Text) -> bool {
         let model = self.solved.unwrap_or(&self.model);
         let is_value = |text: &Text| {
@@ -126,7 +131,7 @@ impl Evaluator<'_> {
                 |code| model.arrays.iter().any(|it| it.kind == Kind::Text && it.domain.spelling(code) == Some(text));
             text.twin().is_none() && model.texts.code(text).is_some_and(has_it)
         };
-        // A variable's value says which spelling is meant.
+        // There is no ambiguity if the other text is a variable's value, exactly as its domain spells it.
         let twins = [(a, b), (b, a)]
             .into_iter()
             .find_map(|(cell, other)| Some((cell, cell.twin().filter(|_| !is_value(other))?)));
@@ -139,7 +144,8 @@ impl Evaluator<'_> {
         false
     }
 
-    /// A puzzle that has both `'a'` and `'A'` tells them apart, so one cell must not match both.
+    /// Records which literal a cell has matched. A puzzle that has both `'a'` and `'A'` tells them apart, so it is an
+    /// error for one cell to match both.
     fn note_match(&mut self, a: &Text, b: &Text) {
         let (cell, typed) = if a.column().is_some() { (a, b) } else { (b, a) };
         let Some(column) = cell.column().filter(|_| typed.column().is_none() && cell.moment().is_none()) else {
@@ -154,7 +160,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Why `odd` may be meant to equal `other`, though it does not.
+    /// An error if `odd` may be meant to equal `other`, though it does not.
     fn doubt_of_equality(&self, odd: &Text, other: &Text) -> Option<Diagnostic> {
         if odd.is_exact() || other.is_exact() {
             return None;
@@ -195,7 +201,7 @@ impl Evaluator<'_> {
         by_letters
     }
 
-    /// Why the letters of two texts may not give the order that is meant.
+    /// An error if comparing two texts letter by letter may not give the order that is meant.
     fn doubt_of_order(&self, a: &Text, b: &Text) -> Option<Diagnostic> {
         let has_moment = !a.readings().is_empty() || !b.readings().is_empty();
         if let Some(empty) = [a, b].into_iter().find(|it| it.is_empty() && (it.column().is_some() || has_moment)) {
@@ -234,7 +240,7 @@ impl Evaluator<'_> {
         Some(error.at(place, "this is text").help(help))
     }
 
-    /// `odd` is what keeps two texts from being compared as moments.
+    /// The error for two texts that cannot be compared as moments. `odd` is the one at fault.
     fn not_as_moments(&self, odd: &Text, other: &Text) -> Diagnostic {
         let error = |message| self.fault(Code::OddData, message, "compared here");
         if is_unsettled(odd) {
@@ -251,7 +257,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// A constant text is about to be found unequal to some constant numbers, which `is_among` tests for.
+    /// Call before treating a constant text as unequal to some constant numbers, which `is_among` tests for. Reports a
+    /// text that spells one of them, or a date whose serial number is one.
     pub fn check_text_beside_numbers(&mut self, text: &Text, is_among: impl Fn(&Rational) -> bool) {
         if !has_digit(text) || self.has_reported(Code::NeverEqual) {
             return;

@@ -21,7 +21,7 @@ const RULES: [&str; 11] = [
     "cumulative",
 ];
 
-/// `needs` has the names that each global mentions.
+/// Reports the globals that are not `used`. `needs` lists the globals that each one mentions.
 pub fn report(program: &mut Program, used: &[bool], needs: &[Vec<(usize, Span)>]) {
     let mut found = Vec::new();
     for (place, global) in program.globals.iter().enumerate().filter(|(place, _)| !used[*place]) {
@@ -52,7 +52,8 @@ fn is_own(global: &Global) -> bool {
     global.name.span.source == SourceId::default()
 }
 
-/// Data under a misspelt name would leave the used file's own example to be solved.
+/// The error for an unused name that was probably meant to replace data of a used file. With the name misspelt, that
+/// file's own example would silently be solved instead.
 fn replaces_nothing(program: &Program, global: &Global) -> Option<Diagnostic> {
     let name = &*global.name.text;
     let others = program.globals.iter().filter(|other| !is_own(other));

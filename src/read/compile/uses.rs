@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
-/// It also ends a circle that runs through a link to a folder.
+/// This limit also ends a cycle through a symbolic link to a folder, which comparing paths cannot detect.
 const MOST_FILES: usize = 200;
 
 pub struct Layer {
@@ -18,11 +18,11 @@ pub struct Layer {
     /// What its data files are relative to.
     pub folder: PathBuf,
     pub replaced: Replaced,
-    /// The places of the layers that it uses, directly or not.
+    /// The indices of the layers that it uses, directly or not.
     uses: FxHashSet<usize>,
 }
 
-/// The names that later files have, for each set of parts that share theirs.
+/// The names that later files define, in each of the two namespaces: values, and constraints with wishes.
 #[derive(Clone, Default)]
 pub struct Replaced {
     pub values: FxHashSet<Text>,
@@ -39,7 +39,7 @@ struct Loader<'l> {
     diagnostics: &'l mut Vec<Diagnostic>,
     /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
-    /// The place among the layers of each file that has been read.
+    /// The index in `layers` of each file that has been read.
     done: FxHashMap<PathBuf, usize>,
     layers: Vec<Layer>,
 }
@@ -49,7 +49,8 @@ enum Used {
     New(SourceId, PathBuf),
 }
 
-/// The puzzle in `source` comes last. `None` after an error, since a missing file would leave many names unknown.
+/// Reads the puzzle in `source` and every file that it uses. Each layer follows those that it uses, so the puzzle comes
+/// last. `None` after an error, since a missing file would leave many names unknown.
 pub fn layers(
     files: &dyn Files,
     source: SourceId,
@@ -74,7 +75,7 @@ pub fn layers(
 }
 
 impl Loader<'_> {
-    /// Gives the place of its layer.
+    /// Reads a file, after those that it uses. Returns the index of its layer.
     fn read(&mut self, source: SourceId, path: &Path) -> Option<usize> {
         let file = document::read_puzzle(self.sources, source, self.diagnostics)?;
         let folder = path.parent().unwrap_or(Path::new("")).to_owned();
@@ -123,7 +124,7 @@ fn in_gallery(name: &Quoted) -> Result<PathBuf> {
     Ok(Path::new(gallery::FOLDER).join(format!("{}.toml", name.text)))
 }
 
-/// The puzzle's own description, or else every sentence of those of the files that it uses.
+/// The puzzle's own description, or else those of the used files, joined without repeating a sentence.
 pub fn description(layers: &[Layer]) -> Option<String> {
     let (own, used) = layers.split_last()?;
     own.file.description.clone().or_else(|| {
@@ -162,7 +163,8 @@ fn worded_rules(file: &PuzzleFile) -> impl Iterator<Item = (&Quoted, Vec<String>
     constraints.chain(file.wishes.iter().flat_map(|it| &it.values).map(move |(key, rule)| (key, wish(rule))))
 }
 
-/// A rule replaces one of a file that its own file uses. Between two other files that would drop a rule by accident.
+/// Reports different rules of one name in two files of which neither uses the other. A file may replace a rule of one
+/// that it uses, but between unrelated files a rule would be dropped by accident.
 fn rival_rules(layers: &[Layer]) -> Vec<Diagnostic> {
     struct Given<'l> {
         layer: usize,

@@ -1,5 +1,5 @@
-//! Finds how some truths of a model were written. Noting that for every truth would slow every run, so the program is
-//! unrolled once more for the few that are asked about.
+//! Finds the source comparisons from which some Boolean terms of a model came. Recording that for every term would slow
+//! every run, so the program is unrolled once more for the few that are asked about.
 
 use super::evaluator::{Evaluator, Slot};
 use super::program::Program;
@@ -9,7 +9,7 @@ use crate::model::{Comparison, Comparisons, Demand, Side, TermId, Value};
 use crate::read::syntax::{Clause, Comparator, Expr, ExprKind, Meaning, Name};
 
 impl Program {
-    /// The truths are of a grounding with no variation, which gives every term the same id each time.
+    /// `truths` must come from a grounding without a `Variation`, since only that gives the same term ids as this one.
     pub fn comparisons(&self, truths: impl IntoIterator<Item = TermId>) -> Comparisons {
         let stop = Stop::default();
         let mut evaluator = Evaluator::new(self, &self.sources, vec![Slot::Pending; self.globals.len()], &stop);
@@ -22,7 +22,7 @@ impl Program {
 }
 
 impl Evaluator<'_> {
-    /// Does nothing unless the truth is asked about.
+    /// Records how `truth` was written, if it is one of the terms that `comparisons` was asked about.
     #[inline]
     pub fn note_comparison(&mut self, truth: TermId, comparator: Comparator, sides: [(&Expr, &Value); 2]) {
         let Some(noted) = self.comparisons.get(&truth) else { return };
@@ -47,7 +47,7 @@ impl Evaluator<'_> {
         let mut unread = vec![expr];
         while let Some(part) = unread.pop() {
             if let ExprKind::Name(Name { meaning: Meaning::Local(slot), span, .. }) = part.form {
-                // A name that a loop inside the side binds has no value any more.
+                // Names that are bound by a loop inside this side have left `locals` by now, and are skipped.
                 locals.extend(self.locals.get(self.frame + slot).map(|value| (span, value.clone())));
             }
             unread.extend(parts_of(part));

@@ -15,7 +15,7 @@ pub struct Data {
 #[derive(Clone, Debug)]
 pub enum Shape {
     Number(Rational),
-    /// A fraction that its column spells in two ways, with this cell.
+    /// A fraction that its column spells in two ways, such as `1.1` and `1.10`, with this cell's spelling.
     Twin(Rational, Text),
     InDoubt(Box<Doubt>),
     Truth(bool),

@@ -20,7 +20,8 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
             |message: &str, help: &str| Diagnostic::new(Code::BadData, message).at(span, "this line").help(help);
         let mut words = line.split_whitespace();
         match words.next().map(str::to_ascii_lowercase).as_deref() {
-            // Weights, a geometric graph's dimensions and coordinates, and a generator's parameters.
+            // Skip the lines of node weights, of a geometric graph's dimensions and coordinates, and of a generator's
+            // parameters.
             None | Some("n" | "d" | "v" | "x") => {}
             Some(word) if word.starts_with('c') => {}
             Some("p") if nodes.is_some() => return Err(error("a second `p` line", "a file holds one graph")),

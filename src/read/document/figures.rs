@@ -6,7 +6,7 @@ use crate::base::text::folded;
 const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₩', '₹', '￦'];
 const GROUP_SPACES: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 
-/// The character before the fraction. The other one may group thousands.
+/// The decimal mark. Whichever character is not the mark may group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Point,
@@ -53,7 +53,7 @@ pub fn read(cell: &str, mark: Mark) -> Option<Rational> {
     decimal::parse(&format!("{}{digits}.{fraction}{exponent}", if negative { "-" } else { "" }))
 }
 
-/// A number under either mark, where only whether it is one matters.
+/// The number that a cell spells under either mark. For callers to whom the choice of mark does not matter.
 pub fn number(cell: &str) -> Option<Rational> {
     readings(cell).next()
 }

@@ -23,7 +23,7 @@ pub fn read(text: &str, source: SourceId, settings: &Settings, notes: &mut Vec<D
     Ok(data)
 }
 
-/// JSON that is no data file, such as an answer, so its strings are no cells.
+/// Reads JSON that is not a data file, such as an answer. Its strings are plain texts, and not cells.
 pub fn from_json(text: &str) -> Result<Data> {
     let reader = Reader { text, source: None, settings: &Settings::default() };
     reader.value(reader.parsed(text)?, 0)
@@ -91,7 +91,7 @@ impl<'r> Reader<'r> {
         Ok(Text::new(&self.parsed::<String>(raw.get())?, self.span(raw.get())))
     }
 
-    /// In every array of objects, leaves out the totals and makes cells of the strings.
+    /// Treats every array of objects as a sheet: leaves out its rows of totals, and turns its strings into cells.
     fn read_rows(&self, data: &mut Data, notes: &mut Vec<Diagnostic>) -> Result<()> {
         match &mut data.shape {
             Shape::Table(entries) => entries.iter_mut().try_for_each(|(_, value)| self.read_rows(value, notes))?,

@@ -60,12 +60,12 @@ pub enum Words {
 pub struct Settings {
     pub entry: FileEntry,
     pub header: Option<Header>,
-    /// Folded.
+    /// The words of `skip`, after `folded`.
     pub skip: Option<Vec<String>>,
     pub dates: Option<Order>,
     pub decimal: Option<Mark>,
     text: Vec<Quoted>,
-    /// Folded.
+    /// The words of `empty`, after `folded`.
     empty: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ impl DataFile {
         }
     }
 
-    /// `name` is the entry's.
+    /// `name` is the entry's key under `[files]`.
     pub fn into_settings(self, name: &str) -> Settings {
         let entry = |bare_path| FileEntry { name: name.into(), bare_path };
         let listed = |words: Words| match words {

@@ -4,7 +4,7 @@ use crate::base::source::{Quoted, Span};
 use toml_parser::Raw;
 use toml_parser::decoder::{Encoding, StringBuilder};
 
-/// `written` is a valid string or key as it stands at `span`.
+/// `written` must be a valid TOML string or key, exactly as it appears at `span`.
 pub fn decode(written: &str, span: Span) -> Quoted {
     let encodings = [
         ("\"\"\"", Encoding::MlBasicString),

@@ -5,7 +5,8 @@ use super::reader::Toml;
 use std::ops::Range;
 use toml::de::{DeTable, DeValue};
 
-/// Other tools have a `[variables]` too, but most of their other headings are strange to us.
+/// Whether most of the top-level keys are parts of a puzzle. `[variables]` alone proves nothing, since other tools have
+/// one too.
 pub fn is_puzzle(text: &str) -> bool {
     let (table, _) = DeTable::parse_recoverable(text);
     let parts = PuzzleFile::keys();
@@ -34,7 +35,8 @@ pub fn expression_strings(text: &str) -> Vec<Range<usize>> {
     strings.into_iter().filter_map(inside).collect()
 }
 
-/// Under `[variables]` an array lists values, and holds no expressions.
+/// Collects the strings inside a value. Arrays under `[variables]` are skipped, as they list values and not
+/// expressions.
 fn collect(value: &Toml<'_>, part: &str, strings: &mut Vec<Range<usize>>) {
     match value.get_ref() {
         DeValue::String(_) => strings.push(value.span()),

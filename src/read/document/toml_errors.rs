@@ -1,12 +1,12 @@
-//! Words TOML's own errors for someone who is writing a puzzle.
+//! Rewords the TOML parser's errors for someone who is writing a puzzle.
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{SourceId, shortened};
 use std::ops::Range;
 use toml::de::DeTable;
 
-/// The first error, and after it those whose damage ends with their line. An open bracket or string sets off a
-/// cascade, of which only the first is real.
+/// Explains the first error, and those after it for as long as each is a known slip that affects only its own line. An
+/// unclosed bracket or string sets off a cascade of errors, of which only the first is real.
 pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -> Vec<Diagnostic> {
     const MOST: usize = 20;
     errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
@@ -45,7 +45,7 @@ impl Line<'_> {
         Diagnostic::new(Code::Toml, message).at(self.source.span(start..start + part.len()), label)
     }
 
-    /// The text of an error, if that is a key with nothing wrong in itself, and so must clash with an earlier one.
+    /// The text at `bytes`, if it is a well-formed key. An error there can only mean that the key is a duplicate.
     fn sound_key(&self, bytes: &Range<usize>) -> Option<&str> {
         let key = self.text.get(bytes.start - self.start..bytes.end - self.start)?;
         let is_toml = |text: &str| DeTable::parse(text).is_ok();
@@ -117,7 +117,10 @@ impl Line<'_> {
         if !string.is_empty() && !is_closed {
             error.help("close the string on its own line, or use `\"\"\"` round one of several lines")
         } else if string.starts_with('"') && string.contains('\\') {
-            error.help("a backslash starts an escape: write `\\\\`, use single quotes round the string, or in a path write `/`")
+            error.help(
+                "a backslash starts an escape: write `\\\\`, use single quotes round the string, \
+                 or in a path write `/`",
+            )
         } else if before.ends_with('"') {
             error.help("a `\"` ends the string: inside an expression, write a text as `'red'`")
         } else if before.contains(['{', '[']) && !before.starts_with('[') {

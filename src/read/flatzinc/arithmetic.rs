@@ -30,7 +30,7 @@ pub fn gather(model: &mut Builder, gather: Gather, values: &[TermId]) -> Option<
     model.term(Node::Gather(gather, values.iter().map(|value| Member { value: *value, when: TermId::TRUE }).collect()))
 }
 
-/// The options have the keys from `first` up.
+/// The option that `key` selects, where the options are numbered from `first`.
 pub fn element(model: &mut Builder, key: TermId, first: i64, options: &[TermId]) -> Option<TermId> {
     let bounds = model.terms.bounds(key);
     let options = (first..).zip(options.iter().copied()).filter(|(code, _)| bounds.contains((*code).into()));
@@ -71,7 +71,8 @@ pub fn power(model: &mut Builder, base: TermId, exponent: TermId) -> Option<Term
     if plain.is_some() && model.terms.bounds(exponent).low >= 0 {
         return plain;
     }
-    // A base of -1, 0 or 1 takes any exponent. Any other gives 0 below an exponent of 0, and soon passes every domain.
+    // Treat the bases -1, 0 and 1 apart, since they allow any exponent. For any other base a negative exponent gives 0
+    // and a large one exceeds every domain, so the operands can be clamped.
     let two = model.constant(2);
     let size = abs(model, base)?;
     let is_unit = compare(model, Relation::Equal, size, TermId::TRUE)?;

@@ -3,7 +3,8 @@
 use super::file::{Argument, Constraint, File, Reification};
 use crate::model::{IntSet, LARGEST_VALUE};
 
-/// A bound passes from one variable to the next in each round. Longer chains of unbounded variables are rare.
+/// Each round of propagation carries a bound at least one variable further. Longer chains of unbounded variables are
+/// rare.
 const MOST_ROUNDS: usize = 10;
 
 /// `sum of factor * argument <= 0`.
@@ -22,7 +23,7 @@ pub fn infer(file: &mut File) {
     let inequalities: Vec<Inequality<'_>> = concerned.flat_map(inequalities).collect();
     for _ in 0..MOST_ROUNDS {
         for parts in &inequalities {
-            // The least that each part can be, if it has a least.
+            // The minimum of each part, or `None` if it is unbounded below.
             let least = |&(factor, argument): &(i128, &Argument)| {
                 let Some(variable) = argument.as_variable() else {
                     return Some(factor * i128::from(argument.as_integer()?));

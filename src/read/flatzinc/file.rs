@@ -11,7 +11,7 @@ use std::rc::Rc;
 pub enum Argument {
     Integer(i64),
     Truth(bool),
-    /// A place in `File::variables`.
+    /// An index into `File::variables`.
     Variable(usize),
     Set(IntSet),
     Array(Rc<[Argument]>),
@@ -23,7 +23,7 @@ pub enum Argument {
 
 pub struct Variable {
     pub is_truth: bool,
-    /// It reaches the end of the 64-bit range where there is no bound.
+    /// An unbounded side extends to the end of the `i64` range.
     pub domain: IntSet,
 }
 
@@ -56,7 +56,7 @@ pub struct File {
     pub variables: Vec<Variable>,
     pub constraints: Vec<Constraint>,
     pub outputs: Vec<Output>,
-    /// What is to be made small, times this sign.
+    /// The objective, with the sign that makes it a minimisation: 1 for `minimize`, and -1 for `maximize`.
     pub objective: Option<(i64, Argument)>,
     pub search: Vec<Argument>,
     known_calls: FxHashMap<String, Vec<(&'static Predicate, Reification)>>,
@@ -99,7 +99,7 @@ impl Argument {
 }
 
 impl File {
-    /// A new variable; or with a `value`, that value, held to the domain.
+    /// Declares a variable. If it is assigned a `value`, returns that value instead, constrained to the domain.
     pub fn declare(&mut self, variable: Variable, value: Option<Argument>, span: Span) -> Result<Argument> {
         let Some(value) = value else {
             self.variables.push(variable);
@@ -138,7 +138,7 @@ impl File {
         Ok(())
     }
 
-    /// `kind` is a letter of a signature.
+    /// Checks the type of an argument. `kind` is a letter of `Predicate::signature`.
     pub fn check(&self, argument: &Argument, kind: u8, span: Span) -> Result<()> {
         let is_of_kind = |argument: &Argument| match (kind.to_ascii_lowercase(), argument) {
             (b'i' | b'k', Argument::Integer(_)) | (b'b' | b'v', Argument::Truth(_)) | (b's', Argument::Set(_)) => true,

@@ -98,7 +98,8 @@ impl<'t> Reader<'t> {
         Ok((serde_json::from_str(raw.get()).map_err(|error| malformed(error, span))?, span))
     }
 
-    /// An object has no order, so a variable that stands for another is first declared on its own.
+    /// Declares all the variables before any `rhs` is read, since a JSON object has no order and an alias may come
+    /// before its target.
     fn variables(&mut self, variables: IndexMap<String, &'t RawValue>) -> Result<()> {
         let mut assigned = Vec::new();
         for (name, raw) in variables {
@@ -139,7 +140,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    /// `item` is `None` in an annotation, where anything may stand.
+    /// `item` is the span for errors. It is `None` in an annotation, where floats and unknown names are allowed.
     fn argument(&self, json: &Json, item: Option<Span>) -> Result<Argument> {
         let each = |items: &[Json]| items.iter().map(|json| self.argument(json, item)).collect::<Result<Vec<_>>>();
         Ok(match (json, item) {

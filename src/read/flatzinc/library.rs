@@ -1,4 +1,5 @@
-//! What MiniZinc needs in order to use `solve`: a configuration, and a library that passes the globals on whole.
+//! What MiniZinc needs in order to use `solve`: a solver configuration, and a library that keeps the supported global
+//! constraints from being decomposed.
 
 use include_dir::{Dir, include_dir};
 use serde_json::json;

@@ -20,7 +20,8 @@ use crate::base::source::{SourceId, Sources};
 /// Flattened models are far larger than what people write.
 pub const LARGEST_FILE_MIB: u64 = 2048;
 
-/// With `lists`, solutions that differ only in variables that are not output count as one.
+/// `lists` says that several solutions are wanted. Those that differ only in variables that are not output then count
+/// as one.
 pub fn read(sources: &Sources, source: SourceId, lists: bool) -> Result<Translated> {
     let text = &sources.get(source).text;
     let file = if text.trim_start().starts_with('{') { json::read(text, source)? } else { text::read(text, source)? };

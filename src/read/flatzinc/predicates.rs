@@ -1,4 +1,5 @@
-//! The table of predicates: FlatZinc's integer and Boolean built-ins, and the globals that the solver's library passes on.
+//! The table of predicates: FlatZinc's integer and Boolean built-ins, and the globals that the solver's library passes
+//! on.
 
 use super::arithmetic::{abs, compare, element, equivalent, gather, power, sum, truncated};
 use super::file::{Argument, Reification, unsupported_floats, unsupported_sets};
@@ -15,17 +16,19 @@ pub struct Predicate {
     /// A letter for each argument: `i` an integer, `b` a Boolean, `k` a constant integer, `c` a constant of either
     /// kind, `s` a constant set. A capital is an array.
     pub signature: &'static str,
-    /// Whether the lengths of the arrays go together.
+    /// Checks that the lengths of the array arguments are consistent.
     pub fits: fn(&[Argument]) -> bool,
-    /// The argument that equals the term, if it is a function. Otherwise the term is its truth.
+    /// For a function, the index of the result argument, which must equal `term`. For a test, `None`, and `term` is the
+    /// truth of the call.
     pub result: Option<usize>,
     pub term: Make,
 }
 
-/// `None` if a value could be too large to hold.
+/// Builds a predicate's term. `None` if a value could be too large to hold.
 type Make = fn(&mut Builder, &Call<'_>) -> Option<TermId>;
 
-/// The arguments as they were written, and each as terms. A function's result has none.
+/// The arguments as they were written, and the terms of each. There are no terms for a function's result, a set, or an
+/// array whose letter is `K` or `C`.
 pub struct Call<'c> {
     pub arguments: &'c [Argument],
     pub terms: Vec<Vec<TermId>>,
@@ -61,12 +64,12 @@ const fn test(name: &'static str, signature: &'static str, term: Make) -> Predic
     Predicate { name, signature, fits: |_| true, result: None, term }
 }
 
-/// Its last argument is the result.
+/// A predicate whose last argument is the result.
 const fn function(name: &'static str, signature: &'static str, term: Make) -> Predicate {
     Predicate { result: Some(signature.len() - 1), ..test(name, signature, term) }
 }
 
-/// Its arrays are of one length.
+/// Requires all the predicate's arrays to have the same length.
 const fn zipped(predicate: Predicate) -> Predicate {
     Predicate { fits: are_of_one_length, ..predicate }
 }
@@ -121,7 +124,7 @@ static PREDICATES: &[Predicate] = &[
     test("bool_clause", "BB", |model, it| Some(clause(model, &it.terms[0], &it.terms[1]))),
     zipped(test("bool_lin_eq", "KBi", |model, it| linear(model, Equal, it))),
     zipped(test("bool_lin_le", "KBi", |model, it| linear(model, AtMost, it))),
-    // With one more argument, these are their own reified forms.
+    // With one more argument, these are their own reified forms. See `REIFY_THEMSELVES`.
     test("bool_and", "bb", |model, it| Some(model.all(it.two()))),
     test("bool_or", "bb", |model, it| Some(model.any(it.two()))),
     test("bool_xor", "bb", |model, it| equivalent(model, it.one(0), it.one(1)).map(|same| model.not(same))),
@@ -160,7 +163,7 @@ static PREDICATES: &[Predicate] = &[
 
 const REIFY_THEMSELVES: [&str; 5] = ["bool_and", "bool_or", "bool_xor", "array_bool_and", "array_bool_or"];
 
-/// What a name may stand for, by its number of arguments.
+/// The predicates and forms that a name may stand for. The caller picks one by the number of arguments.
 pub fn called(name: &str, span: Span) -> Result<Vec<(&'static Predicate, Reification)>> {
     let endings = [("", Reification::Plain), ("_reif", Reification::Reified), ("_imp", Reification::HalfReified)];
     for (ending, form) in endings {
@@ -184,7 +187,7 @@ pub fn called(name: &str, span: Span) -> Result<Vec<(&'static Predicate, Reifica
 
 fn linear(model: &mut Builder, relation: Relation, call: &Call<'_>) -> Option<TermId> {
     let parts: Vec<_> = call.constants(0).zip(call.terms[1].iter().copied()).collect();
-    // A plain comparison of two terms is what the analysis knows best.
+    // Turn `a - b` against 0 into a direct comparison of `a` and `b`, the form that the analysis recognises best.
     if let ([(1, a), (-1, b)] | [(-1, b), (1, a)], TermId::FALSE) = (parts.as_slice(), call.one(2)) {
         return compare(model, relation, *a, *b);
     }
@@ -213,8 +216,8 @@ fn global(model: &mut Builder, global: Global) -> Option<TermId> {
     model.term(Node::Global(Box::new(global)))
 }
 
-/// The cells; the number of symbols; for each state from 1 the next by symbol, or 0 for none; and the final states. The
-/// first state is the start.
+/// Checks the arguments of `solve_regular`: the cells, the number of symbols, the transition table and the final
+/// states. States count from 1, which is the start, and 0 stands for failure.
 fn is_automaton(arguments: &[Argument]) -> bool {
     let moves = arguments[2].items();
     let symbols = arguments[1].as_integer().and_then(|symbols| usize::try_from(symbols).ok());
@@ -249,7 +252,8 @@ fn circuit(model: &mut Builder, call: &Call<'_>, may_skip: bool) -> Option<TermI
     global(model, Global::Circuit { keys, next: call.terms[0].clone(), may_skip })
 }
 
-/// The two ends of each edge, counted from 1; the nodes; and the edges.
+/// Checks the arguments of `solve_connected`: the two arrays of edge ends, counted from 1, then a Boolean for each
+/// node, and one for each edge.
 fn is_graph(arguments: &[Argument]) -> bool {
     let is_node =
         |end: &Argument| end.as_integer().is_some_and(|end| (1..=arguments[2].items().len() as i64).contains(&end));

@@ -9,16 +9,18 @@ use crate::model::IntSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Only annotations nest, and a search annotation no more than a few levels.
+/// The limit on nesting. Only annotations nest, and a real search annotation has just a few levels.
 const DEEPEST: usize = 100;
-/// An array of variables without a value takes memory that the size of the file does not bound.
+/// The limit on an array of variables that is declared without a value, since a tiny file could otherwise ask for any
+/// amount of memory.
 const LONGEST_BARE_ARRAY: i64 = 4_000_000;
 
 struct Parser<'t> {
     lexer: Lexer<'t>,
     names: FxHashMap<&'t str, Argument>,
     file: File,
-    /// How many arrays and calls are open, and whether they are in an annotation, where anything may stand.
+    /// How many brackets are open, and whether the parser is in an annotation, where floats and unknown names are
+    /// allowed.
     depth: usize,
     is_in_annotation: bool,
 }
@@ -214,7 +216,7 @@ impl<'t> Parser<'t> {
         Ok(found)
     }
 
-    /// What stands between an opening bracket and this closing one.
+    /// Parses a comma-separated list up to `closing`. The opening bracket has been taken already.
     fn list(&mut self, closing: u8) -> Result<Vec<Argument>> {
         if self.depth == DEEPEST {
             return Err(Diagnostic::new(Code::Limit, format!("this is nested more than {DEEPEST} deep"))

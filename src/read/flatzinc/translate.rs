@@ -1,5 +1,5 @@
-//! From a FlatZinc file to a model. Flattening gave every subexpression a variable. Where that does no harm they
-//! become terms again, so that the analysis sees the structure that it would see in a puzzle file.
+//! Translates a FlatZinc file to a model. Flattening gave every subexpression a variable. Where it does no harm, such
+//! variables are inlined as terms again, so that the analysis sees the structure that it would see in a puzzle file.
 
 use super::arithmetic::{compare, equivalent, sum};
 use super::file::{Argument, Constraint, File, Reification};
@@ -12,22 +12,23 @@ use crate::base::stack::with_stack;
 use crate::model::{Builder, IntSet, Kind, LARGEST_VALUE, Model, Node, Objective, Relation, TermId};
 use std::sync::Arc;
 
-/// How far from its other end, or from zero, a variable with no bound is searched. Products of two still fit in 64 bits.
+/// An unbounded side of a domain is cut off this far beyond zero, or beyond the other bound if that is farther. The
+/// product of two such values still fits in 64 bits.
 const REACH_OF_THE_UNBOUNDED: i64 = 2_000_000_000;
-/// A term that is used twice and is made of more definitions than this keeps its variable, so that no rule is huge.
+/// A shared term that is made of more definitions than this is not inlined, so that no rule becomes huge.
 const LARGEST_SHARED_TERM: usize = 50;
 
 pub struct Translated {
     pub model: Arc<Model>,
     pub shown: Shown,
-    /// Some variable had no bound and was given one, so finding no more solutions proves nothing.
+    /// Whether some unbounded domain was cut off. If so, exhausting the search proves nothing.
     pub is_truncated: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
     term: Option<TermId>,
-    /// The constraint that may stand in for the variable.
+    /// The index of the constraint that defines the variable, and may be inlined in its place.
     definition: Option<usize>,
     is_being_defined: bool,
     is_output: bool,
@@ -65,7 +66,7 @@ pub fn translate(mut file: File, lists: bool) -> Result<Translated> {
     };
     translator.model.constraint("constraint".into(), None, Span::default(), Vec::new());
     translator.survey();
-    // The variables that are really chosen come first, in the order of the file.
+    // Declare the variables without a definition first, in the order of the file. They are the real decisions.
     for variable in 0..file.variables.len() {
         if translator.slots[variable].definition.is_none() {
             translator.declare(variable, &file.variables[variable].domain);
@@ -135,7 +136,7 @@ impl Translator<'_> {
         match (slot.term, slot.definition) {
             (Some(term), _) => Ok(term),
             (None, Some(definition)) if !slot.is_being_defined => with_stack(|| self.define(variable, definition)),
-            // Definitions that go round in a circle are cut here.
+            // A cycle of definitions is broken here, by keeping this variable.
             _ => Ok(self.declare(variable, &self.file.variables[variable].domain)),
         }
     }
@@ -156,7 +157,12 @@ impl Translator<'_> {
         let domain = declared.domain.intersection(&reach);
         let is_shared = self.slots[variable].uses > 1;
         // A long sum that is shared, or has bounds of its own, propagates better through one variable.
-        let is_long_sum = matches!(&self.model.terms[term], Node::Sum(parts) if parts.iter().filter(|(_, part)| self.model.terms.as_constant(*part).is_none()).count() > 1);
+        let is_long_sum = match &self.model.terms[term] {
+            Node::Sum(parts) => {
+                parts.iter().filter(|(_, part)| self.model.terms.as_constant(*part).is_none()).count() > 1
+            }
+            _ => false,
+        };
         let keeps_variable = bounds.partial
             || !bounds::is_bounded(&reach)
             || is_shared && size > LARGEST_SHARED_TERM
@@ -176,7 +182,7 @@ impl Translator<'_> {
         Ok(term)
     }
 
-    /// An element of an array of truths is a number.
+    /// Makes a term Boolean. An `Element` is numeric even over an array of Booleans, so it is compared with 1.
     fn as_truth(&mut self, term: TermId) -> TermId {
         match self.model.terms[term] {
             Node::Element(..) => {
@@ -205,7 +211,7 @@ impl Translator<'_> {
         }
     }
 
-    /// A set, or an annotation, has no term.
+    /// The terms of an argument's items. Sets and annotations have none, and are skipped.
     fn values(&mut self, argument: &Argument) -> Result<Vec<TermId>> {
         let has_term =
             |item: &&Argument| matches!(item, Argument::Integer(_) | Argument::Truth(_) | Argument::Variable(_));
@@ -285,7 +291,7 @@ impl Translator<'_> {
 enum Defining {
     Truth,
     Result,
-    /// At this place in a linear equation, with a factor of 1 or -1.
+    /// At this index in a linear equation, with a coefficient of 1 or -1.
     Summand(usize),
 }
 

@@ -10,7 +10,7 @@ use crate::base::text::Text;
 use pest::iterators::{Pair, Pairs};
 use std::iter::Peekable;
 
-/// Every later pass over a tree recurses, so its depth is bounded here.
+/// The limit on a tree's depth, which protects the stack of every later pass, since they all recurse.
 pub const DEEPEST: usize = 250;
 /// In bytes: more stack than one level can use, and how much to add when less than that is left.
 const STACK_RED_ZONE: usize = 64 << 10;
@@ -18,7 +18,7 @@ const STACK_GROWTH: usize = 1 << 20;
 
 type Tokens<'t> = Peekable<Pairs<'t, Rule>>;
 
-/// Loosest first.
+/// Precedence levels, the loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
     Iff,
@@ -35,7 +35,7 @@ enum Level {
 }
 
 enum Infix {
-    /// With the loosest level that its right operand may have.
+    /// An operator, with the loosest level that its right operand may have.
     Operator(Operator, Level),
     Comparator(Comparator),
     Dots,
@@ -106,7 +106,7 @@ impl<'q> Builder<'q> {
         built
     }
 
-    /// Takes an operand and every operator after it that binds at least as tightly as `loosest`.
+    /// Precedence climbing: parses an operand and every operator after it that binds at least as tightly as `loosest`.
     fn operation(&mut self, tokens: &mut Tokens<'_>, loosest: Level) -> Result<Expr> {
         let first = tokens.next().expect("the grammar puts an operand here");
         self.deeper(self.span(&first), |this| {

@@ -33,7 +33,8 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["，", "、"], ","),
 ];
 
-/// In bytes: how much of a foreign spelling the parser may take for ours before it stops, as `==` of `===`.
+/// How many bytes before the error a foreign spelling may start. The parser may have accepted a prefix of it, such as
+/// the `==` of `===`.
 const LONGEST_LOOK_BACK: usize = 3;
 /// A message quotes no more than this, so that it stays on a line.
 const LONGEST_QUOTED_KEY: usize = 60;
@@ -100,7 +101,7 @@ struct Stop<'a> {
     quoted: &'a Quoted,
     at: usize,
     before: &'a str,
-    /// Empty at the end of the text.
+    /// The token at which the parser stopped. Empty at the end of the text.
     found: &'a str,
     expected: &'a [Rule],
 }
@@ -110,7 +111,7 @@ impl Stop<'_> {
         Diagnostic::new(Code::Syntax, message).at(self.quoted.locate(bytes), label)
     }
 
-    /// What was found, or at the end of the text, the last character.
+    /// The bytes to point at: the token that was found or, at the end of the text, the last character.
     fn here(&self) -> Range<usize> {
         match self.before.trim_end().char_indices().next_back() {
             Some((at, last)) if self.found.is_empty() => at..at + last.len_utf8(),

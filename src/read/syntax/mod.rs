@@ -18,7 +18,7 @@ struct Grammar;
 
 pub const RESERVED: [&str; 12] = ["and", "or", "not", "in", "for", "if", "then", "else", "by", "true", "false", "bool"];
 
-/// An expression. A loop needs brackets.
+/// Parses an expression. Unlike a constraint, it may not be a loop without brackets.
 pub fn expression(quoted: &Quoted) -> Result<Expr> {
     match constraint(quoted)? {
         (expr, false) => Ok(expr),

@@ -53,7 +53,7 @@ pub struct Name {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Unknown,
-    /// A loop name or argument, counted from the start of the enclosing define or constraint.
+    /// A loop name or an argument, by its slot. Slots count from the start of the enclosing define or constraint.
     Local(usize),
     Global(usize),
     BuiltIn(usize),

@@ -35,7 +35,7 @@ pub fn lists(evaluator: &mut Evaluator<'_>, count: usize, rows: impl Iterator<It
     evaluator.list(rows)
 }
 
-/// The values of a collection that must have between `least` and `most` of them, as in `shape`.
+/// The values of a collection that must have between `least` and `most` of them. `shape` describes it in the error.
 pub fn tuple(
     evaluator: &mut Evaluator<'_>,
     value: &Value,
@@ -85,7 +85,7 @@ pub fn get(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
 pub fn key_of(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let collection = evaluator.collection(&given[0])?;
     let values = evaluator.values(&given[0])?;
-    // A text finds itself before it finds another spelling.
+    // An exact match takes precedence over another spelling of the text.
     if matches!(given[1], Value::Text(_))
         && collection.is_constant()
         && let Some(place) = values.iter().position(|value| *value == given[1])
@@ -198,7 +198,8 @@ fn constants(evaluator: &mut Evaluator<'_>, value: &Value, function: &str, inste
     evaluator.values(value)
 }
 
-/// Moments go together where texts that start with a digit would, each by its first reading.
+/// The sort key of a text. Dates and times sort chronologically, as one block among the texts that start with a digit.
+/// An ambiguous date takes the order of `dated`, or else its first reading.
 fn place_in_time<'t>(text: &'t Text, dated: Option<&Text>) -> (&'t str, Option<(bool, Option<DateTime>)>) {
     let first_reading = || text.readings().first().map(|(_, moment)| *moment);
     match dated.and_then(|cell| text.moment_beside(cell)).or_else(first_reading) {
@@ -231,7 +232,7 @@ pub fn sorted(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
         _ => None,
     });
     values.sort_by(|a, b| order(a, b, dated.as_ref()));
-    // This raises the error for values that have no sure order.
+    // Compare neighbours only to raise the error for values that the language cannot order.
     for pair in values.windows(2) {
         evaluator.relate(Relation::AtMost, &pair[0], &pair[1])?;
     }

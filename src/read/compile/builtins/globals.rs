@@ -6,7 +6,7 @@ use crate::read::compile::faults::Evaluated;
 use crate::model::{Global, Node, Restricted, TermId, Value, run_lengths};
 
 impl Evaluator<'_> {
-    /// The constraint as a term, or as a constant where all its operands are.
+    /// The constraint as a term, folded to a constant if all its operands are constant.
     pub fn global_truth(&mut self, global: Global) -> Evaluated<TermId> {
         let constant = |term: TermId| self.model.terms.as_constant(term);
         let operands = global.operands();

@@ -1,4 +1,4 @@
-//! The functions on edges: making them from a grid, and asking that they hang together or form a line.
+//! The functions on edges: making them from a grid, and requiring that they be connected, a loop or a path.
 
 use super::collections::{lists, tuple};
 use super::grids::{cells, place_in, rows};
@@ -67,8 +67,8 @@ fn edges_between(
     edges.iter().map(read).collect()
 }
 
-/// Edges whose ends are any constants, and how many points there are. `closing` has the ends of one more edge, which is
-/// always present.
+/// Reads edges whose ends are any constants, and numbers those points. Returns the number of points and the edges.
+/// `closing` is empty, or has the ends of one more edge, which is always present.
 fn graph(evaluator: &mut Evaluator<'_>, given: &Value, closing: &[Value]) -> Evaluated<(usize, Vec<Edge>)> {
     let (mut ends, mut present) = (Vec::new(), Vec::new());
     evaluator.spend(given.size().saturating_mul(2))?;
@@ -147,7 +147,7 @@ pub fn links(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
     let one_less = |all: &Range<i64>, most: &Range<i64>| {
         most.end - most.start == all.end - all.start - 1 && (most.is_empty() || most.start == all.start)
     };
-    // A grid of one row has no row of `down` to show its columns.
+    // With a single row of points `down` is empty, so its columns cannot be checked.
     let fits = one_less(&across[0], &down[0]) && (down[0].is_empty() || one_less(&down[1], &across[1]));
     if !fits {
         let shown = |[rows, columns]: &[Range<i64>; 2]| {

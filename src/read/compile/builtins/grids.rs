@@ -76,7 +76,7 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
 fn grid_of_cells(evaluator: &mut Evaluator<'_>, text: &Text, rows: &[Vec<&str>]) -> Evaluated<Value> {
     let places = evaluator.trail.as_ref().and_then(|_| places_in_source(evaluator, text, &rows.concat()));
     let mut places = places.map(Vec::into_iter);
-    // Most cells of a puzzle are the same blank, which need be made only once.
+    // Most cells of a puzzle are the same blank, so reuse the last text rather than allocate it again.
     let mut last_text: Option<Text> = None;
     let mut read_cell = |word: &&str| match last_text.as_ref().filter(|last| ***last == **word) {
         Some(last) => Value::Text(last.clone()),
@@ -97,8 +97,8 @@ fn grid_of_cells(evaluator: &mut Evaluator<'_>, text: &Text, rows: &[Vec<&str>])
     Ok(evaluator.keyed(Keys::LIST, made)?.written_at(text.origin(), None).into())
 }
 
-/// Where some slices of a text stand in its source, in order. Escapes and line ends may differ there, so each line
-/// is sought in turn. What cannot be found gets the place of the whole text.
+/// The source spans of `parts`, which are slices of `text` in order. Escapes and line ends may differ in the source, so
+/// each line is searched for in turn. A part that is not found gets the span of the whole text.
 fn places_in_source(evaluator: &Evaluator<'_>, text: &Text, parts: &[&str]) -> Option<Vec<Span>> {
     let whole = text.origin()?;
     let source = evaluator.sources.text(whole);
@@ -205,7 +205,7 @@ pub fn place_in(evaluator: &Evaluator<'_>, grid: &Value, row: &Value, column: &V
     Ok((row, place("a row of the grid", &evaluator.collection(grid)?.get(row), column)?))
 }
 
-/// The cell that lies one step from a place, with its own, unless that is off the grid.
+/// The position and value of the cell one step from `(row, column)`, unless that is off the grid.
 fn step_from(
     evaluator: &Evaluator<'_>,
     grid: &Value,

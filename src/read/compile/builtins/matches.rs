@@ -21,7 +21,8 @@ pub fn matches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
         let value = read(written, alike.like.kind);
         let code = evaluator.code_among(&value, alike.like);
         let may_be_taken = |code: &i64| alike.terms.iter().any(|term| evaluator.may_take(*term, *code));
-        // Constants are simply compared, as in a display.
+        // If the members are constants, as in a display, a value that none of them has is not an error. One without a
+        // code gets a dummy code that matches nothing.
         let code = match code.filter(may_be_taken) {
             None if given[0].is_constant() => code.unwrap_or(i64::MIN + codes.len() as i64),
             None => return Err(evaluator.unknown_value(&value, &alike.terms, evaluator.place_in(text, bytes.clone()))),
@@ -40,7 +41,7 @@ pub fn matches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
     evaluator.global_truth(Global::Regular(regular)).map(Value::truth)
 }
 
-/// Among texts, `1` and `true` are words like any other.
+/// Reads a value of a pattern for members of this kind. Among texts, `1` and `true` are words like any other.
 fn read(written: &str, kind: Kind) -> Value {
     match (written.strip_prefix(['\'', '"']), kind) {
         (Some(quoted), _) => Value::Text(quoted[..quoted.len() - 1].into()),
@@ -68,15 +69,18 @@ impl Evaluator<'_> {
             error.at(self.place_of(text), "too large").help("split it into several `matches`, which must all hold")
         };
         Some(match flaw {
-            Flaw::Syntax(what, bytes) => Diagnostic::new(Code::Syntax, what)
-                .at(self.place_in(text, bytes), "here")
-                .help("a pattern has values or `.` apart by spaces, with `|`, `( )`, `[a b]`, `[^a b]`, `*`, `+`, `?` and `{2,5}`"),
+            Flaw::Syntax(what, bytes) => {
+                Diagnostic::new(Code::Syntax, what).at(self.place_in(text, bytes), "here").help(
+                    "a pattern has values or `.` apart by spaces, \
+                     with `|`, `( )`, `[a b]`, `[^a b]`, `*`, `+`, `?` and `{2,5}`",
+                )
+            }
             Flaw::TooManyValues => too_large(counted(MOST_VALUES, "different value")),
             Flaw::TooManyStates => too_large(counted(MOST_STATES, "state")),
         })
     }
 
-    /// Some bytes of a text, if it is written as it reads, and otherwise the whole.
+    /// The span of some bytes of a text. If the source spells the text differently, the span of the whole text.
     fn place_in(&self, text: &Text, bytes: Range<usize>) -> Span {
         let whole = self.place_of(text);
         let start = whole.bytes().start;
@@ -87,7 +91,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// What stands for a constant among terms like this one.
+    /// The integer that encodes a constant among terms of the same kind and scale as `like`.
     fn code_among(&mut self, value: &Value, like: Symbolic) -> Option<i64> {
         match (value, like.kind) {
             (Value::Text(text), Kind::Text) => Some(self.code_of(text)),

@@ -26,7 +26,7 @@ pub struct BuiltIn {
 
 #[derive(Clone, Copy)]
 pub enum Apply {
-    /// Sees a loop among its arguments unevaluated, so that its condition may depend on variables.
+    /// Gets a loop among its arguments unevaluated, so that the loop's condition may depend on variables.
     Aggregate(Aggregate),
     Plain(Function),
 }

@@ -21,7 +21,8 @@ pub fn region_sum(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<V
     totals(evaluator, &given[0], &cells, &amounts.concat())
 }
 
-/// The region of one cell holds the other exactly if it holds a mark that only the other has.
+/// Encoded as a region sum: the second cell has the amount 1 and all others 0, so the first cell's region has a total
+/// of at least 1 exactly if it contains the second.
 pub fn joined(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let rows = rows(evaluator, &given[0])?;
     let cell = cell_number(evaluator, &given[0], &rows, &given[1])?;
@@ -52,7 +53,8 @@ fn board(evaluator: &mut Evaluator<'_>, rows: &[Vec<Value>]) -> Evaluated<Arc<Bo
     Ok(Arc::new(Board { cells, beside }))
 }
 
-/// Shaped like the grid. Each cell's term reads the whole grid, so those that a loop asks for again are kept.
+/// The total of each cell's region, shaped like the grid. Each cell's term reads the whole grid, so the terms are
+/// cached for loops that make the same call again.
 fn totals(evaluator: &mut Evaluator<'_>, grid: &Value, rows: &[Vec<Value>], amounts: &[Value]) -> Evaluated<Value> {
     if let Some(text) = amounts.iter().find(|amount| amount.kind() == Some(Kind::Text)) {
         return Err(evaluator.wrong_kind("a number", text));
@@ -85,7 +87,7 @@ fn totals(evaluator: &mut Evaluator<'_>, grid: &Value, rows: &[Vec<Value>], amou
 }
 
 impl Evaluator<'_> {
-    /// A constant where all its operands are.
+    /// The term for a region's total, folded to a constant if all its operands are constant.
     fn region_total(&mut self, sum: RegionSum) -> Evaluated<TermId> {
         self.spend(sum.amounts.len())?;
         let constant = |term: TermId| self.model.terms.as_constant(term);

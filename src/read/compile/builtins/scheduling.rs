@@ -47,7 +47,7 @@ pub fn cumulative(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<V
 }
 
 impl Evaluator<'_> {
-    /// The values of some collections, each with its plural, which must be of one length.
+    /// The values of some collections, which must all have one length. Each comes with a plural noun for the error.
     fn alongside<const N: usize>(&mut self, collections: [(&Value, &str); N]) -> Evaluated<[Vec<Value>; N]> {
         let mut all: [Vec<Value>; N] = std::array::from_fn(|_| Vec::new());
         for (place, (collection, plural)) in collections.into_iter().enumerate() {
@@ -78,7 +78,8 @@ impl Evaluator<'_> {
         starts.iter().zip(lengths).map(stretch).collect()
     }
 
-    /// An absent task needs nothing, and may have any start and length, or none.
+    /// A task that uses the resource only when present. While it is absent, its start and length may be undefined and
+    /// its length negative, so such terms are replaced with 0 in that case.
     fn optional_task(&mut self, start: &Value, length: &Value, is_present: TermId) -> Evaluated<Task> {
         let mut task = Task {
             start: self.integer_term(start, "a task")?,

@@ -20,7 +20,7 @@ fn unreadable(evaluator: &Evaluator<'_>, value: &Value, message: String, help: &
     Some(pointing_at_data(evaluator.fault(Code::BadData, message, "here"), value).help(help))
 }
 
-/// A dated cell has its column's order, unless another is given.
+/// Reads a date in `order` if one is given, and otherwise in the order of the cell's column.
 fn read_date(evaluator: &Evaluator<'_>, value: &Value, order: Option<Order>) -> Evaluated<Date> {
     let text = evaluator.text(value)?;
     let moment = match order {
@@ -74,7 +74,7 @@ pub fn weekday(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
     Ok(text_value(&read_date(evaluator, &given[0], None)?.strftime("%a").to_string()))
 }
 
-/// Of a timestamp, its time of day. Seconds make a fraction.
+/// The minutes since midnight, of a time or a timestamp. Seconds make a fraction.
 pub fn minutes(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     const NANOSECONDS_IN_A_MINUTE: i128 = 60_000_000_000;
     let text = evaluator.text(&given[0])?;
@@ -91,7 +91,7 @@ pub fn minutes(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
     )))
 }
 
-/// Past midnight it goes on counting, so that `minutes` undoes it.
+/// Formats minutes as `HH:MM`. The hours do not wrap at 24, so that `minutes` is the inverse.
 pub fn clock(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     match evaluator.integer(&given[0], "the argument of `clock`")? {
         minutes @ 0.. => Ok(text_value(&format!("{:02}:{:02}", minutes / 60, minutes % 60))),
@@ -115,7 +115,7 @@ pub fn text(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     Ok(text_value(&text))
 }
 
-/// A cell that holds one number is a number already, so that is taken too.
+/// Also accepts an integer, because a cell that lists just one number has already been read as a number.
 pub fn split(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let separator = evaluator.text(&given[1])?;
     if separator.is_empty() {
@@ -130,7 +130,7 @@ pub fn split(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
     let text = evaluator.text(&given[0])?;
     evaluator.spend(text.len())?;
     let parts = text.split(&**separator).map(str::trim).filter(|part| !part.is_empty());
-    // The parts are cells too, but what their column says of its whole cells does not hold for them.
+    // The parts are cells too, but the column's facts about whole cells, such as date orders, do not apply to them.
     let column = text.column().map(|whole| {
         let (name, entry) = (whole.name.clone(), whole.entry.clone());
         Arc::new(Column { name, entry, is_exact: whole.is_exact, ..Column::default() })

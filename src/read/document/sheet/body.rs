@@ -10,12 +10,13 @@ use indexmap::IndexSet;
 
 /// A footer is looked for among this many rows at the end.
 const LONGEST_FOOTER: usize = 20;
-/// As in `Printed on Monday`.
+/// Words that start a footer, as in `Printed on Monday`.
 const FOOTER_STARTS: [&str; 10] =
     ["created", "end of", "exported", "generated", "note", "notes", "page", "printed", "source", "updated"];
 const MOST_WORDS_IN_A_NAME: usize = 5;
 
-/// For each row below the header, whether it is left out. One that only may be a total or a footer is an error.
+/// For each row below the header, whether it is left out. A row that might be either data or a total or footer is an
+/// error.
 pub fn rows_left_out(
     header: Option<&Row>,
     titles: &[Row],
@@ -70,13 +71,14 @@ pub fn rows_left_out(
     Ok(is_left_out)
 }
 
-/// Both are folded.
+/// Whether `text` starts with `start`, up to a word boundary. Both must be folded.
 fn starts_with_words(text: &str, start: &str) -> bool {
     let is_in_word = |c: char| c.is_alphanumeric();
     text.strip_prefix(start).is_some_and(|rest| !(rest.starts_with(is_in_word) && start.ends_with(is_in_word)))
 }
 
-/// With `skip`, nothing else is left out, so it must list all these rows. It must also spare every row of the data.
+/// The help that suggests a `skip` setting. That setting turns off the detection of totals, so it must cover all of
+/// `rows`. It must also match no row of `data`.
 fn advice_on_skipping(rows: &[&Row], data: &[&Row], settings: &Settings) -> String {
     const MOST_LISTED: usize = 20;
     let start = |row: &&Row| Vec::from_iter(row.label().split_whitespace().take(2)).join(" ");
@@ -99,7 +101,7 @@ fn footers<'r>(data: &[&'r Row], last_total: Option<&Row>) -> Vec<&'r Row> {
     let is_rare = |is_it: &dyn Fn(&Row) -> bool| 2 * data.iter().filter(|row| is_it(row)).count() <= data.len();
     let tail = data.len().saturating_sub(LONGEST_FOOTER).max(1);
 
-    // After the last empty row or total, every row lacks a cell that all the rows before have.
+    // A footer block starts after an empty row or a total, and leaves empty a column that all rows above it fill.
     let are_gaps_rare = is_rare(&|row| row.follows_gap);
     let is_set_apart = |place: &usize| {
         let follows_total =
@@ -136,7 +138,7 @@ fn footers<'r>(data: &[&'r Row], last_total: Option<&Row>) -> Vec<&'r Row> {
 fn reads_as_remark(cell: &str) -> bool {
     let starts_as_footer =
         || cell.contains(' ') && FOOTER_STARTS.iter().any(|start| starts_with_words(&folded(cell), start));
-    // As in `(3 rows)`.
+    // A count of rows, as in `(3 rows)`.
     let words = Vec::from_iter(cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(2));
     let counts_rows = matches!(*words, [count, "row" | "rows" | "records"] if count.parse::<usize>().is_ok());
     counts_rows

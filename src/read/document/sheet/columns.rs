@@ -16,9 +16,9 @@ use std::sync::Arc;
 const DITTO_MARKS: [&str; 9] = ["\"", "\"\"", "''", "〃", "„", "“", "”", "-\"-", "ditto"];
 
 enum Holds {
-    /// With the mark, if the column shows one.
+    /// Numbers, with the decimal mark if the column reveals it.
     Numbers(Option<Mark>),
-    /// Numbers, some of which depend on the mark.
+    /// Numbers that can be read under either decimal mark, and whose values depend on which it is.
     Either,
     Truths,
     Moments(Orders),
@@ -32,7 +32,7 @@ struct Sample<'r> {
     settings: &'r Settings,
 }
 
-/// The cells of each of `columns`.
+/// Reads the cells of each of `columns`, which are given by index and name.
 pub fn read(rows: &[Row], columns: &[(usize, Text)], saved: Saved, settings: &Settings) -> Vec<Vec<Data>> {
     let samples = Vec::from_iter(columns.iter().map(|(column, name)| {
         let is_telling = |cell: &&Cell| cell.is_filled() && !settings.is_empty(&cell.text) && flaw(cell).is_none();
@@ -42,7 +42,8 @@ pub fn read(rows: &[Row], columns: &[(usize, Text)], saved: Saved, settings: &Se
     let kinds = Vec::from_iter(samples.iter().map(Sample::classify));
     let (sheets_mark, sheets_order) = (shown_mark(&samples, &kinds, saved), shown_order(&kinds));
 
-    // A column such as `1,2` may hold lists or decimals, so it settles nothing, but it rules out assuming points.
+    // Cells such as `1,2` may be lists or decimals. They do not settle the sheet's mark, but they do rule out assuming
+    // a point.
     let has_commas = kinds.iter().any(|kind| matches!(kind, Holds::Numbers(Some(Mark::Comma))));
     let prefers_points = saved != Saved::WithOtherSeparator && (sheets_mark.is_some() || !has_commas);
 
@@ -133,7 +134,7 @@ impl Sample<'_> {
         self.cells.iter().filter(|cell| is_barred || number(cell, mark).is_none()).count()
     }
 
-    /// Such as `1,2`.
+    /// Whether some cell, such as `1,2`, could be a list as well as a decimal.
     fn may_hold_lists(&self) -> bool {
         self.cells.iter().any(|cell| cell.text.rsplit_once(',').is_some_and(|(_, last)| last.len() == 1))
     }
@@ -161,7 +162,7 @@ impl Sample<'_> {
         match kind {
             Holds::Either if mark.is_some() => Holds::Numbers(mark),
             Holds::Either if prefers_points && !self.may_group_with_points() => Holds::Numbers(Some(Mark::Point)),
-            // Among decimal points and separating commas, `1,2` is a list.
+            // If the sheet has decimal points and commas as separators, `1,2` is a list.
             Holds::Numbers(Some(Mark::Comma))
                 if prefers_points && mark == Some(Mark::Point) && self.settings.decimal.is_none() =>
             {
@@ -174,13 +175,13 @@ impl Sample<'_> {
         }
     }
 
-    /// Beside whole numbers or a currency sign, `2.100` is as likely to be in the thousands.
+    /// Whether points may group thousands here. Beside whole numbers or a currency sign, `2.100` may well mean 2100.
     fn may_group_with_points(&self) -> bool {
         let is_hint = |cell: &&Cell| !depends_on_mark(cell) || figures::currency(&cell.text).is_some();
         self.cells.iter().any(|cell| depends_on_mark(cell) && cell.text.contains('.')) && self.cells.iter().any(is_hint)
     }
 
-    /// Whether one of the open `orders` can read every date that any of them can.
+    /// Whether `order` settles the choice among `orders`: it is one of them, and reads every date that any of them can.
     fn fits(&self, order: Order, orders: &Orders) -> bool {
         let reads = |cell: &Cell, order: Order| Moment::read(&cell.text, order).is_some();
         let is_lost = |cell: &&Cell| !reads(cell, order) && orders.iter().any(|other| reads(cell, *other));
@@ -204,7 +205,7 @@ impl Sample<'_> {
         CellReader { kind, column: Arc::new(column), twins, mixed_units }
     }
 
-    /// The first cell that is no number, if some other is one.
+    /// The first cell that is not a number, provided that some other cell is one.
     fn culprit(&self) -> Option<Text> {
         let mark = if self.misfits(Mark::Comma) < self.misfits(Mark::Point) { Mark::Comma } else { Mark::Point };
         let is_number = |cell: &&&Cell| number(cell, mark).is_some();
@@ -222,7 +223,8 @@ impl Sample<'_> {
         fractions.filter(|(number, text)| spellings.entry(*number).or_insert(*text) != text).map(|it| it.0).collect()
     }
 
-    /// Two numbers that are not in one unit: a percentage and another, or two currencies. Zero needs no unit.
+    /// Two cells in different units: a percentage and a plain number, or two currencies. Zeros are ignored, since they
+    /// need no unit.
     fn mixed_units(&self) -> Option<[&Cell; 2]> {
         let amounts = self.cells.iter().copied().filter(|cell| cell.text.contains(|c| ('1'..='9').contains(&c)));
         let is_percentage = |cell: &&Cell| cell.text.ends_with('%') || cell.stored == Stored::Percentage;

@@ -6,7 +6,7 @@ use crate::base::diagnostic::Result;
 use crate::base::source::SourceId;
 use crate::read::document::figures::number;
 
-/// Stands for the separator of a file with one column. No decoded file holds it.
+/// The separator of a file with one column. NUL is safe, since a file that contains it is refused on reading.
 const NO_SEPARATOR: u8 = 0;
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
@@ -14,13 +14,13 @@ const LINE_ENDS: [char; 2] = ['\r', '\n'];
 pub struct Dialect<'t> {
     text: &'t str,
     source: SourceId,
-    /// Past a line that names the separator.
+    /// The offset at which the rows start: after the `sep=` line, if there is one.
     start: usize,
     pub separator: u8,
 }
 
 impl<'t> Dialect<'t> {
-    /// The separator is the one that splits the most rows, and the most rows alike.
+    /// Detects the separator: the one that splits the most rows, and then gives the most rows the same width.
     pub fn of(text: &'t str, source: SourceId, is_tsv: bool) -> Result<Self> {
         let with = |separator| Dialect { text, source, start: 0, separator };
         if let [b's', b'e', b'p', b'=', separator @ 1..128, b'\r' | b'\n', ..] = text.as_bytes() {
@@ -58,7 +58,7 @@ impl<'t> Dialect<'t> {
         Ok(with(best.separator))
     }
 
-    /// A rough count, which takes no memory.
+    /// A rough count of the cells, made without parsing or allocating.
     pub fn cell_count(self) -> usize {
         let line_end = if self.text.contains('\n') { b'\n' } else { b'\r' };
         self.text.bytes().filter(|byte| [self.separator, line_end].contains(byte)).count()
@@ -115,7 +115,8 @@ impl<'t> Dialect<'t> {
         }
     }
 
-    /// Each row comes with whether a quote in it opens after a space, and so does not shield the separator that follows.
+    /// Splits the text into rows. Each comes with whether it has a *late quote*: one that opens after a space, and so
+    /// fails to protect a separator inside it.
     fn split(self) -> impl Iterator<Item = (Row, bool)> {
         let text = &self.text[self.start..];
         let mut reader = csv::ReaderBuilder::new()
@@ -154,7 +155,7 @@ impl<'t> Dialect<'t> {
             let after_late_quote = raw.trim().strip_prefix('"').filter(|_| raw.starts_with(' '));
             has_late_quote |= after_late_quote.is_some_and(|rest| !rest.contains('"'));
             let cell = after_late_quote.and_then(|rest| rest.strip_suffix('"')).unwrap_or(raw).trim();
-            // A cell with a doubled quote is not in the file as it reads, so it gets the place of its row.
+            // A cell with a doubled quote cannot be found verbatim in the line, so it gets the span of its row.
             let mut place = span;
             if !cell.is_empty()
                 && !cell.contains('"')
@@ -169,12 +170,12 @@ impl<'t> Dialect<'t> {
     }
 }
 
-/// How well a separator suits a file. The fields are in order of weight.
+/// How well a separator suits a file. The derived ordering compares the fields in turn, so the weightiest is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     rows_split: usize,
     rows_alike: usize,
-    /// By the file's ending.
+    /// Whether the file's extension implies this separator.
     is_named: bool,
     separator: u8,
 }

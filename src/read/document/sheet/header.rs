@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 const YEARS: std::ops::Range<i128> = 1900..2100;
 
-/// The place of the header among the rows, unless the settings say that there is none.
+/// The index of the header among the rows, unless the settings say that there is none.
 pub fn find(rows: &[Row], settings: &Settings, notes: &mut Vec<Diagnostic>) -> Result<Option<usize>> {
     let place = match settings.header {
         Some(Header::Present(is_present)) => return Ok(is_present.then_some(0)),
@@ -41,10 +41,11 @@ pub fn find(rows: &[Row], settings: &Settings, notes: &mut Vec<Diagnostic>) -> R
     Ok(Some(place))
 }
 
-/// A title is narrower than the data, or is one row of words with an empty row under it.
+/// The index of the first row after any titles. A title is narrower than the data, or is one row of words with an empty
+/// row under it.
 fn below_titles(rows: &[Row]) -> usize {
     let heads = |place: usize| heads_values(&rows[place], &rows[place + 1..]);
-    // A row with one cell says nothing of the width, unless most rows below it are no wider.
+    // Leading rows of one cell are left out of the estimate of the width, if a clear header follows them.
     let titles = rows.iter().position(|row| row.reach() > 1).filter(|first| *first > 0 && heads(*first)).unwrap_or(0);
     let (reach, _) = commonest(rows[titles..].iter().map(Row::reach));
     let has_columns =
@@ -58,7 +59,7 @@ fn below_titles(rows: &[Row]) -> usize {
     if stands_apart(&rows[first], below) && (heads(first + 1) || !has_columns || is_caption(&rows[first])) {
         return first + 1 + below.iter().position(is_wide).unwrap_or(0);
     }
-    // A header that lacks its last names is narrow too, but then data follows it at once.
+    // A header whose last columns have no names is narrow like a title, but data follows it at once.
     let is_narrow_header = |row: &Row| {
         let is_over_data = !is_caption(row) || rows[first].filled().any(is_value);
         row.filled().count() > 1 && !rows[first].follows_gap && is_over_data
@@ -66,7 +67,7 @@ fn below_titles(rows: &[Row]) -> usize {
     rows[..first].iter().position(is_narrow_header).filter(|_| !heads(first)).unwrap_or(first)
 }
 
-/// Whether an empty row parts a row of words from another that could be the header.
+/// Whether `row` holds only words, and an empty row separates it from another that could be the header.
 fn stands_apart(row: &Row, below: &[Row]) -> bool {
     let [next, rest @ ..] = below else { return false };
     let is_spaced_throughout = rest.iter().all(|row| row.follows_gap);
@@ -77,7 +78,7 @@ fn stands_apart(row: &Row, below: &[Row]) -> bool {
         && (!is_spaced_throughout || heads_values(next, rest))
 }
 
-/// Such as `Customer:` or `March 2026`.
+/// Whether a row has a cell such as `Customer:` or `March 2026`.
 fn is_caption(row: &Row) -> bool {
     let is_figure = |word: &str| word.len() > 1 && word.starts_with(|c: char| c.is_ascii_digit());
     row.filled().any(|cell| cell.ends_with(':') || cell.split(' ').any(is_figure))
@@ -88,7 +89,7 @@ fn holds_only(rows: &[Row], column: usize, is_of_kind: impl Fn(&str) -> bool) ->
     cells.peek().is_some() && cells.all(is_of_kind)
 }
 
-/// The columns in which a row of words has one that stands over nothing but values.
+/// The columns in which `row` has a word with nothing but values below it. Empty if `row` itself holds a value.
 fn headed_columns<'r>(row: &'r Row, below: &'r [Row]) -> impl Iterator<Item = usize> {
     let reach = if row.filled().any(is_value) { 0 } else { row.reach() };
     (0..reach).filter(|column| row.text(*column).contains(char::is_alphabetic) && holds_only(below, *column, is_value))
@@ -128,7 +129,8 @@ pub fn check(header: &Row, body: &[Row], settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// A header under a title that is as wide as the data, a row of units, or the header of a second table.
+/// A row of the body that may be a header: the real one under a title as wide as the data, a row of units, or the
+/// header of a second table.
 fn other_header<'r>(header: &Row, body: &'r [Row], settings: &Settings) -> Option<&'r Row> {
     let below = |place: usize| &body[place + 1..body.len().min(place + SAMPLE_ROWS)];
     let is_ruled =
@@ -158,7 +160,8 @@ fn other_header<'r>(header: &Row, body: &'r [Row], settings: &Settings) -> Optio
     (0..body.len()).find(is_header).map(|place| &body[place])
 }
 
-/// A cell of the header is like its column: a date over dates, a word that comes again, or a number that is no label.
+/// Whether a cell of the header resembles its column: a date over dates, a word that recurs below, or a number that is
+/// not a label.
 fn looks_like_data(header: &Row, body: &[Row]) -> bool {
     let is_like_its_column = |column: usize| {
         let name = header.text(column);
@@ -168,7 +171,8 @@ fn looks_like_data(header: &Row, body: &[Row]) -> bool {
     (0..header.reach()).any(is_like_its_column) || !are_numbers_labels(header, body)
 }
 
-/// Labels are years, or count up evenly, or repeat those down the side.
+/// Whether any numbers in the header are column labels. Labels are integers, and not the whole row. They are years, or
+/// count up evenly, or repeat those down the side, or follow an empty corner.
 fn are_numbers_labels(header: &Row, body: &[Row]) -> bool {
     let numbers: Vec<Rational> = header.filled().filter_map(number).collect();
     if numbers.len() == header.reach() || !numbers.iter().all(Rational::is_integer) {

@@ -7,9 +7,9 @@ use crate::read::document::figures::number;
 use std::ops::Range;
 
 pub struct Merge {
-    /// By their numbers, from 1.
+    /// Row numbers, counted from 1.
     pub rows: Range<usize>,
-    /// From 0.
+    /// Column indices, counted from 0.
     pub columns: Range<usize>,
 }
 
@@ -30,7 +30,7 @@ pub fn mark_banners(rows: &mut [Row], merges: &[Merge]) {
     }
 }
 
-/// `rows` end with the header. A name that is merged down into it from a row above is its column's.
+/// Copies into the header each name that is merged down into it from a row above. The header is the last of `rows`.
 pub fn fill_header(rows: &mut [Row], merges: &[Merge]) {
     let Some(number) = rows.last().map(|header| header.number) else { return };
     for merge in merges.iter().filter(|merge| merge.rows.contains(&number)) {
@@ -42,7 +42,7 @@ pub fn fill_header(rows: &mut [Row], merges: &[Merge]) {
     }
 }
 
-/// Gives each merged cell the value, in the rows of data and up to their `width`.
+/// Copies the value of each merge into all its cells, within the rows of data and their `width`.
 pub fn fill(rows: &mut [Row], merges: &[Merge], width: usize) -> Result<()> {
     let mut filled = 0;
     for merge in merges {

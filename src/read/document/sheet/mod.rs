@@ -38,7 +38,7 @@ fn left_out(code: Code, what: &str, rows: &[&Row]) -> Option<Diagnostic> {
     (!rows.is_empty()).then_some(note)
 }
 
-/// How a sheet was saved, which says something of its decimal mark.
+/// How a sheet was saved, which is evidence for its decimal mark.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Saved {
     WithCommas,
@@ -47,13 +47,13 @@ pub enum Saved {
 }
 
 pub struct Sheet {
-    /// Those that are not empty. There is at least one.
+    /// The rows that are not empty. There is at least one.
     pub rows: Vec<Row>,
     pub saved: Saved,
     pub merges: Vec<Merge>,
 }
 
-/// `is_tsv` settles it where tabs and another separator split the rows equally well.
+/// Splits a CSV or TSV file. `is_tsv` breaks the tie where tabs and another separator split the rows equally well.
 pub fn split_rows(text: &str, source: SourceId, is_tsv: bool) -> Result<Sheet> {
     let dialect = dialect::Dialect::of(text, source, is_tsv)?;
     check_size(dialect.cell_count(), source)?;
@@ -97,7 +97,8 @@ impl Sheet {
     }
 }
 
-/// A few cells to the right of a workbook's table are remarks. In a CSV file they would show a stray separator.
+/// Drops the cells to the right of a workbook's table as remarks, if at most half of the rows have any. This is not
+/// done for a CSV file, where such cells point to a stray separator.
 fn drop_side_notes(body: &mut Vec<Row>, width: usize) -> Option<Diagnostic> {
     let count = body.iter().filter(|row| row.reach() > width).count();
     let first = body.iter().find(|row| row.reach() > width).filter(|_| 2 * count <= body.len())?;
@@ -116,7 +117,7 @@ fn check_size(cells: usize, source: SourceId) -> Result<()> {
     Ok(())
 }
 
-/// The place and name of each column, but for those that have neither a name nor a cell.
+/// The index and name of each column, except those that have neither a name nor a filled cell.
 fn named_columns(header: &Row, body: &[Row], settings: &Settings) -> Result<Vec<(usize, Text)>> {
     if let Some(row) = body.iter().find(|row| row.reach() > header.reach()) {
         let message = format!("this row has {}, but the header has {}", counted(row.reach(), "cell"), header.reach());
@@ -150,7 +151,8 @@ fn named_columns(header: &Row, body: &[Row], settings: &Settings) -> Result<Vec<
     Ok(columns)
 }
 
-/// A cell in quotes may hold line breaks, but so does one whose stray quote has swallowed the rows below it.
+/// Fails on a quoted cell whose lines look like rows. A cell may hold line breaks, but this one probably has a stray
+/// quote that swallowed the rows below it.
 fn check_line_breaks(body: &[Row], columns: &[(usize, Text)], settings: &Settings) -> Result<()> {
     for row in body.iter().filter(|row| row.may_hold_rows) {
         let is_suspect =

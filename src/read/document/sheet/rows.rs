@@ -10,22 +10,22 @@ use rustc_hash::FxHashMap;
 
 pub struct Row {
     pub span: Span,
-    /// As a spreadsheet counts, from 1.
+    /// The row's number as a spreadsheet shows it, from 1.
     pub number: usize,
-    /// An empty row stands above it.
+    /// Whether there is an empty row above it.
     pub follows_gap: bool,
-    /// It spans several lines, each of which would pass for a row.
+    /// Whether it spans several lines of the file, each of which would pass for a row.
     pub(super) may_hold_rows: bool,
-    /// Its only cell is merged across several columns, as a heading's is.
+    /// Whether its only filled cell is merged across several columns, like a heading.
     pub(super) is_banner: bool,
-    /// A formula in it adds up cells of its own column.
+    /// Whether it has a formula that adds up cells of one column.
     pub sums_a_column: bool,
     pub(super) cells: Vec<Cell>,
 }
 
 #[derive(Clone)]
 pub struct Cell {
-    /// Trimmed.
+    /// The text, without surrounding white space.
     pub text: String,
     pub span: Span,
     pub stored: Stored,
@@ -34,9 +34,9 @@ pub struct Cell {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stored {
     Text,
-    /// A workbook says that it is a number. Its text has a decimal point.
+    /// The workbook stores the cell as a number, so its text has a point as the decimal mark, whatever the locale.
     Number,
-    /// The same, for one that is shown as a percentage.
+    /// Like `Number`, but formatted as a percentage.
     Percentage,
     Flawed(Flaw),
 }
@@ -118,13 +118,14 @@ impl Row {
         self.cells.iter().rposition(Cell::is_filled).map_or(0, |last| last + 1)
     }
 
-    /// Whether it has the same cells as another, in any letter case. A pasted file brings its byte-order mark along.
+    /// Whether it has the same cells as `other`. They are compared folded, which ignores letter case and also the
+    /// byte-order mark that a concatenated file brings along.
     pub fn repeats(&self, other: &Row) -> bool {
         let is_same = |column| folded(self.text(column)) == folded(other.text(column));
         self.reach() == other.reach() && (0..self.reach()).all(is_same)
     }
 
-    /// For a row all of whose cells will be read.
+    /// Fails if any cell is flawed. For rows whose cells will all be read, such as the header.
     pub fn check_flaws(&self) -> Result<()> {
         for cell in &self.cells {
             if let Stored::Flawed(flaw) = cell.stored {

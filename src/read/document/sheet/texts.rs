@@ -1,4 +1,4 @@
-//! Makes the cells of a column of texts, which know what their column says of them.
+//! Gathers the facts about a column of texts that its cells carry with them, as a `Column`.
 
 use crate::base::moment::{self, Moment, Orders};
 use crate::base::source::Span;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
-/// A no-break space is a space, and a run of them is one.
+/// Replaces each run of spaces and no-break spaces with one space.
 pub fn evenly_spaced(cell: &str) -> Cow<'_, str> {
     if !cell.contains(NO_BREAK_SPACES) && !cell.contains("  ") {
         return cell.into();
@@ -34,7 +34,7 @@ pub fn orders_of(cells: &[&str], settings: &Settings) -> Option<Orders> {
         .then(|| settings.dates.map_or_else(|| moment::settle(&moments), |order| [order].into_iter().collect()))
 }
 
-/// `cells` are the filled ones.
+/// The facts about a column, from its filled cells.
 pub fn column(name: &str, cells: &[(&str, Option<Span>)], settings: &Settings) -> Column {
     let column = Column { name: name.into(), entry: settings.entry.clone(), ..Column::default() };
     if settings.is_text(name) {
@@ -56,7 +56,7 @@ pub fn column(name: &str, cells: &[(&str, Option<Span>)], settings: &Settings) -
     Column { twins, holds_calendar_words, ..column }
 }
 
-/// For the strings under one key of an array of objects.
+/// The `Column` for the strings under one key in a JSON array of objects.
 pub fn json_column(name: &str, cells: &[(&str, Option<Span>)], settings: &Settings) -> Arc<Column> {
     let column = column(name, cells, settings);
     let orders = orders_of(&Vec::from_iter(cells.iter().map(|(cell, _)| *cell)), settings).filter(|_| !column.is_exact);
@@ -68,7 +68,8 @@ pub fn header_column() -> Arc<Column> {
     Arc::default()
 }
 
-/// A header of dates, as a rota has, is read as a column of them is. Two spellings of one day stay apart.
+/// If the column names are dates, as in a rota, makes them dated cells. A second spelling of the same day is left as it
+/// is, so that the names stay distinct.
 pub fn date_the_names(columns: &mut [(usize, Text)], settings: &Settings) {
     let names = Vec::from_iter(columns.iter().map(|(_, name)| &**name));
     let Some(orders) = orders_of(&names, settings) else { return };

@@ -31,9 +31,9 @@ const WORDS_FOR_A_TOTAL: [&str; 24] = [
     "합계",
     "소계",
 ];
-/// As in `Grand total` and `Sous-total`.
+/// Words that may qualify a total, as in `Grand total` and `Sous-total`.
 const QUALIFIERS: [&str; 5] = ["grand", "sub", "sous", "général", "general"];
-/// These may mean a total too, but people and things are called so.
+/// Words that may mean a total, but are also names of people and things.
 const NAMES_AND_TOTALS: [&str; 5] = ["suma", "summa", "soma", "balance", "saldo"];
 const WORDS_FOR_AN_EXTREME: [&str; 5] = ["min", "max", "minimum", "maximum", "count"];
 const WORDS_FOR_AN_AVERAGE: [&str; 8] =
@@ -70,7 +70,7 @@ impl Label {
         let is_total = |word: &&str| WORDS_FOR_A_TOTAL.contains(word);
         match *words {
             [_, ..] if words.iter().all(is_total) => Label::Total,
-            // "Dim sum" is no total.
+            // "sum" counts only as the first word, since "Dim sum" is not a total.
             ["sum", ..] => Label::Phrase,
             _ if words.iter().any(|word| *word != "sum" && is_total(word)) => Label::Phrase,
             [word] if WORDS_FOR_AN_AVERAGE.contains(&word) => Label::Average,
@@ -109,9 +109,9 @@ pub struct Sums {
 
 #[derive(Default)]
 struct Stretch {
-    /// For each column, with how many numbers other than 0 went into it.
+    /// For each column and each of `MARKS`: the sum, and how many non-zero numbers went into it.
     columns: Vec<[(Rational, usize); 2]>,
-    /// The rows of the data that are in it.
+    /// The rows of the data that have been added up.
     rows: std::ops::Range<usize>,
 }
 
@@ -130,7 +130,7 @@ impl Stretch {
         self.rows.end = data.len();
     }
 
-    /// For each number in a row: `None` unless it is its column's sum, and then of how many numbers other than 0.
+    /// For each amount in the row: if it equals its column's sum, how many non-zero numbers that sum has.
     fn terms_added(&self, row: &Row) -> impl Iterator<Item = Option<usize>> {
         (0..row.reach()).filter(|column| is_amount(row.text(*column))).map(|column| {
             let mut sums = self.columns.get(column)?.iter().zip(MARKS);
@@ -140,12 +140,13 @@ impl Stretch {
 }
 
 impl Sums {
-    /// `data` has the rows of data above it, and `ends_block` says that an empty row or nothing follows it.
+    /// Classifies a row. `data` has the rows of data above it, and `ends_block` says that an empty row or the end of
+    /// the sheet follows it.
     pub fn judge(&mut self, row: &Row, data: &[&Row], ends_block: bool) -> Verdict {
         let words = row.filled().filter(|cell| !is_value(cell));
         let label = words.clone().next().map_or(Label::Plain, Label::of);
         let is_sparse = data.first().is_some_and(|first| row.filled().count() < first.filled().count());
-        // A running total has such a formula in every row.
+        // A formula is evidence only if the first row has none, since a running total has one in every row.
         let has_formula = row.sums_a_column && data.first().is_some_and(|first| !first.sums_a_column);
         if label == Label::Plain && !has_formula && !ends_block && !is_sparse {
             return Verdict::Data;
@@ -153,7 +154,8 @@ impl Sums {
         self.all.catch_up(data);
         self.since_last_total.catch_up(data);
         let stretches = [&self.all, &self.since_last_total];
-        // The most numbers other than 0 that some cell adds up, where all of its numbers add up and where any does.
+        // The evidence from arithmetic: the most non-zero numbers that a cell of this row is the sum of. `by_all`
+        // requires every amount in the row to be its column's sum, and `by_any` only one.
         let all_add = |stretch: &Stretch| stretch.terms_added(row).collect::<Option<Vec<_>>>()?.into_iter().max();
         let by_all = stretches.iter().filter(|it| it.rows.len() > 1).filter_map(|it| all_add(it)).max();
         let by_any = stretches.iter().flat_map(|it| it.terms_added(row)).flatten().max().unwrap_or(0);
@@ -165,7 +167,7 @@ impl Sums {
         }
         let starts_with_value = is_value(row.text(0));
         let is_doubtful = match label {
-            // In a later column it may be an entry like any other.
+            // After a value in the first column, the word "Total" may be an ordinary entry.
             Label::Total => !starts_with_value || by_any > 0 || ends_block,
             Label::Phrase => by_any > 0 || is_sparse && !starts_with_value || ends_block && texts == 1,
             Label::Average => texts == 1 && !starts_with_value && (is_sparse || row.follows_gap || ends_block),

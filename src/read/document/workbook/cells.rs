@@ -9,7 +9,8 @@ use jiff::SignedDuration;
 use std::path::Path;
 
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
-/// A spreadsheet counts days from 1900. Nobody means a day of that year, but a shift may end at 1.25, or 30:00.
+/// A serial date below this is read as a time. Spreadsheets count days from 1900, and nobody means a day of that year,
+/// whereas a shift may end at 1.25, or 30:00.
 const LONGEST_TIME: f64 = 366.0;
 /// The last row that a spreadsheet has.
 const LAST_ROW: u32 = 1 << 20;
@@ -47,7 +48,7 @@ impl Cell {
     }
 }
 
-/// Such as `SUM(B2:B9)`.
+/// Whether a formula adds up a range within one column, such as `SUM(B2:B9)`.
 fn sums_a_column(formula: &str) -> bool {
     let range = formula.strip_prefix("SUM(").or_else(|| Some(formula.strip_prefix("SUBTOTAL(")?.split_once(',')?.1));
     let ends = range.and_then(|range| range.strip_suffix(')')?.split_once(':'));
@@ -55,10 +56,10 @@ fn sums_a_column(formula: &str) -> bool {
     ends.is_some_and(|(first, last)| column(first) == column(last))
 }
 
-/// In reading order. It stops once there are more than `most`.
+/// The filled cells of a sheet, in reading order. Reading stops once there are more than `most`.
 pub fn read(workbook: &mut super::Workbook<'_>, sheet: &str, markup: &Markup, most: usize) -> Result<Vec<Cell>, Error> {
     let mut cells = Vec::new();
-    // A range has room for every cell up to the farthest, so the one format that can be streamed is.
+    // Stream xlsx, the only format that allows it, because calamine's `Range` allocates every cell up to the farthest.
     if let Sheets::Xlsx(workbook) = workbook {
         let mut reader = workbook.worksheet_cells_reader(sheet)?;
         while let Some(cell) = reader.next_cell_with_formula()?.filter(|_| cells.len() <= most) {
@@ -79,7 +80,7 @@ pub fn read(workbook: &mut super::Workbook<'_>, sheet: &str, markup: &Markup, mo
     Ok(cells)
 }
 
-/// The cells up to the last of each row, empty ones included.
+/// The number of cells up to the last filled one of each row, empty ones included.
 pub fn area(cells: &[Cell]) -> usize {
     cells.chunk_by(|a, b| a.row == b.row).map(|row| row[row.len() - 1].column as usize + 1).sum()
 }
@@ -90,7 +91,7 @@ fn spelled(value: &Data) -> String {
         Data::DateTime(moment) => serial_moment(moment).unwrap_or_else(|| moment.as_f64().to_string()),
         Data::DateTimeIso(text) => iso(text).unwrap_or_else(|| text.clone()),
         Data::DurationIso(text) => text.parse().ok().and_then(clock).unwrap_or_else(|| text.clone()),
-        // A spreadsheet shows 15 digits, which hides that three times 1.1 is 3.3000000000000003 as a double.
+        // Round to the 15 digits that a spreadsheet shows. As a double, three times 1.1 is 3.3000000000000003.
         Data::Float(number) => (format!("{number:.14e}").parse().unwrap_or(*number) + 0.0).to_string(),
         _ => value.to_string(),
     }

@@ -1,5 +1,5 @@
-//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, percentages, and whether its formulas
-//! have been calculated.
+//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, percentages, and whether
+//! its formulas have been calculated.
 
 use crate::read::document::sheet::Merge;
 use quick_xml::XmlVersion;
@@ -12,16 +12,16 @@ use zip::ZipArchive;
 #[derive(Default)]
 pub struct Markup {
     pub merges: Vec<Merge>,
-    /// By their numbers, in order.
+    /// Ranges of row numbers, in ascending order.
     pub hidden_rows: Vec<Range<usize>>,
-    /// The program that wrote it left the formulas to the spreadsheet, and may have saved a 0 for each.
+    /// Whether the program that wrote the file left its formulas uncalculated. It may have saved a 0 for each.
     pub needs_recalculation: bool,
-    /// The cells that are shown as percentages, in reading order: a row by its number, and some of its columns.
+    /// The cells that are formatted as percentages, in reading order, as ranges of row numbers and of columns.
     percentages: Vec<(Range<usize>, Range<usize>)>,
 }
 
 impl Markup {
-    /// Both count from 0.
+    /// `row` and `column` count from 0.
     pub fn is_percentage(&self, row: u32, column: u32) -> bool {
         let (row, column) = (row as usize + 1, column as usize);
         let is_before = |(rows, columns): &(Range<usize>, Range<usize>)| {
@@ -60,7 +60,8 @@ fn is_set(tag: &BytesStart<'_>, name: &str) -> bool {
     attribute(tag, name).is_some_and(|value| value == "1" || value == "true")
 }
 
-/// calamine gives the merged cells of this format. Nothing is found in a workbook whose parts have unusual names.
+/// Reads the markup of an xlsx sheet, except the merged cells, which calamine provides. Finds nothing if the archive's
+/// parts have unusual names.
 pub fn of_xlsx(archive: &[u8], sheet: &str) -> Markup {
     let mut markup = Markup::default();
     let (mut id, mut target) = (None, None);
@@ -113,7 +114,7 @@ fn percent_styles(archive: &[u8]) -> Vec<bool> {
     styles
 }
 
-/// Rows and cells have no addresses in this format, so they are counted.
+/// Reads the markup of an ods sheet. Rows and cells have no addresses in this format, so they are counted.
 pub fn of_ods(archive: &[u8], sheet: &str) -> Markup {
     let mut markup = Markup::default();
     let (mut is_inside, mut rows, mut column) = (false, 1..1usize, 0usize);

@@ -17,7 +17,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 const ENDINGS: [&str; 4] = [".xlsx", ".xlsm", ".xls", ".ods"];
-/// Markup takes some 50 bytes a cell, so this leaves room for the largest sheet that is allowed.
+/// The XML takes some 50 bytes a cell, so this leaves room for the largest sheet that is allowed.
 const LARGEST_UNPACKED_MIB: u128 = 512;
 
 type Workbook<'b> = Sheets<Cursor<&'b [u8]>>;
@@ -29,7 +29,7 @@ struct FilledSheet {
     markup: Markup,
 }
 
-/// `ward.xlsx`, or `ward.xlsx#Leave`.
+/// The path of a workbook, with an optional sheet: `ward.xlsx`, or `ward.xlsx#Leave`.
 pub struct Address {
     pub path: PathBuf,
     ending: &'static str,
@@ -38,7 +38,7 @@ pub struct Address {
 }
 
 impl Address {
-    /// `None` unless it is that of a workbook.
+    /// `None` unless the path has the extension of a workbook.
     pub fn of(path: &Path, named_at: Option<Span>) -> Option<Address> {
         let written = path.to_str()?;
         let hashes = written.match_indices('#').map(|(at, _)| at).filter(|at| !written[*at..].contains('/'));
@@ -70,14 +70,14 @@ impl Address {
         Ok(Sheet { rows, saved: Saved::InWorkbook, merges: markup.merges })
     }
 
-    /// The rows of the sheet that is named, or else of one sheet after another. Every cell must have a value.
+    /// The rows of the named sheet, or else of all sheets in turn. Fails on any flawed cell.
     pub fn read_rows(&self, files: &dyn Files, sources: &mut Sources) -> Result<Vec<Row>> {
         let sheets = self.filled_sheets(files)?.into_iter();
         let rows = sheets.flat_map(|sheet| cells::rows(&self.path, sheet.name, sheet.cells, sources));
         rows.map(|row| row.check_flaws().map(|()| row)).collect()
     }
 
-    /// There is at least one.
+    /// The named sheet, or else all sheets, leaving out empty ones. Fails if none is left.
     fn filled_sheets(&self, files: &dyn Files) -> Result<Vec<FilledSheet>> {
         let bytes = read_bytes(LARGEST_FILE_MIB, files, &self.path, self.named_at)?;
         let mut workbook = self.open(&bytes)?;
@@ -113,7 +113,8 @@ impl Address {
         workbook.map_err(|error| self.damaged(&error))
     }
 
-    /// Each with whether it is hidden. A spreadsheet does not tell names apart by their letter case.
+    /// The named sheet, or else all worksheets, each with whether it is hidden. As in a spreadsheet, the name's letter
+    /// case is ignored.
     fn sheet_names(&self, workbook: &Workbook<'_>) -> Result<Vec<(String, bool)>> {
         let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
         let sheets = Vec::from_iter(sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)));
