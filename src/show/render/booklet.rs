@@ -2,7 +2,7 @@
 
 use super::terminal::printable;
 
-/// Both pictures are SVG.
+/// One puzzle of a booklet. `blank` and `answer` are SVG.
 pub struct Leaf {
     pub blank: String,
     pub answer: String,
@@ -22,7 +22,8 @@ pub fn page(title: &str, rules: &str, leaves: &[Leaf]) -> String {
         (1..).zip(leaves).map(figure).collect()
     };
     format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n\
          <title>{title}</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n<p>{rules}</p>\n<main>\n{}</main>\n\
          <section>\n<h2>Answers</h2>\n<div>\n{}</div>\n</section>\n</html>\n",
         include_str!("booklet.css"),

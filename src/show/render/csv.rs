@@ -5,8 +5,9 @@ use super::terminal::printable_lines;
 use crate::base::decimal;
 use crate::model::Value;
 
-/// A spreadsheet would run a text that starts like a formula, and takes one after an apostrophe as it stands. One that
-/// splits at semicolons ignores our quotes, so it starts a cell after each semicolon and line break too.
+/// Guards against CSV injection, by putting an apostrophe before text that a spreadsheet would run as a formula. A
+/// spreadsheet that splits at semicolons ignores our quotes, so the text after each semicolon and line break is guarded
+/// too.
 fn inert(text: &str) -> String {
     let mut inert = String::new();
     for piece in printable_lines(text).split_inclusive([';', '\n']) {
@@ -21,7 +22,7 @@ fn inert(text: &str) -> String {
 
 fn cell(value: &Value) -> String {
     match value {
-        // As `1/3` it would be read as a date.
+        // Write a decimal, since a spreadsheet would read `1/3` as a date.
         Value::Rational(number) => decimal::finite(number).unwrap_or_else(|| decimal::approximate(number).to_string()),
         _ => inert(&inline(value)),
     }

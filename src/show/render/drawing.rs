@@ -33,9 +33,10 @@ pub const PALETTE: [Swatch; 12] = [
     Swatch { name: "lime", hex: "#d7ef8c", terminal: 192 },
 ];
 
-/// In degrees. Hues that are this far apart in turn stay well spread, however many there are.
+/// In degrees. Stepping the hue by the golden angle keeps any number of colours well spread.
 const GOLDEN_ANGLE: usize = 137;
-/// As shares of the font size: a generous width for a character, and how far the baseline is below the text's middle.
+/// As fractions of the font size: a generous width for a character, and how far the baseline is below the text's
+/// middle.
 const CHARACTER_WIDTH: f64 = 0.6;
 const BASELINE_DROP: f64 = 0.35;
 
@@ -62,7 +63,7 @@ pub fn rounded(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
-/// Centred on the point, unless its `text-anchor` is set afresh.
+/// A text centred on the point, unless the caller overrides its `text-anchor`.
 pub fn label(text: &str, (x, y): Point, size: f64) -> Text {
     Text::new(printable(text))
         .set("x", rounded(x))

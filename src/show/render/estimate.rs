@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 /// From this power of ten on, a double no longer holds every whole number.
 const LARGEST_PLAIN: f64 = 15.0;
 
-/// The digits before the exponent, rounded to so many decimal places, and the exponent.
+/// The mantissa, rounded to `places` decimal places, and the exponent.
 fn scientific(number: Magnitude, places: i32) -> (f64, f64) {
     let scale = 10f64.powi(places);
     let mantissa = (10f64.powf(number.0.fract()) * scale).round() / scale;

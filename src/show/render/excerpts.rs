@@ -1,4 +1,4 @@
-//! The stretches of source round a diagnostic's labels. miette is shown only these, since it counts columns in bytes,
+//! The excerpts of source around a diagnostic's labels. miette is given only these, since it counts columns in bytes,
 //! draws one file at a time, and cannot draw a very long line.
 
 use super::terminal::{is_unsafe, printable, printable_lines};
@@ -6,8 +6,9 @@ use crate::base::source::{Sources, Span};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::ops::Range;
 
-/// In characters: what is shown of a line on each side of a label, and of one line of the label itself.
+/// How many characters of a line are shown on each side of a label.
 const MARGIN: usize = 90;
+/// How many bytes are shown of one line of the label itself.
 const LONGEST_LABEL: usize = 160;
 const MOST_LINES_IN_A_LABEL: usize = 8;
 
@@ -33,7 +34,7 @@ struct Window<'l> {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Label<'l> {
-    /// Its place among the diagnostic's labels.
+    /// Its index among the diagnostic's labels.
     rank: usize,
     span: Span,
     words: &'l str,
@@ -97,7 +98,7 @@ impl Excerpts {
             let words = if words.is_empty() { None } else { Some(printable_lines(words)) };
             self.labels.push(LabeledSpan::new(words, offset, span.bytes().len()));
         }
-        // Each stand-in is as long as what it replaces, so that the labels stay in place.
+        // Each replacement has as many bytes as the character that it replaces, so that the labels' offsets stay valid.
         self.text.extend(sources.text(window.span).chars().map(|character| match character {
             '\r' => ' ',
             _ if is_unsafe(character) && !matches!(character, '\n' | '\t') => {

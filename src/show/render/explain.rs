@@ -30,7 +30,7 @@ pub fn sketch(model: &Model, value: &Value) -> String {
     }
 }
 
-/// `i = 1, j = 2`.
+/// An instance's loop values, such as `i = 1, j = 2`.
 pub fn loop_values(model: &Model, instance: Instance) -> String {
     model
         .loop_values(instance)
@@ -39,7 +39,7 @@ pub fn loop_values(model: &Model, instance: Instance) -> String {
         .join(", ")
 }
 
-/// `diagonals, i = 1, j = 2`.
+/// An instance's name, such as `diagonals, i = 1, j = 2`.
 pub fn instance_name(model: &Model, instance: Instance) -> String {
     let constraint = model.constraint_of(instance);
     let parts = [
@@ -50,7 +50,7 @@ pub fn instance_name(model: &Model, instance: Instance) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
-/// Its loop values; or its text, where it has none.
+/// An instance's loop values, or its source text if it has none.
 pub fn instance_in_full(model: &Model, instance: Instance, sources: &Sources) -> String {
     let constraint = model.constraint_of(instance);
     let values = loop_values(model, instance);
@@ -142,7 +142,7 @@ pub fn conflict(model: &Model, instances: &[usize], is_minimal: bool) -> Diagnos
     if lines.is_empty() { note } else { note.help(lines.join("\n")) }
 }
 
-/// ``28 of `cover` and 3 of `leave` ``.
+/// Counts instances by constraint, as in ``28 of `cover` and 3 of `leave` ``.
 fn summary(model: &Model, instances: &[usize]) -> String {
     let mut counts: IndexMap<&Text, usize> = IndexMap::new();
     for instance in instances {
@@ -177,7 +177,7 @@ fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
         .collect()
 }
 
-/// Each instance is shown with the given values that matter in it.
+/// The note on the instances that an answer breaks. Each is shown with the given values that make it false.
 pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Option<i64>]) -> Diagnostic {
     pointing_at(Diagnostic::new(Code::Broken, message), model, instances, |instance| {
         let culprits = Cone::of(&model.terms, instance.term).culprits(model, |variable| given[variable]);
@@ -189,7 +189,7 @@ pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Opti
     })
 }
 
-/// `x (1 or 2) and y (2 or 1)`.
+/// The variables in which two solutions differ, as in `x (1 or 2) and y (2 or 1)`.
 pub fn differences(model: &Model, first: &[i64], second: &[i64]) -> String {
     let differing: Vec<VarId> =
         model.visible_variables().filter(|variable| first[*variable] != second[*variable]).collect();

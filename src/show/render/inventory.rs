@@ -1,4 +1,4 @@
-//! What a file really says: how much each part made, and the shape of an expression.
+//! The output of `check` and `eval`: how many variables and instances each part makes, and the shape of an expression.
 
 use super::explain::{domain, sketch};
 use super::json::{Fields, fields};

@@ -101,19 +101,20 @@ pub fn instances(model: &Model, places: &[usize]) -> Json {
     places.iter().map(|place| instance(model, model.instances[*place])).collect()
 }
 
-/// A solution line with gaps for the values. Listing is as fast as this is, so no tree of values is built.
+/// A template of a solution's JSON line, with gaps for the values. Writing these lines limits the speed of a listing,
+/// so no JSON tree is built.
 pub struct SolutionLine {
     gaps: Vec<Gap>,
     frame: String,
-    /// For each visible array, the JSON of each code, unless the codes are the values.
+    /// For each visible array, the JSON of each code. `None` for integers, whose codes are their values.
     spellings: Vec<Option<FxHashMap<i64, String>>>,
 }
 
 struct Gap {
-    /// In bytes of the `frame`.
+    /// The byte offset in `frame`.
     offset: usize,
     variable: VarId,
-    /// Its place in `spellings`.
+    /// The index of the variable's array in `spellings`.
     array: usize,
 }
 

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-/// It is a comment both in TOML and at the end of a zip archive.
+/// The start of the seal, which is valid both as a TOML comment and as the comment of a zip archive.
 const LEAD: &str = "# solve writes over this file only while the rest has the digest ";
 const DIGEST_BYTES: usize = 8;
 const LENGTH: usize = LEAD.len() + 2 * DIGEST_BYTES + "\n".len();
@@ -17,7 +17,7 @@ pub fn is_intact(file: &[u8]) -> bool {
     seal == seal_of(body).as_bytes()
 }
 
-/// A puzzle that is made from a sealed one drops the old seal.
+/// Seals a puzzle file. Any seal that it inherited from its source is removed first.
 pub fn puzzle(text: &str) -> String {
     let kept: String = text.split_inclusive('\n').filter(|line| !line.starts_with(LEAD)).collect();
     let body = format!("{}\n\n", kept.trim_end());
@@ -25,7 +25,8 @@ pub fn puzzle(text: &str) -> String {
     body + &seal
 }
 
-/// The archive has no comment yet, so its last two bytes are the length of one.
+/// Seals a workbook, in the zip comment. The archive must have no comment yet, so that its last two bytes are the
+/// comment's length.
 pub fn workbook(mut archive: Vec<u8>) -> Vec<u8> {
     archive.truncate(archive.len() - 2);
     archive.extend((LENGTH as u16).to_le_bytes());

@@ -15,7 +15,7 @@ const MOST_LINES: usize = 40;
 
 pub struct Standing<'m> {
     model: &'m Model,
-    /// By rank.
+    /// The name and value of each objective, by rank.
     pub objectives: Vec<(Text, Rational)>,
     /// `None` if the puzzle has no wishes.
     pub missed: Option<Vec<Missed>>,
@@ -44,7 +44,7 @@ impl<'m> Standing<'m> {
         Standing { model, objectives, missed, changes }
     }
 
-    /// Forgets the wishes that another way to fill in a partial answer might meet.
+    /// Keeps only the missed wishes that are false however the partial answer `given` is completed.
     pub fn keep_what_is_settled_by(&mut self, given: &[Option<i64>]) {
         let mut scratch = Vec::new();
         if let Some(missed) = &mut self.missed {
@@ -71,7 +71,7 @@ impl<'m> Standing<'m> {
         fields
     }
 
-    /// Which instance of its wish this is.
+    /// What tells an instance from the others of its wish: its item and its loop values.
     pub fn details(&self, instance: Instance) -> String {
         let item = self.model.constraint_of(instance).item.map(|item| format!("item {item}"));
         let values = Some(loop_values(self.model, instance)).filter(|values| !values.is_empty());

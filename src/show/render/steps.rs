@@ -9,7 +9,8 @@ use crate::query::{Claim, Step};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-/// The claims about each variable. Of a variable with two values, to lack one is to have the other.
+/// Groups claims by variable. Excluding one value of a two-valued variable becomes a claim of the other, and a claim of
+/// a value supersedes all exclusions.
 pub fn by_variable(model: &Model, claims: &[Claim]) -> Vec<Vec<Claim>> {
     let mut groups: IndexMap<usize, Vec<Claim>> = IndexMap::new();
     for claim in claims {
@@ -42,10 +43,15 @@ fn facts(model: &Model, claims: &[Claim]) -> Json {
 }
 
 pub fn fields(model: &Model, step: &Step) -> Fields {
-    fields! { "gives": facts(model, &step.gives), "from": facts(model, &step.from), "by": json::instances(model, &step.by) }
+    fields! {
+        "gives": facts(model, &step.gives),
+        "from": facts(model, &step.from),
+        "by": json::instances(model, &step.by),
+    }
 }
 
-/// `cell[1, 2] is 5`, `cell[1, 2] is neither 3 nor 4`. Variables that are alike share a phrase.
+/// Claims in words, such as `cell[1, 2] is 5` or `cell[1, 2] is neither 3 nor 4`. Variables with the same claim share a
+/// phrase.
 pub fn phrases(model: &Model, claims: &[Claim]) -> Vec<String> {
     let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
     for claims in by_variable(model, claims) {
@@ -73,7 +79,7 @@ pub fn phrases(model: &Model, claims: &[Claim]) -> Vec<String> {
     alike.into_iter().map(phrase).collect()
 }
 
-/// `rows (r = 3)`.
+/// An instance as a step cites it, such as `rows (r = 3)`.
 fn citation(model: &Model, instance: usize) -> String {
     let instance = model.instances[instance];
     let name = &model.constraint_of(instance).name;
@@ -94,7 +100,8 @@ fn paragraph(lead: &str, phrases: &[String]) -> String {
     wrapped(lead, words.map(str::to_owned), " ") + "\n"
 }
 
-/// `clues` are those of its instances that only hand a value out, with what they say.
+/// A step in words. `clues` are the cited instances that merely state a clue. Their claims are listed as premises, and
+/// not as rules.
 pub fn text(model: &Model, lead: &str, step: &Step, clues: &[(usize, Claim)], paint: Paint) -> String {
     let indent = " ".repeat(lead.len());
     let mut text = paint.styled(Paint::BOLD, paragraph(lead, &phrases(model, &step.gives)).trim_end()) + "\n";
@@ -107,7 +114,7 @@ pub fn text(model: &Model, lead: &str, step: &Step, clues: &[(usize, Claim)], pa
     text
 }
 
-/// For the steps that only write the clues in.
+/// One sentence that sums up the steps that only write the clues in.
 pub fn clues_text(model: &Model, steps: &[Step]) -> String {
     let names: FastSet<String> =
         steps.iter().map(|step| model.constraint_of(model.instances[step.by[0]]).name.to_string()).collect();

@@ -19,7 +19,7 @@ pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<(String, Vec<Value>)>,
-    /// Whether the keys of the rows, and of a grid's columns, say more than their place does.
+    /// Whether the keys of the rows, and of a grid's columns, are worth showing, because they are more than positions.
     pub has_row_keys: bool,
     pub has_column_keys: bool,
     pub is_array: bool,
@@ -38,7 +38,7 @@ impl Table {
         }
     }
 
-    /// The first column stands under the title.
+    /// A table of records. `title` also heads the column of keys, and `header` names the other columns.
     pub fn listing(title: &str, header: &[&str], rows: Vec<(String, Vec<Value>)>) -> Table {
         let header = header.iter().map(|name| name.to_string()).collect();
         Table { header, rows, has_column_keys: true, ..Table::new(TableShape::Grid, title) }

@@ -31,7 +31,7 @@ pub fn width(text: &str) -> usize {
     text.width()
 }
 
-/// The spaces that fill `text` out to so many columns.
+/// The spaces that pad `text` to a width of `columns`.
 pub fn padding(text: &str, columns: usize) -> String {
     " ".repeat(columns.saturating_sub(width(text)))
 }

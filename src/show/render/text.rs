@@ -5,9 +5,9 @@ use super::terminal::{Paint, bands, padding, printable, width, wrapped};
 use crate::model::Value;
 use std::ops::Range;
 
-/// A grid whose cells are all this narrow gets columns of one width, so that it looks like a board.
+/// A grid whose cells are all at most this wide gets columns of one width, so that it looks like a board.
 const WIDEST_EVEN_CELL: usize = 4;
-/// Cells this narrow are told apart by one space.
+/// Cells of at most this width are separated by one space, and wider ones by two.
 const WIDEST_CLOSE_CELL: usize = 2;
 
 /// A cell that differs from the same one in `earlier` gets a star.
@@ -150,7 +150,7 @@ impl Writer<'_> {
             }
             drawn.join("\n")
         };
-        // Without a header, nothing would say which columns a band has.
+        // Split a wide table into bands only if it has a header. Otherwise nothing would say which columns a band has.
         if !has_header {
             return band(0..widths.len());
         }

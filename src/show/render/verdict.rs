@@ -14,13 +14,13 @@ pub struct Verdict {
     pub count: BigUint,
     /// The best values, by rank.
     pub objectives: Vec<Rational>,
-    /// Of a stopped optimisation.
+    /// The proven bound, if an optimisation was stopped.
     pub bound: Option<Bound>,
 }
 
 /// The first rank that is still open, and a value that no solution beats in it.
 pub struct Bound {
-    /// From 0.
+    /// Counted from 0.
     pub rank: usize,
     pub name: Text,
     pub value: Rational,
@@ -33,7 +33,7 @@ impl Bound {
     }
 }
 
-/// `3, 7.5`.
+/// The values with commas between them, such as `3, 7.5`.
 pub fn in_a_row(values: &[Rational]) -> String {
     values.iter().map(decimal::exact).collect::<Vec<_>>().join(", ")
 }

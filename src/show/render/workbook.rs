@@ -61,7 +61,7 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     sheet.set_freeze_panes(has_header.into(), 1).map(drop)
 }
 
-/// Keys that are all dates are read as a column of them is.
+/// Keys as cell values. If all are dates, they are read in one order, as a column of dates is.
 fn keys<'k>(keys: impl Iterator<Item = &'k String>) -> Vec<Value> {
     let keys: Vec<&str> = keys.map(String::as_str).collect();
     if keys.iter().all(|key| Moment::is_spelled_by(key)) {
@@ -92,13 +92,14 @@ fn write_cell(
     .map(drop)
 }
 
-/// A spreadsheet keeps 15 digits. A fraction such as 1/3 is rounded in any case.
+/// The number as a double, unless it is a decimal with more than the 15 digits that a spreadsheet keeps. A fraction
+/// such as 1/3 is always rounded.
 fn as_double(number: Rational) -> Option<f64> {
     let digits = |text: String| text.trim_start_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
     decimal::finite(&number).is_none_or(|text| digits(text) <= 15).then(|| decimal::approximate(&number))
 }
 
-/// The days since the spreadsheet's epoch and their format, for a dated cell or an ISO text.
+/// The serial number and the number format for a dated cell or an ISO text, if a spreadsheet can hold it exactly.
 fn as_moment(text: &Text) -> Option<(f64, &'static str)> {
     let moment =
         text.moment().or_else(|| Moment::read(text, Order::Ymd).filter(|moment| moment.to_string() == **text))?;

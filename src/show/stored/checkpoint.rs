@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 
-/// Version 1 knew one rank, and so lacks only fields that have a default.
+/// Version 1 had a single rank. It can still be read, since it lacks only fields that have a default.
 const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -29,7 +29,8 @@ struct Saved {
 struct Open {
     weight: String,
     share: f64,
-    /// A variable's name, its keys, and the values that it is held to: `[low, high]` for integers, else each in turn.
+    /// The task's cube. Each entry has a variable's name, its keys and its allowed values: `[low, high]` runs for
+    /// integers, and otherwise a list of the values.
     assume: Vec<(String, Vec<Json>, Vec<Json>)>,
 }
 
@@ -57,7 +58,7 @@ pub fn write(frontier: &Frontier, identity: &Identity, model: &Model) -> String 
     format!("{head}\n{body}\n")
 }
 
-/// Takes the split of a part over into `identity`. An error says why this search cannot go on from the text.
+/// Reads a checkpoint, and copies its `split` into `identity`. The error says why this search cannot resume from it.
 pub fn read(text: &str, identity: &mut Identity, model: &Arc<Model>) -> Result<Frontier, String> {
     let saved = parse(text)?;
     let part = |part: &Option<String>| part.as_ref().map_or("the whole search".into(), |part| format!("part {part}"));

@@ -1,5 +1,5 @@
-//! Which search a checkpoint or a part belongs to. It is made from what the user wrote, never from the model, so that
-//! every release works out the same one.
+//! Which search a checkpoint or a part belongs to. It is computed from what the user wrote, never from the compiled
+//! model, so that every release gets the same one.
 
 use super::Part;
 use crate::base::decimal::Rational;
@@ -22,10 +22,10 @@ pub struct Identity {
     /// Where there are several ranks, `minimize` or `maximize` for each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ranks: Vec<String>,
-    /// Only the best solutions count.
+    /// Whether `--best` restricts the search to optimal solutions.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub best: bool,
-    /// `3/16`.
+    /// The part, such as `3/16`.
     pub part: Option<String>,
     /// A digest of all N parts. Two releases may cut a search differently, and their parts must not be mixed.
     pub split: Option<String>,
@@ -82,7 +82,7 @@ impl Identity {
         }
     }
 
-    /// The values of the ranks, turned so that less is better.
+    /// The values of the ranks, with the maximised ones negated so that less is always better.
     pub fn costs(&self, objectives: &[Rational]) -> Vec<Rational> {
         let is_maximised = |rank: usize| self.ranks.get(rank).unwrap_or(&self.goal) == "maximize";
         objectives.iter().enumerate().map(|(rank, value)| if is_maximised(rank) { -value } else { *value }).collect()

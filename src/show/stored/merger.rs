@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// The part that was read first, which the others must belong with.
+/// The part that was read first. Every later part must belong to the same search.
 struct First<'p> {
     identity: Identity,
     part: Part,
@@ -46,8 +46,8 @@ fn objectives(line: &Json) -> Option<Vec<Rational>> {
 }
 
 impl<'p> Merger<'p> {
-    /// A file may hold several parts, and a part may be several runs that went on from one checkpoint.
-    /// `keep` is given each solution line.
+    /// Reads one file of results. It may hold several parts, and a part may consist of several runs that resumed from
+    /// one checkpoint. `keep` is called with each solution line.
     pub fn read(
         &mut self,
         path: &'p Path,
@@ -96,7 +96,7 @@ impl<'p> Merger<'p> {
         unfinished.map_or(Ok(()), |cause| Err(refuse(path, cause)))
     }
 
-    /// At least one file has been read. With an objective, the line of the best solution comes too.
+    /// The merged verdict and, when optimising, the line of the best solution. At least one file must have been read.
     pub fn finish(self) -> Result<(Verdict, Option<String>)> {
         let First { identity, part, path } = self.first.expect("a file with no part is refused");
         let missing: Vec<String> = (1..=part.of)
@@ -129,7 +129,8 @@ impl<'p> Merger<'p> {
                 (part.of != first_part.of).then(|| format!("as one of {} parts, not {}", part.of, first_part.of))
             })
             .or_else(|| {
-                // A part that was stopped before it was cut has no digest, and is refused as unfinished.
+                // A part that was stopped before the search was split has no digest. It passes here, and is refused
+                // later as unfinished.
                 identity
                     .split
                     .as_ref()

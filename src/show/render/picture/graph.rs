@@ -8,15 +8,16 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use std::collections::VecDeque;
 
-/// The layout looks at every pair of nodes, so a larger graph stays in rows.
+/// The layout is quadratic in the nodes, so a graph with more is drawn in plain rows.
 const MOST_LAID_OUT: usize = 600;
 /// The step shrinks geometrically over the rounds, from one that fully moves every pair to one that barely moves any.
 const ROUNDS: i32 = 40;
 const LAST_STEP: f64 = 0.01;
-/// Gives two nodes at one point a direction in which to part.
+/// A tiny offset that gives two coincident nodes a direction in which to separate.
 const NUDGE: f64 = 1e-6;
 const HEIGHT: f64 = 28.0;
-/// An edge is drawn longer for each edge to a node, up to a point, since a dense graph needs more room.
+/// Edges are drawn longer as the number of edges per node grows, up to `MOST_DENSITY`, since a dense graph needs more
+/// room.
 const SHORTEST_EDGE: f64 = 90.0;
 const LENGTH_FOR_DENSITY: f64 = 8.0;
 const MOST_DENSITY: usize = 20;
@@ -24,7 +25,7 @@ const MOST_DENSITY: usize = 20;
 struct Pair {
     a: usize,
     b: usize,
-    /// In edges.
+    /// The length of the shortest path, in edges.
     distance: f64,
 }
 
@@ -45,7 +46,8 @@ fn steps_from(source: usize, neighbours: &[Vec<usize>]) -> Vec<Option<u32>> {
 }
 
 impl Graph {
-    /// Separate parts are a step beyond the farthest pair.
+    /// All pairs of nodes with their distances. Nodes in different components count as one edge farther apart than the
+    /// farthest connected pair.
     fn pairs(&self) -> Vec<Pair> {
         let mut neighbours = vec![Vec::new(); self.nodes.len()];
         for &(a, b) in &self.edges {

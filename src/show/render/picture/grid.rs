@@ -61,7 +61,7 @@ fn add_strands(
 }
 
 impl Grid {
-    /// Draws it under what is there.
+    /// Draws the grid below whatever the drawing holds already.
     pub(super) fn draw(&self, drawing: &mut Drawing) {
         let cells = || {
             self.cells
@@ -143,7 +143,7 @@ impl Grid {
         }
         add_strands(drawing, &self.fences, corner, ACCENT, 4.5);
         add_strands(drawing, &self.lines, centre, ACCENT, 2.5);
-        // Where lines end at every cell that has something in it, those cells are islands or stops.
+        // If a line ends at every cell that has text, those cells are islands or stops, and are drawn in circles.
         let ends: FxHashSet<_> = self.lines.iter().flat_map(|line| [line.from, line.to]).collect();
         let are_stops = !ends.is_empty() && cells().all(|(place, cell)| cell.text.is_empty() || ends.contains(&place));
         for (place, cell) in cells() {
@@ -158,8 +158,8 @@ impl Grid {
         }
     }
 
-    /// A little inside each side that has another cage beyond it. Each stops short at an outer corner, and runs on to meet
-    /// the next at an inner one.
+    /// The outlines of the cages: a segment just inside each side of a cell that borders another cage. Each segment
+    /// stops short at an outer corner, and runs on to meet the next at an inner one.
     fn cage_outlines(&self) -> Vec<(Spot, Spot)> {
         const INSET: f64 = 0.07;
         let cage = |row: i64, column: i64| {

@@ -11,11 +11,11 @@ const UP: u8 = 1;
 const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
-/// A direction shifted by this says that the stroke is double.
+/// Shifting a direction's bit left by this gives the bit that marks its stroke as double.
 const DOUBLE: u8 = 4;
 /// The black of a terminal's 256 colours that no theme changes.
 const BLACK: Ansi256Color = Ansi256Color(16);
-/// By the directions in which strokes leave.
+/// The box-drawing character for each combination of direction bits.
 const JOINTS: [char; 16] = [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
 
 /// Marks the directions in which strokes leave each point.
@@ -39,7 +39,7 @@ fn stroke(lattice: &mut [Vec<u8>], segments: &[Segment], offset: usize) {
     }
 }
 
-/// `middle`, centred in so many columns, between the strokes that leave to the sides.
+/// Draws one lattice point, `columns` wide: `middle` or else a joint in the centre, and any strokes to its sides.
 fn point(marks: u8, middle: Option<&str>, columns: usize) -> String {
     let joint = match (marks >> DOUBLE != 0, JOINTS[usize::from(marks) % JOINTS.len()]) {
         (true, '│') => '║',

@@ -40,10 +40,11 @@ impl Layer<'_> {
         values(self.value).and_then(|rows| rows.iter().map(values).collect()).ok_or_else(|| self.fault(wanted))
     }
 
-    /// Places count from `first`, and there are `size` of them.
+    /// Reads line segments whose ends are numbered from `first`, on a lattice of `size` rows and columns.
     fn segments(&self, first: i64, size: (usize, usize)) -> Result<Vec<Segment>> {
         let wanted = format!(
-            "(from, to) or (from, to, up to {MOST_STRANDS} strands), each end a (row, column) in the grid, from ({first}, {first})"
+            "(from, to) or (from, to, up to {MOST_STRANDS} strands), \
+             each end a (row, column) in the grid, from ({first}, {first})"
         );
         let below = |value: &Value, first: i64, end: usize| {
             let number = value.as_number().filter(|number| number.is_integer())?;
@@ -78,7 +79,7 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
         |layer: &&Layer<'_>| ["lines", "fences"].contains(&layer.name) || marks::KEYS.contains(&layer.name);
     let (mut overlays, mut sheets): (Vec<_>, Vec<_>) = layers.iter().partition(is_overlay);
     sheets.sort_by_key(|layer| layer.name != "grid");
-    // Later ones are drawn on top.
+    // Sort into drawing order: later layers are drawn on top.
     overlays.sort_by_key(|layer| marks::KEYS.iter().position(|key| *key == layer.name));
     for layer in &sheets {
         let rows = layer.rows("rows of cells")?;
@@ -116,7 +117,7 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
                 ("shade", Value::Truth(truth)) => cell.shade = if *truth { Shade::Dark } else { Shade::None },
                 ("shade", _) => {
                     cell.shade = labels.get_index_of(value).map_or(Shade::None, Shade::Colour);
-                    // Colour alone would say nothing in a pipe or in print.
+                    // Without a `grid` layer, write the label too, since colour alone is lost in a pipe or in print.
                     if sheets[0].name != "grid" {
                         cell.text = cell_text(value);
                     }
@@ -158,7 +159,7 @@ fn graph(nodes: &Layer<'_>, edges: Option<&Layer<'_>>) -> Result<Graph> {
     Ok(graph)
 }
 
-/// Of a time of day.
+/// The minutes since midnight, if the value is a time of day.
 fn minutes(value: &Value) -> Option<f64> {
     let Value::Text(text) = value else { return None };
     Moment::read(text, Order::Ymd).filter(|moment| moment.date.is_none()).map(|time| time.clock.as_secs_f64() / 60.0)

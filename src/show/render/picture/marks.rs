@@ -59,7 +59,8 @@ impl Stroke {
     }
 }
 
-/// `size` is that of the grid, in rows and columns. Clues outside it stand beyond those of the `earlier` layers.
+/// Reads one layer of marks. `size` is the grid's rows and columns. Clues outside the grid are placed beyond those of
+/// the `earlier` layers.
 pub fn read(layer: &Layer<'_>, earlier: &[&Layer<'_>], size: (usize, usize)) -> Result<Vec<Mark>> {
     let parts = |value: &Value| Some(value.as_collection()?.values().collect::<Vec<_>>());
     let along = |value: &Value, length: usize| {
@@ -147,7 +148,7 @@ impl Mark {
         }
     }
 
-    /// `side` is that of a cell.
+    /// `at` maps a spot to pixels, and `side` is the side of a cell in pixels.
     pub fn draw(&self, drawing: &mut Drawing, at: &dyn Fn(Spot) -> Point, side: f64) {
         let points = |spots: &[Spot]| Vec::from_iter(spots.iter().map(|spot| at(*spot)));
         match self {

@@ -18,7 +18,7 @@ use crate::model::{FastSet, Value};
 use marks::{Mark, Spot};
 
 pub enum Picture {
-    /// One under another.
+    /// Grids, drawn one under another.
     Grids(Vec<Grid>),
     Graph(Graph),
     Timeline(Timeline),
@@ -29,7 +29,7 @@ pub struct Grid {
     title: String,
     column_keys: Vec<String>,
     row_keys: Vec<String>,
-    /// At least one, and rows of one length.
+    /// The rows of cells. There is at least one cell, and all rows have the same length.
     cells: Vec<Vec<Cell>>,
     has_regions: bool,
     edging: Edging,
@@ -77,7 +77,7 @@ struct Segment {
 }
 
 pub struct Graph {
-    /// Each name with the rank of its label.
+    /// Each node's name, with the index of its label in `labels`.
     nodes: Vec<(String, usize)>,
     edges: Vec<(usize, usize)>,
     labels: Vec<String>,
@@ -86,7 +86,7 @@ pub struct Graph {
 pub struct Timeline {
     rows: Vec<String>,
     tasks: Vec<Task>,
-    /// Times are minutes since midnight.
+    /// Whether times are minutes since midnight, to be shown as `HH:MM`.
     has_clock: bool,
     labels: Vec<String>,
 }
@@ -115,7 +115,8 @@ fn cell_text(value: &Value) -> String {
     text
 }
 
-/// The distinct labels, each at the rank of its colour: its own, if all are names of colours.
+/// The distinct labels, ordered so that each one's index picks its colour. If all are names in `PALETTE`, each gets the
+/// colour that it names.
 fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
     let mut labels: FastSet<Value> = labels.collect();
     let names: FastSet<Value> = PALETTE.iter().map(|swatch| Value::Text(swatch.name.into())).collect();
@@ -124,7 +125,7 @@ fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
 }
 
 impl Picture {
-    /// The picture of a file that asks for none.
+    /// The default picture, for a puzzle without `[picture]`.
     pub fn of_tables(tables: &[Table]) -> Picture {
         Picture::Grids(tables.iter().map(Grid::of_table).collect())
     }
@@ -135,7 +136,7 @@ impl Picture {
         drawing.finish(title)
     }
 
-    /// With its title above it, and a paragraph below.
+    /// The picture as SVG, with a title above it and a paragraph below.
     pub fn page(&self, title: &str, paragraph: &str) -> String {
         let mut drawing = Drawing::default();
         self.draw(&mut drawing);
@@ -155,7 +156,8 @@ impl Picture {
         }
     }
 
-    /// For a terminal, which can show only a grid with no slanting line. A cell that differs from `earlier` gets a star.
+    /// For a terminal, which can show only a grid with no slanting line. A cell that differs from `earlier` gets a
+    /// star.
     pub fn text(&self, earlier: Option<&Picture>, paint: Paint) -> Option<String> {
         let is_straight = |segment: &Segment| segment.from.0 == segment.to.0 || segment.from.1 == segment.to.1;
         let grid = self.grid().filter(|grid| grid.lines.iter().chain(&grid.fences).all(is_straight))?;

@@ -1,4 +1,5 @@
-//! Pictures of a puzzle that is not solved yet: what is open is left blank, and the variables of a step are pointed out.
+//! Pictures of a puzzle that is not solved yet: what is open is left blank, and the variables of a step are pointed
+//! out.
 
 use super::marks::{self, Spot};
 use super::{Grid, Picture, layers};
@@ -9,7 +10,7 @@ use crate::model::{Collection, Model, Value, VarId};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Emphasis {
-    /// In a constraint that the step uses.
+    /// The variable occurs in a constraint that the step uses.
     Near,
     Premise,
     Conclusion,
@@ -39,7 +40,8 @@ fn filled_with(value: &Value, blank: &Value) -> Value {
     }
 }
 
-/// Like `read`, where whatever depends on an open variable is undefined.
+/// Like `read`, for a partial assignment. Values that depend on an open variable are undefined, and are left out or
+/// drawn blank.
 pub fn read_partial(entries: &[(Text, Span, Value)]) -> Result<Picture> {
     let settled = |(name, span, value): &(Text, Span, Value)| {
         let items = value.as_collection()?;
@@ -75,7 +77,8 @@ impl Picture {
         }
     }
 
-    /// `note` goes in the corner of a cell. `is_ruled_out` puts a cross on a side, which would otherwise show nothing.
+    /// Highlights a variable. If it lies on a cell, `note` goes in the cell's corner. If it lies between cells,
+    /// `is_ruled_out` draws a cross there, since a false value would otherwise show nothing.
     pub fn point_out(
         &mut self,
         model: &Model,
@@ -99,7 +102,8 @@ impl Picture {
 }
 
 impl Grid {
-    /// An array as large as the grid lies on its cells, and one with a line more or less lies between them.
+    /// Where a variable lies on the grid. An array of the grid's size lies on its cells, and one with a row or column
+    /// more or fewer lies between them.
     fn spot_of(&self, model: &Model, variable: VarId) -> Option<Spot> {
         let array = model.array_of(variable);
         let [(_, rows), (_, columns)] = *array.axes else { return None };

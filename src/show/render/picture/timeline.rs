@@ -15,7 +15,7 @@ fn time_between_ticks(span: f64) -> f64 {
     candidates.into_iter().find(|tick| span / tick <= MOST_TICKS.into()).unwrap_or(10.0 * power)
 }
 
-/// Likewise, in the steps of a clock.
+/// Like `time_between_ticks`, in steps that suit a clock.
 fn minutes_between_ticks(span: f64) -> f64 {
     let steps = [1.0, 5.0, 10.0, 15.0, 30.0];
     steps
@@ -25,7 +25,7 @@ fn minutes_between_ticks(span: f64) -> f64 {
 }
 
 impl Timeline {
-    /// Tasks that overlap in a row get lanes of their own. Gives each task's lane, and the number in each row.
+    /// Gives tasks that overlap in a row separate lanes. Returns each task's lane, and the number of lanes in each row.
     fn lanes(&self) -> (Vec<usize>, Vec<usize>) {
         let mut order: Vec<usize> = (0..self.tasks.len()).collect();
         order.sort_by(|a, b| self.tasks[*a].start.total_cmp(&self.tasks[*b].start));

@@ -1,4 +1,4 @@
-//! What a number has come to at a node, and where it can still end.
+//! The bounds and partial sums of a number at a node of the tree, where only some variables are assigned.
 
 use crate::base::decimal::{self, Rational};
 use crate::model::{Collection, Cone, Interval, Kind, Model, Node, Restricted, Symbolic, TermId, Value, VarId};
@@ -9,7 +9,7 @@ pub struct Figures<'f> {
     pub assigned: &'f dyn Fn(VarId) -> Option<i64>,
 }
 
-/// A number ends between these, whatever the open variables become.
+/// Bounds on a number that hold whatever values the unassigned variables take.
 #[derive(Clone, Copy)]
 pub struct Reach {
     pub low: Rational,
@@ -51,7 +51,8 @@ impl Figures<'_> {
         }
     }
 
-    /// `None` for what is no number, and for a quotient whose divisor is still open.
+    /// The bounds of a value. `None` if it is not a number, is undefined, or is a quotient whose divisor is not fixed
+    /// yet.
     pub fn reach(&self, value: &Value) -> Option<Reach> {
         let (numerator, denominator) = match value {
             Value::Term(Symbolic { term, scale, kind: Kind::Number, .. }) => (*term, Interval::point((*scale).into())),
@@ -68,7 +69,7 @@ impl Figures<'_> {
         Some(Reach { low: a.min(b), high: a.max(b) })
     }
 
-    /// The reach of all of some numbers together.
+    /// The smallest interval that covers the bounds of all the values.
     pub fn hull(&self, values: &Collection) -> Option<Reach> {
         if let Some(range) = values.as_range() {
             let (low, high) = range.ends()?;
@@ -78,15 +79,17 @@ impl Figures<'_> {
         reaches.into_iter().reduce(|a, b| Reach { low: a.low.min(b.low), high: a.high.max(b.high) })
     }
 
-    /// What the settled parts of a sum add up to, however it is bracketed. `None` if the value is no sum that is under
-    /// way, or if a part such as `x * y` is half settled, since the figure would then leave out something that is known.
+    /// What the fixed parts of a sum add up to, however it is bracketed. `None` if the value is not a sum or has no
+    /// assigned variable. Also `None` if a part such as `x * y` is only half assigned, since the figure would then
+    /// leave out something that is known.
     pub fn so_far(&self, value: &Value) -> Option<Rational> {
         let Value::Term(Symbolic { term, scale, .. }) = *value else { return None };
         if !matches!(self.model.terms[term], Node::Sum(_)) || self.is_untouched(term) {
             return None;
         }
         let mut total: i128 = 0;
-        // Operands have smaller ids, so a part that several sums share is met once, with its whole factor.
+        // Visit terms by falling id. Operands have smaller ids, so a part that several sums share is met once, with its
+        // whole factor.
         let mut factors = BTreeMap::from([(term, 1_i128)]);
         while let Some((part, factor)) = factors.pop_last() {
             if let Node::Sum(parts) = &self.model.terms[part] {

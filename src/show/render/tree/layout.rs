@@ -26,7 +26,7 @@ fn packed<'o>(outlines: impl Iterator<Item = &'o Outline>, is_mirrored: bool) ->
     roots
 }
 
-/// The centre of each node, with the left edge at 0. A parent comes before its children.
+/// The x of each node's centre, with the tree's left edge at 0. Every parent must have a lower index than its children.
 pub fn centres(children: &[Vec<usize>], widths: &[f64]) -> Vec<f64> {
     let mut outlines = vec![Outline::new(); widths.len()];
     let mut centres = vec![0.0; widths.len()];

@@ -33,7 +33,7 @@ impl TreeView<'_> {
         node.choice.map_or("start".into(), |(variable, code)| value_of(self.model, variable, code).plain())
     }
 
-    /// `queen[1] = 2`.
+    /// A node's assignment, such as `queen[1] = 2`.
     fn choice(&self, node: &TreeNode) -> String {
         node.choice.map_or(String::new(), |(variable, _)| format!("{} = ", self.model.variable_name(variable)))
             + &self.value(node)

@@ -13,13 +13,13 @@ use serde_json::{Value as Json, json};
 const MOST_COLUMNS: usize = 40;
 const MOST_ROWS_AHEAD: usize = 100;
 
-/// So many solutions are shown as the puzzle displays them.
+/// How many solutions get the puzzle's `[display]`.
 const MOST_DISPLAYED: usize = 500;
 
 type Display<'d> = &'d mut dyn FnMut(&[i64]) -> Option<String>;
 
 impl TreeView<'_> {
-    /// The page needs to know how these were written.
+    /// The Boolean terms in the instances that prune a node. `page` needs the source comparisons of these.
     pub fn truths_that_prune(&self) -> FastSet<TermId> {
         let pruning = self.tree.kept.iter().filter_map(|node| match node.verdict {
             Verdict::Pruned(instance) => Some(self.model.instances[instance]),
@@ -43,7 +43,7 @@ impl TreeView<'_> {
         page.replace("/* data */", &data)
     }
 
-    /// Its shape is `Data` in page/layout.js.
+    /// The JSON that the page's script reads. Its shape is `Data` in page/layout.js.
     fn data(&self, sources: &Sources, comparisons: &Comparisons, display: Display<'_>) -> Json {
         let model = self.model;
         let kept = &self.tree.kept;
@@ -102,7 +102,10 @@ impl TreeView<'_> {
                 "cutOff": node.cut_off,
             }));
         }
-        let instance = |&instance: &usize| json!({ "name": instance_name(model, model.instances[instance]), "constraint": model.instances[instance].constraint });
+        let instance = |&instance: &usize| {
+            let instance = model.instances[instance];
+            json!({ "name": instance_name(model, instance), "constraint": instance.constraint })
+        };
         let drawn = kept.iter().filter(|node| node.verdict == Verdict::Solution { is_new: true }).count();
         json!({
             "title": self.title,

@@ -10,7 +10,7 @@ use crate::model::{Comparison, Comparisons, Demand, FastSet, Instance, Model, No
 const MOST_CASES: usize = 4;
 const LONGEST_SIDE: usize = 80;
 
-/// The truths that a reason for these instances may speak of.
+/// The Boolean terms that a reason for these instances may mention.
 pub fn truths_in(model: &Model, instances: impl Iterator<Item = Instance>) -> FastSet<TermId> {
     let mut truths: FastSet<TermId> = instances.map(|instance| instance.term).collect();
     let mut next = 0;
@@ -30,11 +30,12 @@ pub struct Reasoner<'r> {
     pub comparisons: &'r Comparisons,
 }
 
-/// One way for an instance to hold: that this truth has this value. At a pruned node it has the other.
+/// One way for an instance to hold: a Boolean term, and the value that it would need. At a pruned node the term has the
+/// opposite value.
 type Case = (TermId, bool);
 
 impl Reasoner<'_> {
-    /// `None` unless the false instance comes down to some comparison of numbers.
+    /// Explains why an instance is false. `None` unless that comes down to some comparison of numbers.
     pub fn reason(&self, instance: Instance) -> Option<String> {
         let cases = self.cases(instance.term);
         let modal = if cases.len() == 1 { "must" } else { "would have to" };
@@ -49,7 +50,8 @@ impl Reasoner<'_> {
         Some(format!("One of {} must hold, and each fails.\n• {}", counted(cases.len(), "case"), lines.join("\n• ")))
     }
 
-    /// An `or` has a case for each part. An `and` fails by any one part, so only the first such is followed.
+    /// Splits a false term into the cases that could have made it true. An `or` has a case for each part. One false
+    /// part is enough to fail an `and`, so only the first is followed.
     fn cases(&self, root: TermId) -> Vec<Case> {
         let is = |truth: TermId, value: bool| self.figures.is_certainly(truth, value);
         let mut cases = Vec::new();
@@ -81,13 +83,14 @@ impl Reasoner<'_> {
         let own = ways.iter().find(|way| way.constraint == instance.constraint as usize);
         let Comparison { left, demand, right, .. } = own.or(ways.first())?;
         let demand = if wanted { *demand } else { demand.negated() };
-        // A constant is not what is too much or too little.
+        // Make the side that is not constant the subject, since that is what is too much or too little.
         let sentence = if left.value.is_constant() {
             self.sentence(right, demand.mirrored()?, left, modal)?
         } else {
             self.sentence(left, demand, right, modal)?
         };
-        // Such a name may also be that of a variable, which has other figures.
+        // Point out each local name that `wording` could not replace, since the reader might take it for a variable of
+        // the same name.
         let unspelt = left.locals.iter().chain(&right.locals);
         let unspelt = unspelt.filter(|(_, value)| !value.is_constant() && self.spelling(value).is_none());
         let names: FastSet<&str> = unspelt.map(|(span, _)| self.sources.text(*span)).collect();
@@ -130,7 +133,7 @@ impl Reasoner<'_> {
         Some(format!("`{}` {fault}, but {modal} {} {goal}.", self.wording(subject), verb(demand)))
     }
 
-    /// A side as it is written, but `x[2]` for `x[i]`, since one text stands for each pass of a loop.
+    /// The source text of a side, with its local names replaced by their values: `x[2]` for `x[i]`.
     fn wording(&self, side: &Side) -> String {
         let mut text = self.sources.text(side.span).to_owned();
         for (span, value) in side.locals.iter().rev() {
@@ -141,7 +144,7 @@ impl Reasoner<'_> {
         shortened(&Vec::from_iter(text.split_whitespace()).join(" "), LONGEST_SIDE)
     }
 
-    /// Only a single constant or a single variable can be written in place of a name.
+    /// The text to put in place of a local name. Only a single constant or a single variable has one.
     fn spelling(&self, value: &Value) -> Option<String> {
         let model = self.figures.model;
         match value {

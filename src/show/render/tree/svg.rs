@@ -46,7 +46,7 @@ struct LegendEntry {
     meaning: String,
 }
 
-/// In rows under everything so far.
+/// Adds the legend in rows, below everything drawn so far.
 fn add_legend(drawing: &mut Drawing, entries: &[LegendEntry]) {
     const TEXT_INDENT: f64 = 42.0;
     const ROW_HEIGHT: f64 = 40.0;

@@ -7,7 +7,7 @@ use crate::show::render::terminal::{Paint, printable};
 impl TreeView<'_> {
     pub fn lines(&self, paint: Paint) -> impl Iterator<Item = String> {
         let children = self.children();
-        // For each ancestor below the root, what stands under it.
+        // For each ancestor below the root, the indentation under it: a vertical rail if it has later siblings.
         let mut rails: Vec<&str> = Vec::new();
         self.tree.kept.iter().enumerate().map(move |(place, node)| {
             let mut line = String::new();
