@@ -1,19 +1,19 @@
-//! What a person is told unasked, if it is quick to find: how many solutions there are, or why there is none.
+//! Extra queries after a search, made only if they are quick: how many solutions there are, or why there is none.
 
 use crate::base::budget::Budget;
 use crate::model::Model;
 use crate::query::{self, Conflict, Mode, Report, Settings};
 use std::sync::Arc;
 
-/// A pause that nobody notices. A conflict is worth a longer one.
+/// Work budgets that are too short for a user to notice. A conflict is more useful than a count, so it gets more.
 const WORK_ON_A_CENSUS: u64 = 5_000_000;
 const WORK_ON_A_CONFLICT: u64 = 20_000_000;
-/// For a larger model, even setting up would be noticed.
+/// A model with more terms gets no extra query, because setting up a search would itself be a noticeable delay.
 const MOST_TERMS: usize = 100_000;
-/// So would the final checks and the arithmetic of a count over more variables.
+/// A model with more variables is not counted, because the final checks and the arithmetic would be a noticeable delay.
 const MOST_VARIABLES_COUNTED: usize = 2000;
 
-/// A count of all solutions, finished or not.
+/// Counts all solutions within the budget. The report may be of an unfinished count.
 pub fn census(model: &Arc<Model>, settings: &Settings) -> Option<Report> {
     if model.terms.count() > MOST_TERMS || model.variable_count() > MOST_VARIABLES_COUNTED {
         return None;
@@ -22,7 +22,7 @@ pub fn census(model: &Arc<Model>, settings: &Settings) -> Option<Report> {
     query::run(model, Mode::Count, &settings, &mut Vec::new()).ok()
 }
 
-/// The model has no solution.
+/// A minimal conflict of an unsatisfiable model, if one is found within the budget.
 pub fn conflict(model: &Arc<Model>, settings: &Settings) -> Option<Conflict> {
     if model.terms.count() > MOST_TERMS {
         return None;

@@ -1,4 +1,4 @@
-//! What is wrong or odd, as data.
+//! The public types for errors, warnings and notes.
 
 use crate::base::diagnostic as inner;
 use crate::base::source::Sources;
@@ -33,7 +33,7 @@ pub struct Diagnostic {
     whole: Whole,
 }
 
-/// With all its labels, and the files that they point into.
+/// The internal diagnostic with all its labels, and the sources that they point into, kept for rendering.
 #[derive(Clone)]
 struct Whole(inner::Diagnostic, Sources);
 
@@ -57,9 +57,9 @@ impl fmt::Debug for Whole {
 pub enum Severity {
     /// The puzzle cannot be solved as it is.
     Error,
-    /// It is valid, and nearly always a slip.
+    /// The puzzle is valid, but this is nearly always a mistake.
     Warning,
-    /// Something that was done unasked.
+    /// Reports something that `solve` did without being asked, such as skipping a row.
     Note,
 }
 
@@ -67,7 +67,7 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
-    /// The path, or a name in angle brackets for a text that is no file.
+    /// The path, or a name in angle brackets for a text that did not come from a file.
     pub file: String,
     /// The line on which it starts.
     pub line: usize,
@@ -133,7 +133,7 @@ impl fmt::Display for Diagnostic {
 #[derive(Clone, Debug)]
 pub struct Error {
     diagnostics: Vec<Diagnostic>,
-    /// How many more there were.
+    /// How many further diagnostics were left out, to keep the list short.
     pub(crate) omitted: usize,
 }
 
@@ -143,7 +143,7 @@ impl Error {
         Error { omitted: found.len() - diagnostics.len(), diagnostics }
     }
 
-    /// The stop came while the puzzle was being read. Only a shell can meet this.
+    /// Stands for a stop that came while the puzzle was being read. It has no diagnostics, and only a shell can get it.
     pub(super) fn stop() -> Error {
         Error { diagnostics: Vec::new(), omitted: 0 }
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Draft(Arc<(Loader, Program)>);
 
-/// A path without the sheet that it may name.
+/// The path without any `#sheet` suffix.
 pub fn file_of(path: &Path) -> PathBuf {
     Address::of(path, None).map_or_else(|| path.into(), |address| address.path)
 }
@@ -43,7 +43,7 @@ impl Draft {
         Ok(self.program().param(name).map(drop)?)
     }
 
-    /// With another value for a param. The puzzle's diagnostics do not repeat the draft's.
+    /// Unrolls the draft with another value for one param. The puzzle's diagnostics do not repeat the draft's.
     pub fn unroll_with(&self, name: &str, value: &str, options: &Options) -> Result<Puzzle, Error> {
         let mut sources = self.program().sources.clone();
         let param = self.program().param(name)?;
@@ -73,7 +73,7 @@ impl Draft {
         self.program().description.as_deref()
     }
 
-    /// The files that were read, and those that the puzzle names though another was read in their place.
+    /// The files that were read, plus those that the puzzle names but that an override replaced.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let Program { sources, named_files, .. } = self.program();
         let read = sources.iter().map(|source| if source.name == "<stdin>" { "/dev/stdin" } else { &source.name });
@@ -91,7 +91,7 @@ impl Draft {
         }
     }
 
-    /// What tells a search of this puzzle from every other.
+    /// The fingerprint that ties a checkpoint or a part's output to this puzzle, mode and part.
     pub fn identity(&self, mode: Mode, part: Option<Part>) -> Identity {
         Identity::new(self.program(), self.overrides(), mode, part)
     }

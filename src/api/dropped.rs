@@ -1,4 +1,4 @@
-//! A puzzle where there is no disk, with the files that were dropped on a page.
+//! The playground's file system: there is no disk, only the files that the user dropped on the page.
 
 use crate::base::files::{Files, simplified};
 use crate::read::compile::{Overrides, Program};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 /// `old/staff.csv` and `new/staff.csv` are two files.
 pub(super) struct Dropped<'d> {
     files: &'d [(PathBuf, Vec<u8>)],
-    /// Each path that was asked for, with the place of the file that stood for it.
+    /// Each path that was asked for, with the index in `files` of the file that stood for it.
     read: RefCell<IndexMap<PathBuf, Option<usize>>>,
 }
 
@@ -43,7 +43,7 @@ impl Files for Dropped<'_> {
     }
 }
 
-/// Each path that the puzzle reads, even if it has errors, with the place in `files` of the one that stands for it.
+/// Each path that the puzzle reads, even if it has errors, with the index in `files` of the file that stands for it.
 pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> IndexMap<PathBuf, Option<usize>> {
     let dropped = Dropped::new(files);
     Program::unsaved(&dropped, Path::new(name), text, &Overrides::default());

@@ -1,4 +1,4 @@
-//! FlatZinc, the second front end. Its one question is a search, and its answer is in MiniZinc's words.
+//! FlatZinc, the second front end. The only question is a search, and the answer follows MiniZinc's output format.
 
 use super::stepping::{self, Beat};
 use super::{Error, Mode, Options, prompt};
@@ -20,7 +20,7 @@ pub struct FlatZinc {
 }
 
 pub enum Update<'u> {
-    /// With its objective, when optimising.
+    /// An assignment and, when optimising, its objective value.
     Solution(&'u [i64], Option<String>),
     Pause,
 }
@@ -28,7 +28,7 @@ pub enum Update<'u> {
 pub struct Outcome {
     /// The line that says what is proved, if anything is.
     pub verdict: String,
-    /// By MiniZinc's names for them.
+    /// Each figure under MiniZinc's name for it.
     pub statistics: Vec<(&'static str, String)>,
 }
 
@@ -46,7 +46,7 @@ impl FlatZinc {
         Ok(FlatZinc { mode: if translated.model.cost().is_some() { Mode::Best } else { listing }, translated })
     }
 
-    /// Its variables and its constraints.
+    /// The numbers of variables and of constraints.
     pub fn size(&self) -> (usize, usize) {
         (self.translated.model.variable_count(), self.translated.model.instances.len())
     }
@@ -55,7 +55,7 @@ impl FlatZinc {
         self.translated.shown.solution(&self.translated.model, assignment)
     }
 
-    /// With `is_free`, the search annotations need not lead.
+    /// `is_free` is MiniZinc's free search: the solver need not follow the search annotations.
     pub fn search(
         &self,
         options: &Options,

@@ -1,4 +1,4 @@
-//! A puzzle with changes, as the flags of the command make them.
+//! The builder that reads a puzzle with overrides, like those of the command's flags.
 
 use super::dropped::Dropped;
 use super::prompt::{self, QuickFiles};
@@ -41,7 +41,7 @@ pub struct Loader {
 pub(super) enum Origin {
     File(PathBuf),
     Text(String),
-    /// A text under a name, where there is no disk. Its files are those in memory.
+    /// The name and the text of a puzzle where there is no disk. It can read only the files in memory.
     Dropped(String, String),
 }
 
@@ -50,7 +50,7 @@ impl Loader {
         Loader { origin, overrides: Overrides::default(), in_memory: Vec::new(), error: None }
     }
 
-    /// Where there is no disk. The diagnostics call the text `name`.
+    /// A loader that never touches the disk. Diagnostics refer to the text as `name`.
     pub(crate) fn dropped(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Loader {
         Loader { in_memory: files, ..Loader::new(Origin::Dropped(name.into(), text.into())) }
     }
@@ -69,7 +69,7 @@ impl Loader {
 
     /// Replaces an entry of `[files]` with a file in memory. The ending of `file_name` says how to read it.
     pub fn data(mut self, name: &str, file_name: &str, contents: impl Into<Vec<u8>>) -> Loader {
-        // Two entries may be given files of one name.
+        // The entry's name serves as a folder, because two entries may be given files with the same name.
         let path = PathBuf::from(format!("<{name}>")).join(file_name);
         self.in_memory.push((path.clone(), contents.into()));
         self.file(name, path)
@@ -101,7 +101,7 @@ impl Loader {
         self
     }
 
-    /// Changes as little as can be of an earlier answer, as `--near` does.
+    /// Looks for the solution that differs least from an earlier answer, as `--near` does.
     pub fn near(mut self, answer: Attempt) -> Loader {
         self.overrides.near = Some(self.path_of(answer, "<near>"));
         self
@@ -113,7 +113,7 @@ impl Loader {
         self
     }
 
-    /// `name` stands for an answer that is no file.
+    /// The path from which to read an answer. JSON text is stored as a file in memory, called `name`.
     pub(super) fn path_of(&mut self, answer: Attempt, name: &str) -> PathBuf {
         match answer {
             Attempt::File(path) => path,
@@ -134,13 +134,13 @@ impl Loader {
         self.read(options)?.unroll(options)
     }
 
-    /// The goal will be replaced, so its objective need not be unrolled. A note says so, and calls the cause `flag`.
+    /// Records that `flag` replaces the file's goal, so the objective need not be unrolled. A note tells the user so.
     pub(crate) fn goal_replaced_by(mut self, flag: Option<&'static str>) -> Loader {
         self.overrides.mode_flag = flag;
         self
     }
 
-    /// Some questions change how the puzzle is read.
+    /// Adds the overrides that a question needs at load time: `best`, or the expression to evaluate.
     pub(crate) fn for_question(mut self, question: &Question) -> Loader {
         match question {
             Question::Solve { best, .. } | Question::Forced { best } => self.overrides.best |= best,
@@ -162,7 +162,8 @@ impl Loader {
         if let Some(error) = &self.error {
             return Err(error.clone().into());
         }
-        // Small files are read in place, and others where the stop need not wait for their parsers.
+        // Try reading on this thread first. If a file is large or may block, start again on a thread that can be
+        // abandoned at the stop.
         let quick = QuickFiles::default();
         let mut program = self.program(if options.is_prompt { &quick } else { &Disk });
         if quick.has_refused.get() {

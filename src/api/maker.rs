@@ -1,4 +1,5 @@
-//! Makes puzzles: draws a solution, fills the clues from it, and blanks them for as long as it stays the only one.
+//! Makes puzzles: draws a random solution, fills the clues from it, and then blanks clues while that solution stays
+//! unique.
 
 use super::Wanted;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
@@ -12,7 +13,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-/// So many solutions in a row may lead to nothing before it gives up, unless there is a time limit.
+/// Without a time limit, the maker gives up after this many draws in a row that yield no puzzle.
 const MOST_IN_VAIN: usize = 1000;
 const MOST_RATED_IN_VAIN: usize = 200;
 
@@ -51,7 +52,7 @@ impl From<Diagnostic> for Unmade {
     }
 }
 
-/// Why the solutions since the last puzzle have led to none.
+/// Why the draws since the last puzzle have failed, counted by cause.
 #[derive(Default)]
 struct Misses {
     ruled_out: usize,
@@ -63,7 +64,7 @@ struct Misses {
 pub struct Maker<'p> {
     program: &'p Program,
     wanted: &'p Wanted,
-    /// It goes on until the stop, however many draws are in vain.
+    /// Whether to keep drawing until the stop, however many draws fail.
     is_patient: bool,
     settings: Settings,
     drawing: Grounded,
@@ -82,7 +83,7 @@ fn ground(program: &Program, variation: Variation<'_>, settings: &Settings) -> R
 }
 
 impl<'p> Maker<'p> {
-    /// The program has no error.
+    /// `program` must be free of errors.
     pub fn new(
         program: &'p Program,
         wanted: &'p Wanted,
@@ -106,7 +107,7 @@ impl<'p> Maker<'p> {
         Ok(Maker {
             drawer: Drawer::new(&drawing.model, settings).ok_or(Unmade::Stopped)?.ok_or(Unmade::Unsatisfiable)?,
             random: Xoshiro256PlusPlus::seed_from_u64(settings.seed.unwrap_or(0)),
-            // One thread repeats itself, so a seed always gives the same puzzle.
+            // A search on one thread is deterministic, so a seed always gives the same puzzle.
             settings: Settings { threads: 1, seed: None, ..settings.clone() },
             program,
             wanted,
@@ -117,7 +118,7 @@ impl<'p> Maker<'p> {
         })
     }
 
-    /// A puzzle that is not like any before.
+    /// Makes a puzzle that differs from all that this maker has made before.
     pub fn make(&mut self) -> Result<Made, Unmade> {
         self.misses = Misses::default();
         while !self.settings.stop.is_due() && (self.is_patient || !self.misses.are_too_many()) {
@@ -128,7 +129,7 @@ impl<'p> Maker<'p> {
         Err(Unmade::Stopped)
     }
 
-    /// After it has stopped.
+    /// Explains why the draws failed, once `make` has given up.
     pub fn why_not(&self) -> String {
         let Misses { ruled_out, several, repeated, ratings } = &self.misses;
         let range =
@@ -181,7 +182,7 @@ impl<'p> Maker<'p> {
         Ok(is_new.then_some(made))
     }
 
-    /// The puzzle, if the answer is its only solution.
+    /// Grounds the puzzle with these params. Returns it if `answer` is its only solution, and otherwise the status.
     fn check(&self, params: Params, answer: &Entries) -> Result<Result<Made, Status>, Unmade> {
         let grounded = ground(self.program, Variation { params: &params, ..Variation::default() }, &self.settings)?;
         let mut solutions = Vec::new();
@@ -195,7 +196,7 @@ impl<'p> Maker<'p> {
         })
     }
 
-    /// The groups that can go, in the order in which they went.
+    /// Greedily blanks each group of clues whose removal keeps the solution unique. Returns those groups, in order.
     fn blank(
         &self,
         clues: &Clues,
@@ -234,7 +235,8 @@ impl<'p> Maker<'p> {
         Ok(blanked)
     }
 
-    /// Rates a puzzle, and if it is too hard puts back about as few clues as bring it down to `hardest`.
+    /// Rates a puzzle. If it is harder than `hardest`, bisects on the number of blanked groups, to put back about as
+    /// few clues as are needed.
     fn eased(
         &self,
         made: Made,

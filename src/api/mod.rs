@@ -1,5 +1,5 @@
-//! The one door. A [`Question`] goes in, and [`Update`]s come out until there is an [`Outcome`]. A shell only parses
-//! the first and shows the others. Each public item is a promise to keep.
+//! The API that every shell goes through. A [`Question`] goes in, and [`Update`]s come out until there is an
+//! [`Outcome`]. A shell only parses the question and shows the results. Each public item must stay compatible.
 
 mod afterthought;
 mod answers;

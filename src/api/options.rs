@@ -54,11 +54,11 @@ pub struct Options {
     cancel: Cancel,
     plain: bool,
     pub(super) afterthoughts: bool,
-    /// A stop that is running already. It takes the place of the time limit and of `cancel`.
+    /// A stop whose clock has already started. It overrides `time_limit` and `cancel`.
     running: Option<Running>,
-    /// Work that is slow to notice the stop may be left behind on its thread.
+    /// Whether work that is slow to notice the stop may be abandoned on its thread. See `prompt`.
     pub(crate) is_prompt: bool,
-    /// The clock may be read for the statistics.
+    /// Whether to time each searcher's setup for the statistics, which needs a clock.
     pub(crate) times_setup: bool,
     tuning: Tuning,
     switched_off: Vec<&'static str>,
@@ -127,7 +127,7 @@ impl Options {
         Options { afterthoughts, ..self }
     }
 
-    /// For a developer: which members of the portfolio run, and other thresholds. Neither can change a right answer.
+    /// For developers: chooses which portfolio members run, and overrides thresholds. Neither affects correctness.
     pub(crate) fn tuned(self, members: &str, tuning: &str) -> Result<Options, Diagnostic> {
         let switched_off = if members.is_empty() { Vec::new() } else { query::switched_off(members)? };
         let tuning = if tuning.is_empty() { self.tuning } else { Tuning::changed(tuning)? };
@@ -139,7 +139,7 @@ impl Options {
         Options { running: Some(Running(AssertUnwindSafe(stop))), ..self }
     }
 
-    /// The time limit counts from now, unless it does already.
+    /// Starts the clock of the time limit, unless it is already running.
     pub(super) fn started(&self) -> Options {
         self.clone().until(self.stop())
     }
@@ -193,7 +193,7 @@ impl Options {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// Each search that was given this ends soon, with what it has found.
+    /// Makes each search that was given this handle end soon, with what it has found.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -34,7 +34,7 @@ pub enum Status {
     Stopped,
     /// The puzzle has no error, or someone's answer breaks no rule.
     Valid,
-    /// Someone's answer is no solution, and no part of one.
+    /// Someone's answer is not a solution, and cannot be completed to one.
     Invalid,
     /// An expression has been evaluated.
     Evaluated,
@@ -71,13 +71,13 @@ pub enum Advice {
 pub struct Outcome {
     /// What is proved.
     pub status: Status,
-    /// The same, for a person.
+    /// The status as a sentence, for a person.
     pub sentence: String,
     /// What to ask next, if anything.
     pub advice: Option<Advice>,
     /// The command's last line of JSON.
     pub(crate) fields: Fields,
-    /// Of a search: its method, the size of its model and its work.
+    /// For a search: its method, the size of its model and the work done.
     pub(crate) statistics: Option<Fields>,
     pub(super) findings: Option<(Puzzle, Findings)>,
 }
@@ -85,7 +85,7 @@ pub struct Outcome {
 /// What is shown above the sentence.
 pub(super) enum Findings {
     Conflict(Conflict),
-    /// By variable.
+    /// The values that each variable takes in some solution, indexed by variable.
     Forced(Vec<Vec<i64>>),
     Spare(Spare),
     Valid {
@@ -97,9 +97,9 @@ pub(super) enum Findings {
         broken: Vec<usize>,
         message: &'static str,
     },
-    /// The steps that wrote the clues in, where no deduction followed them.
+    /// The steps that only wrote the clues in, when no deduction followed them.
     Clues(Vec<query::Step>),
-    /// Rows of rows.
+    /// The result of `eval`, when it is a nested collection and so is shown as tables.
     Value(Value),
     Tree {
         tree: Tree,
@@ -165,7 +165,8 @@ impl Outcome {
         T::deserialize(self.fields.get(field)?).ok()
     }
 
-    /// Of a search: its `method`, `variables`, `instances`, `nodes`, `conflicts`, `restarts`, `work` and `members`.
+    /// The statistics of a search: `method`, `variables`, `instances`, `nodes`, `conflicts`, `restarts`, `work` and
+    /// `members`.
     pub fn statistics(&self) -> Option<Values> {
         self.statistics.clone().map(|fields| Values(fields.into()))
     }
@@ -226,7 +227,8 @@ impl Outcome {
                 };
                 let (alone, together) = (list(&spare.alone), list(&spare.together));
                 printable_lines(&format!(
-                    "Each of these can go alone:\n{alone}\nThese can all go together, and then no other can:\n{together}\n"
+                    "Each of these can go alone:\n{alone}\n\
+                     These can all go together, and then no other can:\n{together}\n"
                 ))
             }
             Findings::Valid { answer, completion } => standing_of(puzzle, answer, completion).text(paint),
@@ -247,7 +249,8 @@ impl Outcome {
     }
 }
 
-/// The wishes and changes that a valid answer settles, whatever is done with its open variables.
+/// The missed wishes and the changes of a valid answer. For a partial answer, only those that hold however its open
+/// variables are filled.
 pub(super) fn standing_of<'p>(puzzle: &'p Puzzle, answer: &Answer, completion: &[i64]) -> Standing<'p> {
     let mut standing = Standing::of(puzzle.model(), completion, &[]);
     if answer.open(puzzle.model()) > 0 {

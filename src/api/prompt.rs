@@ -1,5 +1,5 @@
-//! Stopping promptly. Some work, such as parsing or setting a searcher up, does not look at the stop. For a shell whose
-//! process ends with the question, that work is done on a thread which can be left behind.
+//! Stopping promptly. Some work, such as parsing or setting up a searcher, never polls the stop. A shell whose process
+//! ends with the question can run that work on a thread, and abandon the thread at the stop.
 
 use super::Options;
 use crate::base::budget::Stop;
@@ -15,9 +15,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(5);
-/// Work that looks at the stop by itself ends within this time, with all that it has found.
+/// How long to wait after the stop, so that work which does poll it can hand over what it has found.
 const GRACE: Duration = Duration::from_millis(40);
-/// The terms, or the values of variables, beyond which setting a searcher up takes long enough to be noticed.
+/// Setting up a searcher takes noticeable time beyond this many terms, or ten times as many domain values.
 const LARGE: u64 = 30_000;
 
 /// The next message, unless the stop comes first or no more will come.
@@ -31,8 +31,8 @@ pub fn receive<T>(messages: &Receiver<T>, stop: &Stop) -> Option<T> {
     messages.recv_timeout(GRACE).ok()
 }
 
-/// Does work that may be deaf to the stop for a while, such as parsing or setting a searcher up, on another thread. If
-/// the stop comes first, that thread is left to end with the process.
+/// Runs `work`, which may not poll the stop, on another thread. If the stop comes first, returns `None` and leaves that
+/// thread to end with the process.
 pub fn unless_stopped<T: Send + 'static>(stop: &Stop, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     let (sender, result) = mpsc::channel();
     let work = Arc::new(Mutex::new(Some(work)));
@@ -81,7 +81,8 @@ pub fn query<T: Send + 'static>(
     unless_stopped(&settings.stop, move || query(&model, &own_settings))
 }
 
-/// The disk, but for files that could keep a reader busy or waiting. It notes that one was asked for.
+/// The disk, except that it refuses files that could keep a reader busy or blocked: large ones, pipes and standard
+/// input. `has_refused` records that this happened.
 #[derive(Default)]
 pub struct QuickFiles {
     pub has_refused: Cell<bool>,

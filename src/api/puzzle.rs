@@ -24,7 +24,7 @@ pub struct Puzzle(Arc<Loaded>);
 #[derive(Clone)]
 struct Loaded {
     draft: Draft,
-    /// The draft's, and that of a param which was set for this puzzle alone.
+    /// The draft's sources, plus the text of any param that was set for this puzzle alone.
     sources: Sources,
     grounded: Grounded,
     diagnostics: Vec<Diagnostic>,
@@ -77,7 +77,7 @@ impl Puzzle {
         self.subject().handout().map_err(|error| self.subject().error(error))
     }
 
-    /// The same, without the title and the rules.
+    /// Like `blank`, without the title and the rules.
     pub(crate) fn preview(&self) -> Result<String, Error> {
         let subject = self.subject();
         Ok(subject.blank().map_err(|error| subject.error(error))?.svg(subject.title()))
@@ -87,7 +87,7 @@ impl Puzzle {
         self.subject().program.has_picture()
     }
 
-    /// Its variables and its constraint instances.
+    /// The numbers of variables and of constraint instances.
     pub(crate) fn size(&self) -> (usize, usize) {
         (self.model().variable_count(), self.model().instances.len())
     }
@@ -166,7 +166,8 @@ impl Puzzle {
         &self.0.grounded.model
     }
 
-    /// An objective that is ignored must not rule out the assignments for which it is undefined.
+    /// The model to search in this mode. Unless optimising, objectives that can be undefined are dropped, so that they
+    /// do not rule out the assignments for which they have no value.
     pub(super) fn model_for(&self, mode: Mode) -> Arc<Model> {
         let mut model = self.model().clone();
         if mode != Mode::Best && model.costs_defined().next().is_some() {
@@ -175,14 +176,14 @@ impl Puzzle {
         model
     }
 
-    /// The same variables under other rules.
+    /// A copy with another model, which must have the same variables.
     pub(super) fn with_model(&self, model: Model) -> Puzzle {
         let mut loaded = Loaded::clone(&self.0);
         loaded.grounded.model = Arc::new(model);
         Puzzle(Arc::new(loaded))
     }
 
-    /// Itself, or the puzzle read afresh where the question changes how.
+    /// This puzzle, or a fresh load of it if the question needs other overrides.
     pub(super) fn prepared_for(&self, question: &Question, options: &Options) -> Result<Puzzle, Error> {
         let loader = self.draft().loader();
         if loader.suits(question) {

@@ -26,7 +26,7 @@ pub enum Question {
     Verify(Attempt),
     /// Why there is no solution.
     Why,
-    /// The fewest instances without which there is a solution. Only these constraints may give way, if any are named.
+    /// The fewest instances to drop so that there is a solution. If constraints are named, only theirs may be dropped.
     Relax(Vec<String>),
     /// The values that each variable takes in some solution.
     Forced {
@@ -68,7 +68,7 @@ pub struct Wanted {
     pub n: u64,
     /// Which clues go in pairs.
     pub symmetry: Symmetry,
-    /// No clue is blanked.
+    /// Whether to keep every clue, and blank none.
     pub keep: bool,
     /// The least and the greatest rating.
     pub difficulty: Option<(f64, f64)>,

@@ -1,4 +1,4 @@
-//! A search in steps, and what it comes to.
+//! A search that is run in steps, and its result.
 
 use super::{Error, Number, Puzzle, Solution, Status};
 use crate::query::{self, Mode, STEP};
@@ -32,7 +32,7 @@ pub struct Search {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    /// When optimising, each is better than the last.
+    /// A solution. When optimising, each is better than the last.
     Solution(Solution),
     /// Some work was done.
     Progress,
@@ -40,7 +40,7 @@ pub enum Event {
     Done,
 }
 
-/// What a search has come to.
+/// The result of a search, or its state so far.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Answer {
@@ -57,8 +57,8 @@ pub struct Answer {
 }
 
 impl Search {
-    /// The next event. Only where none is waiting does it search, for about `work` units. A unit is counted and never
-    /// timed, but takes roughly ten nanoseconds.
+    /// Returns the next event. If none is waiting, it first searches for about `work` units. Work is counted rather
+    /// than timed, but a unit takes roughly ten nanoseconds.
     pub fn step(&mut self, work: u64) -> Result<Event, Error> {
         Ok(match self.search.step(work.clamp(1, u32::MAX.into()))? {
             query::Event::Solution { assignment, costs } => {

@@ -26,7 +26,7 @@ impl Subject<'_> {
         })
     }
 
-    /// With only some variables filled in.
+    /// The picture of a partial assignment.
     pub fn sketch(&self, given: &[Option<i64>]) -> Result<Picture> {
         if self.program.has_picture() {
             return read_partial(&self.program.partial_picture(self.grounded, self.sources, given)?.entries);
@@ -38,7 +38,7 @@ impl Subject<'_> {
         Ok(Picture::of_tables(&tables(&entries)))
     }
 
-    /// No search is made, so nothing of the answer can show.
+    /// The picture of the unsolved puzzle. No search is made, so it cannot give away any of the answer.
     pub fn blank(&self) -> Result<Picture> {
         let model = &self.grounded.model;
         let shows_clues = self.program.marks_givens() || !self.program.has_picture();
@@ -53,7 +53,7 @@ impl Subject<'_> {
         Ok(self.blank()?.page(self.title(), self.program.description.as_deref().unwrap_or_default()))
     }
 
-    /// `values` has those that each variable may take. Where they are several, they go in the corner of its cell.
+    /// `values` lists what each variable may take. A single value fills its cell, and several go in the cell's corner.
     pub fn forced_picture(&self, values: &[Vec<i64>]) -> Result<String> {
         let model = &self.grounded.model;
         let given: Vec<_> = values.iter().map(|values| if let [only] = **values { Some(only) } else { None }).collect();

@@ -21,7 +21,7 @@ use std::sync::OnceLock;
 pub struct Solution {
     pub(crate) puzzle: Puzzle,
     pub(crate) assignment: Vec<i64>,
-    /// By rank, as the search has them.
+    /// The cost of each rank, in the search's internal form. `objectives` has the values as the user wrote them.
     pub(crate) costs: Vec<i128>,
     objectives: Vec<Number>,
     variables: OnceLock<Values>,
@@ -40,7 +40,7 @@ impl Solution {
         solution
     }
 
-    /// Becomes another solution of its puzzle. A listing may have millions, so this reuses the memory.
+    /// Overwrites this with another solution of the same puzzle. A listing may have millions, so the memory is reused.
     pub(super) fn replace(&mut self, assignment: &[i64], costs: &[i128]) {
         assignment.clone_into(&mut self.assignment);
         if self.costs != costs {
@@ -128,7 +128,7 @@ impl Solution {
     }
 }
 
-/// By the visible variables alone.
+/// Solutions are compared by their visible variables alone.
 impl PartialEq for Solution {
     fn eq(&self, other: &Self) -> bool {
         self.variables() == other.variables()

@@ -13,11 +13,11 @@ pub enum Beat<'b> {
         assignment: &'b [i64],
         costs: &'b [i128],
     },
-    /// Before each step, and after the last.
+    /// The search is between steps. Sent before each step, and after the last.
     Pause(&'b Search, Stage),
 }
 
-/// `None` if the stop came before the search was set up.
+/// Runs a search until it ends or the listener breaks. `None` if the stop came before the search was set up.
 pub fn run(
     model: &Arc<Model>,
     mode: Mode,
@@ -27,7 +27,7 @@ pub fn run(
 ) -> Result<Option<Report>> {
     let search = prompt::query(options, model, settings, move |model, settings| Search::new(model, mode, settings));
     let Some(mut search) = search else { return Ok(None) };
-    // For a checkpoint it is worth waiting, since only a search that has paused can be saved.
+    // A search that keeps a checkpoint is never abandoned in mid-step, since it can be saved only when paused.
     let may_leave_it = prompt::applies(options, model) && !settings.keeps_frontier;
     let mut stage = Stage::First;
     'steps: while listener(Beat::Pause(&search, stage)).is_continue() {

@@ -9,7 +9,7 @@ use crate::read::compile::{Grounded, Program};
 pub struct Subject<'p> {
     pub program: &'p Program,
     pub grounded: &'p Grounded,
-    /// The program's own, and those of a param that was set for this grounding alone.
+    /// The program's sources, plus the text of any param that was set for this grounding alone.
     pub sources: &'p Sources,
 }
 

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Why {
-    /// These cannot hold together, though they can without any one of them. In file order.
+    /// A minimal conflict, in file order: these instances cannot all hold, but can once any one is dropped.
     Conflict(Vec<Instance>),
     /// There is a solution, so nothing conflicts.
     Solved(Solution),

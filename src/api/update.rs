@@ -1,4 +1,4 @@
-//! What is told on the way to an outcome.
+//! The updates that a listener gets before the outcome.
 
 use super::subject::Subject;
 use super::walkthrough::Walkthrough;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum Update<'u> {
-    /// When optimising, each is better than the last.
+    /// A solution. When optimising, each is better than the last.
     Solution(&'u Solution),
     /// Before a search begins, after each stretch of work, and at its end.
     Progress(&'u Progress<'u>),
@@ -32,7 +32,7 @@ pub enum Update<'u> {
     Remark(&'u str),
 }
 
-/// It breaks to end the question early, with what is known so far.
+/// Receives updates. Returning `Break` ends the question early, with what is known so far.
 pub type Listener<'l> = &'l mut dyn FnMut(Update<'_>) -> ControlFlow<()>;
 
 /// How a search stands.
@@ -46,7 +46,7 @@ pub struct Progress<'p> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
-    /// A search that only prepares for the one that was asked for.
+    /// A preliminary search, such as finding the optimum before listing the best solutions.
     Preparing,
     First,
     Midway,
@@ -93,7 +93,7 @@ impl Progress<'_> {
         self.stage == Stage::Last
     }
 
-    /// What a later run needs to go on from here, if the options ask for that and the search is at a point to save.
+    /// The text of a checkpoint, if the options ask for one and the search can be saved at this point.
     pub(crate) fn checkpoint(&self) -> Option<String> {
         (self.checkpoint)()
     }
@@ -119,7 +119,7 @@ impl Step<'_> {
         Values(steps::fields(&self.subject.grounded.model, self.step).into())
     }
 
-    /// In words.
+    /// The step in words.
     pub fn text(&self) -> String {
         self.painted("", Paint::default())
     }
@@ -133,7 +133,7 @@ impl Step<'_> {
         self.walkthrough.text(lead, self.step, paint)
     }
 
-    /// The clues that were written in before the first deduction, all in one.
+    /// The text of the clues that were written in before the first deduction. Empty for any other step.
     pub(crate) fn clues(&self) -> String {
         if self.clues.is_empty() { String::new() } else { steps::clues_text(&self.subject.grounded.model, self.clues) }
     }
@@ -156,12 +156,13 @@ impl Made<'_> {
         self.text_with_paths(&Path::to_owned, &Path::to_owned)
     }
 
-    /// As it is handed out, with its title and its rules.
+    /// The blank puzzle with its title and its rules, in SVG.
     pub fn svg(&self) -> Result<String, Error> {
         self.subject().handout().map_err(|error| self.subject().error(error))
     }
 
-    /// For a file in another folder: `written` respells a path of the puzzle file, and `given` one that replaced it.
+    /// Like `text`, for saving in another folder. `written` rewrites each path in the puzzle file, and `given` each
+    /// path that came from an override.
     pub(crate) fn text_with_paths(
         &self,
         written: &dyn Fn(&Path) -> PathBuf,

@@ -18,11 +18,11 @@ type Result<T> = std::result::Result<T, Error>;
 
 pub struct Viewer<'p> {
     subject: Subject<'p>,
-    /// Why part of a display was undefined, the first time that one was.
+    /// Notes waiting for `take_notes`. An undefined part of a display is noted only for the first solution with one.
     notes: Vec<inner::Diagnostic>,
     has_noted: bool,
     stop: Stop,
-    /// A display was too slow to finish after the stop, so the variables are shown from now on.
+    /// Set once the stop has interrupted a display. From then on the variables are shown instead.
     has_given_up: bool,
     line: Option<SolutionLine>,
 }
@@ -49,7 +49,7 @@ impl<'p> Viewer<'p> {
         Diagnostic::all(&std::mem::take(&mut self.notes), self.subject.sources)
     }
 
-    /// `None` once it has given up.
+    /// Evaluates `[display]` or `[picture]`. `None` once the stop has interrupted an evaluation.
     fn evaluate(&mut self, show: Show, assignment: &[i64]) -> Result<Option<Shown>> {
         let Subject { program, grounded, sources } = self.subject;
         if self.has_given_up {
@@ -89,7 +89,8 @@ impl<'p> Viewer<'p> {
         Ok(View { picture, tables: tables(&self.entries(assignment)?) })
     }
 
-    /// A grid under `[picture]` takes the place of the variables. Cells that differ from `earlier` are marked.
+    /// A solution for the terminal. A grid under `[picture]` replaces the tables of variables. Cells that differ from
+    /// `earlier` are marked.
     pub fn text(&mut self, solution: &Solution, earlier: Option<&Solution>, paint: Paint) -> Result<String> {
         let earlier = earlier.map(|earlier| self.view(&earlier.assignment)).transpose()?.unwrap_or_default();
         let view = self.view(&solution.assignment)?;
@@ -112,7 +113,7 @@ impl<'p> Viewer<'p> {
         Ok(csv::tables(&tables(&self.entries(&solution.assignment)?)))
     }
 
-    /// Whether no solution can have a value outside ASCII.
+    /// Whether every text that a variable can take is ASCII.
     pub fn has_only_ascii(&self) -> bool {
         self.subject.grounded.model.texts.iter().all(|text| text.is_ascii())
     }
@@ -125,7 +126,8 @@ impl<'p> Viewer<'p> {
         })
     }
 
-    /// What `csv` has, then the variables so that it can be read back, and then how the solution stands.
+    /// A workbook with the `[display]`, then the variables so that it can be read back as an answer, and then the
+    /// missed wishes and the changes.
     pub fn workbook(&mut self, solution: &Solution) -> Result<Vec<u8>> {
         let (model, assignment) = (&self.subject.grounded.model, &solution.assignment);
         let variables = render::variables(model, assignment);

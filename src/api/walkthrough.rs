@@ -10,7 +10,7 @@ use crate::show::render::terminal::Paint;
 
 pub struct Walkthrough<'p> {
     subject: Subject<'p>,
-    /// By variable: the value that it has been given so far.
+    /// The value that each variable has been given so far.
     filled: Vec<Option<i64>>,
     clues: Vec<Option<i64>>,
     /// How many steps have been followed since those that only write the clues in.
@@ -44,7 +44,7 @@ impl<'p> Walkthrough<'p> {
         matches!(*step.by, [only] if scope(&self.subject.grounded.model, only).len() == 1)
     }
 
-    /// The instances of a step that hand out a value which it builds on.
+    /// The instances cited by a step that merely state a clue, each with that clue as a claim.
     fn clues_in(&self, step: &Step) -> Vec<(usize, Claim)> {
         let clue = |&instance: &usize| match *scope(&self.subject.grounded.model, instance) {
             [variable] if !self.is_clue(step) => {
@@ -59,7 +59,7 @@ impl<'p> Walkthrough<'p> {
         steps::text(&self.subject.grounded.model, lead, step, &self.clues_in(step), paint)
     }
 
-    /// The step has been followed.
+    /// The picture after `step`, with its cells marked. Call `follow` on the step first.
     pub fn svg(&self, step: &Step) -> Result<String> {
         let model = &self.subject.grounded.model;
         let mut picture = self.subject.sketch(&self.filled)?;

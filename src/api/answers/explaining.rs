@@ -13,7 +13,7 @@ use crate::show::render::verdict::Verdict;
 use std::sync::Arc;
 
 impl Asking<'_> {
-    /// A short search, whose solutions are kept.
+    /// Runs a search and collects its solutions. Only for modes that give few.
     pub(super) fn search(&self, model: &Arc<Model>, mode: Mode) -> Answered<(Verdict, Vec<Vec<i64>>)> {
         let (report, solutions) = self.query(model, move |model, settings| {
             let mut solutions = Vec::new();
@@ -22,7 +22,7 @@ impl Asking<'_> {
         Ok((Verdict::of(model, mode, &report), solutions))
     }
 
-    /// Tells the solutions that show why a question does not arise.
+    /// Sends solutions to the listener, as evidence that the question does not apply: `why` has found one, say.
     fn tell_solutions(&mut self, solutions: &[Vec<i64>]) {
         for assignment in solutions {
             self.tell(Update::Solution(&Solution::new(self.puzzle, assignment, &[])));

@@ -7,7 +7,7 @@ use crate::show::render::inventory;
 use crate::show::render::json::{self, fields};
 use crate::show::render::tables::inline;
 
-/// A longer range is not spelled out.
+/// A constant with more values is shown in its short form, such as `1..n`, rather than listed.
 const MOST_VALUES: usize = 1_000_000;
 
 impl Asking<'_> {

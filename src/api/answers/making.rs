@@ -1,4 +1,4 @@
-//! New puzzles. Their rules need no clues of their own, so this is asked of a draft.
+//! Making new puzzles. This is asked of a `Draft`, since the rules need not be unrolled with the file's own clues.
 
 use crate::api::maker::{Maker, Unmade};
 use crate::api::update::Listener;

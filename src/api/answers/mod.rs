@@ -27,7 +27,7 @@ struct Asking<'a> {
 /// Why a question ends without its usual outcome.
 enum Halt {
     Error(Error),
-    /// The stop came before there was anything to say.
+    /// The search was stopped before it had any result.
     Stopped,
 }
 
@@ -47,7 +47,7 @@ impl From<Diagnostic> for Halt {
 type Answered<T = Outcome> = Result<T, Halt>;
 
 impl Puzzle {
-    /// Asks any question that the command can. `listener` hears what is found on the way, and may break to end early.
+    /// Asks any question that the command can. `listener` gets each update, and may return `Break` to end early.
     ///
     /// ```
     /// use puzzle_solve::{Attempt, Options, Puzzle, Question, Status, Update};
@@ -105,12 +105,13 @@ impl<'a> Asking<'a> {
         self.puzzle.model()
     }
 
-    /// For an update after which the question goes on, whatever the listener says.
+    /// Sends an update to the listener, and ignores any request to break.
     fn tell(&mut self, update: Update<'_>) {
         let _ = (self.listener)(update);
     }
 
-    /// Puts a query to a model. If the options ask for a prompt stop, one on a large model may be left behind.
+    /// Runs a query on a model. If the options ask for a prompt stop and the model is large, the query runs on a thread
+    /// that is abandoned at the stop.
     fn query<T: Send + 'static>(
         &self,
         model: &Arc<Model>,

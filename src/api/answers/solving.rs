@@ -1,4 +1,4 @@
-//! The searches whose solutions are told as they come: for the puzzle's goal, and for the least that must give way.
+//! The searches that stream their solutions to the listener: `solve`, and `relax`, which drops the fewest instances.
 
 use super::{Answered, Asking, Halt};
 use crate::api::outcome::Findings;
@@ -16,14 +16,14 @@ use crate::show::stored::{Identity, checkpoint};
 use serde_json::Value as Json;
 use std::sync::Arc;
 
-/// One search whose solutions are told.
+/// One search whose solutions go to the listener.
 struct Run<'r> {
-    /// Whose solutions they are.
+    /// The puzzle that each `Solution` refers to.
     puzzle: &'r Puzzle,
     model: &'r Arc<Model>,
     mode: Mode,
     settings: Settings,
-    /// Where only the best solutions count, the costs that they all have.
+    /// The costs, by rank, that all solutions have when the model is held to its optimum. Otherwise empty.
     optimum: &'r [i128],
     identity: Option<&'r Identity>,
 }
@@ -51,7 +51,7 @@ impl Asking<'_> {
         })
     }
 
-    /// The model whose solutions are the best of the puzzle's, and their costs by rank.
+    /// Optimises, and returns the model restricted to its optimal solutions, with the optimal costs by rank.
     pub(super) fn optimum(&mut self) -> Answered<(Arc<Model>, Vec<i128>)> {
         let (model, mode) = (self.model(), Mode::Best);
         let report = stepping::run(model, mode, &self.settings, self.options, &mut |beat| match beat {
@@ -101,7 +101,8 @@ impl Asking<'_> {
         report.ok_or(Halt::Stopped)
     }
 
-    /// The settings that take up a checkpoint or keep to a part, and what tells that search from others.
+    /// The settings that resume a checkpoint or restrict the search to a part. In those cases there is also an
+    /// `Identity`, which ties a checkpoint or a part's output to this search.
     fn starting_point(&mut self, model: &Arc<Model>, mode: Mode) -> Answered<(Settings, Option<Identity>)> {
         let (saved, part) = (self.options.saved.as_ref(), self.options.part);
         if saved.is_none() && part.is_none() {
@@ -124,7 +125,7 @@ impl Asking<'_> {
         Ok((Settings { resume, keeps_frontier: saved.is_some(), ..self.settings.clone() }, Some(identity)))
     }
 
-    /// Says how many solutions there are, or why there is none, if a person waits and it is quick to find.
+    /// Adds how many solutions there are, or why there is none, if the options ask for that and it is quick to find.
     fn with_afterthought(&self, mut outcome: Outcome, verdict: &Verdict, model: &Arc<Model>) -> Outcome {
         let is_wanted = self.options.afterthoughts && !self.settings.plain;
         match verdict.status {

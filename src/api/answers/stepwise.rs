@@ -1,4 +1,4 @@
-//! A person's deductions: all of them, or a hint.
+//! Solving step by step, as a person would: all the deductions, or only enough for a hint.
 
 use super::{Answered, Asking};
 use crate::api::outcome::Findings;
@@ -11,7 +11,7 @@ use crate::show::render::json::fields;
 
 impl Asking<'_> {
     pub(super) fn steps(&mut self, attempt: Option<&Attempt>, is_hint: bool) -> Answered {
-        // A step can cite only instances, so an objective must rule nothing out.
+        // A step can cite only constraint instances, so use the model in which the objective rules nothing out.
         let model = &self.puzzle.model_for(Mode::First(1));
         let (answer, solution) = if let Some(attempt) = attempt {
             let answer = self.read(attempt)?;
@@ -67,7 +67,7 @@ fn without_hint(ending: Ending) -> Outcome {
     }
 }
 
-/// What the steps have shown, once there are no more.
+/// The outcome after the last step: whether the solution is unique, and the difficulty.
 fn rated(steps: &mut Steps, deductions: usize) -> Outcome {
     let deductions = counted(deductions, "deduction");
     let ending = steps.ending();

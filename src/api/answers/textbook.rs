@@ -12,7 +12,8 @@ use crate::show::render::json::fields;
 use crate::show::render::tree::TreeView;
 use std::time::Instant;
 
-/// The default method is only there for comparison, so it may not take much longer than the walk.
+/// The default method's work budget, for each node of the tree. It runs only so that its node count can be compared,
+/// and so must not take much longer than the walk.
 const WORK_FOR_EACH_NODE: u64 = 100;
 const LEAST_WORK: u64 = 10_000_000;
 
