@@ -13,17 +13,17 @@ use crate::shells::editor;
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
 
-/// The error may have no diagnostics if it was cancelled.
+/// Loads a puzzle unless it is cancelled first. The error for a cancellation may have no diagnostics.
 pub fn load_until(loader: &Loader, cancel: &Cancel) -> Result<Puzzle, Error> {
     loader.load_within(&Options::default().cancel(cancel))
 }
 
-/// Where there is no disk. The diagnostics call the text `name`.
+/// Loads a puzzle without a disk: it can read only `files`. Diagnostics refer to the text as `name`.
 pub fn load_in_memory(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Result<Puzzle, Error> {
     Loader::dropped(name, text, files).load()
 }
 
-/// Each `path` that such a puzzle reads, with the place in `files` of the `file` that stands for it.
+/// A JSON list of each `path` that such a puzzle reads, with the index in `files` of the `file` that stands for it.
 pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> String {
     let read = dropped::paths_read(name, text, files).into_iter();
     Json::from_iter(read.map(|(path, file)| json!({ "path": path.to_string_lossy(), "file": file }))).to_string()

@@ -16,10 +16,10 @@ struct Request {
     ask: Question,
     #[serde(default)]
     plain: bool,
-    /// A person waits for the answer, so the outcome comes with afterthoughts.
+    /// Whether to add the number of solutions, or why there is none. See `Options::afterthoughts`.
     #[serde(default)]
     afterthoughts: bool,
-    /// Each step, and what is forced, comes with a picture.
+    /// Whether each step, and the outcome of `forced`, comes with a picture.
     #[serde(default)]
     pictures: bool,
     /// The forms in which a tree comes: `html`, `svg`, `dot` or `text`.
@@ -35,7 +35,7 @@ pub fn attempt(json: &str) -> Result<Attempt, Error> {
     parsed(json)
 }
 
-/// `tell` is given each event.
+/// Answers a `Request` in JSON, and calls `tell` with each event.
 pub fn ask(puzzle: &Puzzle, request: &str, options: &Options, tell: &mut dyn FnMut(String)) -> Result<(), Error> {
     let request: Request = parsed(request)?;
     let options = options.clone().plain(request.plain).afterthoughts(request.afterthoughts);
@@ -75,7 +75,8 @@ impl Request {
     fn event(&self, update: Update<'_>) -> Result<Option<(&'static str, Fields)>, Error> {
         Ok(Some(match update {
             Update::Solution(solution) => {
-                // The costs of a relaxed puzzle mean nothing to the puzzle that will show the ticket.
+                // Leave out the costs of a relaxed model, since the ticket will be shown by the original puzzle, which
+                // has other objectives.
                 let costs = if matches!(self.ask, Question::Relax(_)) { Vec::new() } else { solution.costs.clone() };
                 let ticket = serde_json::to_string(&Ticket { assignment: solution.assignment.clone(), costs });
                 let mut fields = object(solution.details().0);
@@ -86,7 +87,7 @@ impl Request {
             }
             Update::Progress(progress) if progress.is_first() || progress.is_last() => return Ok(None),
             Update::Progress(progress) => {
-                // Until the best is known, a stop would leave nothing to say of the question itself.
+                // The progress of the preliminary search for the optimum says nothing about the question itself.
                 let so_far = if progress.is_preparing() { Outcome::stopped_early() } else { progress.outcome() };
                 let mut fields = with_sentence(so_far);
                 fields.extend(fields! { "nodes": progress.nodes(), "done": progress.done() });

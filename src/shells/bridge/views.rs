@@ -9,7 +9,8 @@ use crate::show::render::terminal::Paint;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-/// A solution as a binding keeps it, to have it shown later. It travels as a text, so no number is rounded.
+/// A solution as a binding keeps it, to pass back to `show` later. It travels as an opaque string, so that the host
+/// language cannot round its numbers.
 #[derive(Serialize, Deserialize)]
 pub struct Ticket {
     pub assignment: Vec<i64>,
@@ -23,7 +24,7 @@ pub fn facts(puzzle: &Puzzle) -> String {
     Json::Object(facts).to_string()
 }
 
-/// The puzzle as `blank` or `handout`, or the solution on a ticket in any other form.
+/// Renders the unsolved puzzle if `form` is `blank` or `handout`, and otherwise the solution on `ticket`.
 pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error> {
     let solution = || {
         let fits = |ticket: &Ticket| ticket.assignment.len() == puzzle.size().0;
@@ -48,7 +49,7 @@ pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error>
     })
 }
 
-/// One thing for a page to show.
+/// The fields of one item on a page: an optional picture, some tables and a text.
 pub fn slide(svg: Option<String>, tables: &[Table], text: &str) -> Fields {
     let table = |table: &Table| {
         let header = (table.form == TableShape::Columns || table.has_column_keys).then_some(&table.header);

@@ -43,10 +43,10 @@ pub struct Console<'w> {
     out: &'w mut (dyn Write + Send),
     err: &'w mut (dyn Write + Send),
     pub manner: Manner,
-    /// What the next last line will carry besides its own fields.
+    /// Fields to add to the next line that `last_line` writes.
     pub extra: Fields,
     diagnostics: Vec<Json>,
-    /// Once a write has failed, nothing more is written.
+    /// The first error in writing to standard output. After it, nothing more is written there.
     broken: Option<io::Error>,
 }
 
@@ -55,7 +55,7 @@ impl<'w> Console<'w> {
         Console { out, err, manner, extra: Fields::new(), diagnostics: Vec::new(), broken: None }
     }
 
-    /// Over the process's own streams.
+    /// A console whose colour and progress bar depend on whether the process's own streams are terminals.
     pub fn standard(out: &'w mut (dyn Write + Send), err: &'w mut (dyn Write + Send), is_json: bool) -> Self {
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let paint = |is_terminal| Paint { has_colour: is_terminal && wants_colour };
@@ -88,12 +88,12 @@ impl<'w> Console<'w> {
         }
     }
 
-    /// A line of the answer, which may hold users' text.
+    /// Writes a line to standard output, escaping any characters in users' text that could upset a terminal.
     pub fn say(&mut self, line: &str) {
         self.write(printable_lines(line) + "\n");
     }
 
-    /// Writes to standard error, after what has been written to standard output.
+    /// Writes to standard error. Standard output is flushed first, so that the two stay in order.
     pub fn aside(&mut self, bytes: impl AsRef<[u8]>) {
         self.flush();
         // There is nowhere left to report that this failed.
@@ -107,7 +107,7 @@ impl<'w> Console<'w> {
         }
     }
 
-    /// Writes the last line of an answer: the fields, or else the sentence if there is one.
+    /// Writes the last line of an answer: the fields in JSON mode, and otherwise the sentence if there is one.
     pub fn last_line(&mut self, mut fields: Fields, sentence: &str) {
         for (name, value) in std::mem::take(&mut self.extra) {
             fields.entry(name).or_insert(value);
@@ -121,7 +121,7 @@ impl<'w> Console<'w> {
         }
     }
 
-    /// Shows what was found, and then the last line.
+    /// Writes the outcome's findings, and then its last line.
     pub fn finish(&mut self, mut outcome: Outcome) -> Exit {
         if !self.manner.is_json {
             self.write(outcome.text(self.manner.paint));
@@ -130,14 +130,14 @@ impl<'w> Console<'w> {
         self.sum_up(outcome)
     }
 
-    /// The last line alone.
+    /// Writes the outcome's last line, without its findings.
     pub fn sum_up(&mut self, outcome: Outcome) -> Exit {
         let sentence = with_advice(&outcome);
         self.last_line(outcome.fields, &sentence);
         outcome.status.into()
     }
 
-    /// Where standard output is a file of another format, the sentence goes to standard error.
+    /// Like `sum_up`, but the sentence goes to standard error. For when standard output is CSV or a puzzle file.
     pub fn sum_up_aside(&mut self, outcome: Outcome) -> Exit {
         if !outcome.sentence.is_empty() {
             self.aside(printable_lines(&with_advice(&outcome)) + "\n");
@@ -146,7 +146,7 @@ impl<'w> Console<'w> {
         outcome.status.into()
     }
 
-    /// Gives a failure its last line.
+    /// The exit status of a command. If it failed, also reports the error and writes the last line.
     pub fn conclude(&mut self, handled: Handled) -> Exit {
         let error = match handled {
             Ok(exit) => return exit,
@@ -166,7 +166,7 @@ impl<'w> Console<'w> {
 
     /// Prints clap's help, or its complaint.
     pub fn usage(&mut self, error: &clap::Error) -> Exit {
-        // As in `aside`, and a closed pipe is no fault.
+        // There is nowhere to report a failure to print, and a closed pipe is not an error.
         let _ = error.print();
         if !error.use_stderr() {
             return Exit::Yes;

@@ -1,4 +1,4 @@
-//! Writes a file in one step: the old one or the new one is there at every moment, even after a power cut.
+//! Atomic writes: at every moment, even after a power cut, a path holds either the whole old file or the whole new one.
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use std::fs::File;
@@ -15,7 +15,7 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::new(Code::CannotWrite, format!("cannot write `{}`: {cause}", path.display()))
 }
 
-/// The file keeps its mode, and a symbolic link is followed.
+/// Writes a file atomically. An existing file keeps its permissions, and a symbolic link is followed.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = destination(path);
     let mut file = draft_in(folder_of(&path))?;
@@ -37,12 +37,12 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Fails as writing a file there would, and leaves none.
+/// Checks that a file can be created in the folder, and leaves none behind.
 pub fn try_folder(folder: &Path) -> io::Result<()> {
     draft_in(folder).map(drop)
 }
 
-/// Made as any other file is, and not for its owner alone.
+/// A temporary file with the usual permissions. By default, `tempfile` would let only its owner read it.
 fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
@@ -56,7 +56,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// One spelling for all the ways to a name in a folder. The name itself need not exist, and may be a link.
+/// Canonicalises the folder of a path, but not its last component, which need not exist and may be a link.
 pub fn in_real_folder(path: &Path) -> PathBuf {
     let real = folder_of(path).canonicalize().ok().zip(path.file_name());
     real.map_or_else(|| path.into(), |(folder, name)| folder.join(name))

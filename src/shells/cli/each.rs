@@ -21,12 +21,13 @@ struct Batch<'b> {
     param: &'b str,
 }
 
-/// A bad line outranks a stopped one.
+/// The exit status that matters more: a bug, then bad input, then the higher code.
 fn worst(a: Exit, b: Exit) -> Exit {
     std::cmp::max_by_key(a, b, |exit| (*exit == Exit::Bug, *exit == Exit::BadInput, *exit))
 }
 
-/// Standard output is closed, and the answer to a line that is left may be no.
+/// The exit status when standard output was closed with lines still unanswered. It cannot be a yes, since the answer to
+/// one of those may be no.
 fn with_lines_left(exit: Exit) -> Exit {
     if exit == Exit::Yes { Exit::Stopped } else { exit }
 }
@@ -72,7 +73,7 @@ pub fn run(request: &Request<'_>, draft: &Draft, param: &str, path: &Path, conso
     Ok(exit)
 }
 
-/// Answers that are ready, and the place in line of the next to be written.
+/// Reorders the workers' answers. `ready` has the finished ones by position, and `next` is the position to write next.
 struct Queue<'c, 'w> {
     console: &'c mut Console<'w>,
     ready: BTreeMap<usize, (Vec<u8>, Vec<u8>)>,
@@ -95,7 +96,7 @@ impl Batch<'_> {
         console.conclude(handled)
     }
 
-    /// `exit` is that of the lines so far.
+    /// Answers the remaining lines, each on one thread. `exit` is the status of the lines so far.
     fn in_parallel(&self, lines: impl Iterator<Item = Line> + Send, exit: Exit, console: &mut Console<'_>) -> Exit {
         let request = Request { options: self.request.options.clone().threads(1), ..*self.request };
         let batch = Batch { request: &request, ..*self };

@@ -101,7 +101,7 @@ pub enum Command {
         /// What each part wrote with --json
         #[arg(required = true, value_name = "RESULT")]
         results: Vec<PathBuf>,
-        // Never read: `main_as` looks at the words, so that a bad flag is reported in JSON too.
+        // Never read: `main_as` scans the raw arguments for `--json`, so that a bad flag is reported in JSON too.
         /// Write JSON Lines
         #[arg(long)]
         json: bool,
@@ -157,7 +157,7 @@ pub struct Changes {
     /// Change as little as can be of an earlier answer: JSON, CSV or a workbook
     #[arg(long, value_name = "ANSWER")]
     pub near: Option<PathBuf>,
-    // Never read: `main_as` looks at the words, so that a bad flag is reported in JSON too.
+    // Never read: `main_as` scans the raw arguments for `--json`, so that a bad flag is reported in JSON too.
     /// Write JSON Lines
     #[arg(long)]
     pub json: bool,
@@ -290,7 +290,8 @@ pub struct Search {
     #[arg(long, value_name = "ANSWER")]
     pub start: Option<PathBuf>,
     /// Solve once for each line of PATH, as if given by --set NAME=LINE
-    #[arg(long, value_name = "NAME=PATH", value_parser = named::<PathBuf>, conflicts_with_all = ["checkpoint", "part", "svg", "xlsx"])]
+    #[arg(long, value_name = "NAME=PATH", value_parser = named::<PathBuf>)]
+    #[arg(conflicts_with_all = ["checkpoint", "part", "svg", "xlsx"])]
     pub each: Option<(String, PathBuf)>,
     /// Write solutions for a spreadsheet
     #[arg(long, conflicts_with_all = ["json", "count"])]

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-/// MiniZinc takes any status but 0 for an error, so that is the status whatever the answer.
+/// MiniZinc takes any exit status but 0 for an error, so every answer exits with 0, even "unsatisfiable".
 pub fn run(flags: &flags::FlatZinc, console: &mut Console<'_>) -> Handled {
     let start = Instant::now();
     let time_limit = flags.time_limit.filter(|limit| *limit > 0).map(Duration::from_millis);

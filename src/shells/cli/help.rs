@@ -27,7 +27,7 @@ fn groups(root: &Command) -> impl Iterator<Item = (&'static str, impl Iterator<I
     GROUPS.into_iter().map(|(heading, names)| (heading, names.iter().filter_map(|name| root.find_subcommand(name))))
 }
 
-/// The flags, with the help that clap cannot derive: it has one heading for all commands.
+/// The clap command with a custom help template, because clap puts all subcommands under one heading.
 pub fn command() -> Command {
     let root = Flags::command();
     let (header, literal) = (root.get_styles().get_header(), root.get_styles().get_literal());

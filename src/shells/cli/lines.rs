@@ -15,7 +15,7 @@ pub struct Lines {
     number: usize,
 }
 
-/// Its number, from 1, and its text.
+/// A line's number, from 1, and its text.
 pub type Line = (usize, Result<String>);
 
 impl Lines {
@@ -28,7 +28,8 @@ impl Lines {
         Ok(Lines { path: path.into(), reader: Some(Box::new(BufReader::new(file))), number: 0 })
     }
 
-    /// The decoder waits for three bytes in case they are a byte-order mark, so it must not be given a short first line.
+    /// Adds a decoder for a byte-order mark, unless the input starts with ASCII. The decoder waits for three bytes, so
+    /// it would block on a short first line from a pipe.
     fn decode_unless_ascii(&mut self) {
         let starts_in_ascii = |reader: &mut Box<dyn BufRead + Send>| {
             reader.fill_buf().is_ok_and(|bytes| bytes.first().is_none_or(u8::is_ascii))
@@ -40,9 +41,9 @@ impl Lines {
         }
     }
 
-    /// The same lines, but it does not go on waiting for a pipe or a terminal after the stop.
+    /// The same lines, except that waiting on a pipe or a terminal ends at the stop.
     pub fn until(self, stop: &Stop) -> Box<dyn Iterator<Item = Line> + Send> {
-        /// So many lines are read ahead.
+        /// How many lines the reading thread may be ahead.
         const AHEAD: usize = 64;
         if self.path.is_file() {
             return Box::new(self);

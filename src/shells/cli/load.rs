@@ -27,7 +27,7 @@ impl Changes {
 }
 
 impl Effort {
-    /// The time limit counts from now, for all that the command does.
+    /// The options for the whole command. The time limit starts now, so it includes loading.
     pub fn options(&self) -> Result<Options, Error> {
         let stop = stop_at(self.time_limit.and_then(|limit| Instant::now().checked_add(limit)));
         let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
@@ -48,7 +48,7 @@ impl Asked {
     }
 }
 
-/// Reports what is odd, whether found on reading or now.
+/// Unrolls a draft, and reports the warnings and notes from both reading and unrolling.
 pub fn unroll(draft: &Draft, options: &Options, console: &mut Console<'_>) -> Result<Puzzle, Error> {
     let puzzle = draft.unroll(options)?;
     console.report(puzzle.diagnostics());

@@ -105,13 +105,15 @@ impl<'f> Destination<'f> {
     }
 }
 
-/// Spelling out a character such as a tab protects a terminal, but would spoil a file.
+/// Prints a puzzle file. Control characters are escaped only for a terminal, since escapes would corrupt a redirected
+/// file.
 fn print(text: &str, console: &mut Console<'_>) {
     if std::io::stdout().is_terminal() { console.say(text.trim_end()) } else { console.write(text) }
 }
 
-/// As it must read in `folder`. Its paths are relative, so that it can move along with the files that it names. One that
-/// is printed may be saved in any folder, so there a path that has to change becomes absolute.
+/// The text of a made puzzle, with its paths adjusted for `folder`. They are relative, so that the puzzle can be moved
+/// along with its data. With no folder the text is printed and may be saved anywhere, so a path that has to change
+/// becomes absolute.
 fn puzzle_file(made: &Made<'_>, flags: &Make, folder: Option<&Path>) -> String {
     let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.into());
     let old_folder = real(disk::folder_of(&flags.asked.file));
@@ -126,7 +128,7 @@ fn puzzle_file(made: &Made<'_>, flags: &Make, folder: Option<&Path>) -> String {
     seal::puzzle(&made.text_with_paths(&moved, &respelt))
 }
 
-/// Under the first number that is free, so that nothing is written over.
+/// Saves a puzzle as `STEM-N.toml` with the first free `N`, so that nothing is overwritten.
 fn add_to(folder: &Path, source: &Path, text: &str) -> Result<()> {
     let stem = source.file_stem().filter(|stem| *stem != "-").map_or("puzzle".into(), |stem| stem.to_string_lossy());
     let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.toml")));

@@ -8,7 +8,7 @@ use crate::show::stored::Merger;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
-/// A longer list of solutions waits on the disk.
+/// Beyond this size, the spooled solutions move to a temporary file.
 const MOST_BYTES_IN_MEMORY: usize = 16 << 20;
 
 fn spool_failed(error: io::Error) -> Diagnostic {

@@ -36,7 +36,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(main_as(&executable, &Vec::from_iter(std::env::args_os())))
 }
 
-/// The same inside another program, which `executable` starts. The first of the `words` is its name.
+/// Like `main`, for use inside another program, which `executable` starts. `words` are the arguments, beginning with
+/// the program's name.
 pub fn main_as(executable: &Path, words: &[OsString]) -> u8 {
     let mut out = std::io::BufWriter::with_capacity(1 << 16, std::io::stdout());
     let mut err = std::io::stderr();

@@ -1,4 +1,4 @@
-//! The file that a flag asks for, and what it may take the place of.
+//! Output files that flags ask for, and the checks on what they may overwrite.
 
 use super::console::Console;
 use super::disk::{self, cannot_write};
@@ -17,7 +17,8 @@ pub enum Format {
     Puzzle,
 }
 
-/// It is made before the search, so that no long search ends in a refusal that could have come first.
+/// A destination that has been checked. Make it before the search, so that a bad path is refused at once and not after
+/// a long run.
 pub struct Output<'p> {
     pub path: &'p Path,
     pub format: Format,
@@ -36,7 +37,7 @@ pub fn ends_in_separator(path: &Path) -> bool {
     path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-/// Each is the path of a flag, if it was given.
+/// Fails if two of the output flags that were given lead to the same file.
 pub fn check_distinct<'p>(paths: impl IntoIterator<Item = &'p Option<PathBuf>>) -> Result<()> {
     let mut taken = Vec::new();
     for path in paths.into_iter().flatten().filter(|path| Target::of(path) == Target::File) {
@@ -69,7 +70,7 @@ impl<'p> Output<'p> {
         Ok(output)
     }
 
-    /// For a flag that need not be given.
+    /// Like `new`, for an optional flag.
     pub fn of(path: Option<&'p Path>, format: Format, inputs: &[PathBuf]) -> Result<Option<Self>> {
         path.map(|path| Output::new(path, format, inputs)).transpose()
     }
@@ -82,7 +83,7 @@ impl<'p> Output<'p> {
         let bytes = bytes.as_ref();
         let written = match self.target {
             Target::File => {
-                // Someone may have edited it during the search.
+                // Check again, since someone may have edited the file during the search.
                 self.check_old_file()?;
                 disk::replace(self.path, bytes)
             }
@@ -96,10 +97,11 @@ impl<'p> Output<'p> {
     }
 
     fn check_old_file(&self) -> Result<()> {
-        /// A larger file is no workbook or puzzle of ours, and the other formats show in their first lines.
+        /// How much of the old file is read. Our own workbooks and puzzles are smaller, and the other formats are
+        /// recognised by their first lines.
         const MOST_BYTES: u64 = 256 << 20;
         let mut old = Vec::new();
-        // A rename takes no notice that a file is read-only, but opening it to write does.
+        // Open it for writing too, to detect a read-only file. The rename that replaces it would not notice.
         let file = File::options().read(true).write(true).open(self.path);
         match file.and_then(|file| file.take(MOST_BYTES).read_to_end(&mut old)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(cannot_write(self.path, &error)),
@@ -139,7 +141,7 @@ impl Format {
         }
     }
 
-    /// It goes by what the file holds, since any file may have any name.
+    /// Whether an existing file may be overwritten. That depends on its contents, since any file may have any name.
     fn may_replace(self, old: &[u8]) -> bool {
         const OPENING_BYTES: usize = 4096;
         let opening = encoding_rs::UTF_8.decode(&old[..old.len().min(OPENING_BYTES)]).0.to_lowercase();

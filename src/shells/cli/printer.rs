@@ -21,7 +21,7 @@ pub struct Printer<'p, 'w> {
     pub svg: Option<&'p Output<'p>>,
     pub xlsx: Option<&'p Output<'p>>,
     pub checkpoint: Option<Checkpoint<'p>>,
-    /// The checkpoint holds all that was found.
+    /// Whether the checkpoint holds everything that has been found.
     pub is_saved: bool,
     /// When the search ended.
     pub ended: Option<Instant>,
@@ -79,7 +79,8 @@ impl<'p, 'w> Printer<'p, 'w> {
         Ok(())
     }
 
-    /// With no reader left, the search goes on while the answer may be no, or a file would get a better solution.
+    /// Whether the search should go on. Once standard output is closed, it goes on only while the exit status may still
+    /// be "no", or while a file would get a better solution.
     fn is_listening(&self) -> bool {
         let may_be_no = self.printed == 0 || self.mode == Mode::Unique;
         let has_file = self.svg.is_some() || self.xlsx.is_some() || self.checkpoint.is_some();
@@ -93,14 +94,15 @@ impl<'p, 'w> Printer<'p, 'w> {
         } else if !progress.is_first() {
             self.bar.progress(progress);
         }
-        // What was found is shown before more work is done. In JSON, no afterthought follows the end.
+        // Flush what was found before more work is done. At the end of a JSON run no more work follows.
         if !(progress.is_first() || progress.is_last() && self.console.manner.is_json) {
             self.console.flush();
         }
         let is_due =
             |checkpoint: &&mut Checkpoint<'_>| !progress.is_preparing() && (progress.is_last() || checkpoint.is_due());
         let Some(checkpoint) = self.checkpoint.as_mut().filter(is_due) else { return Ok(()) };
-        // The checkpoint of a listing counts the solutions as delivered, so they must have reached their reader.
+        // The checkpoint of a listing counts its solutions as delivered. So flush first, and do not save if they could
+        // not be written.
         self.console.flush();
         let text = (self.mode != Mode::All || self.console.is_open()).then(|| progress.checkpoint()).flatten();
         self.is_saved = text.is_some();
@@ -139,7 +141,8 @@ impl<'p, 'w> Printer<'p, 'w> {
         self.console.write(shown);
     }
 
-    /// On the way to the optimum, only the objective is shown.
+    /// Prints a solution as text. While optimising, only the objective is printed, and `finish` prints the best
+    /// solution.
     fn write_for_a_person(&mut self, solution: &Solution) -> Result<()> {
         let paint = self.console.manner.paint;
         if self.printed == 1
@@ -168,7 +171,8 @@ impl<'p, 'w> Printer<'p, 'w> {
 
     fn write_csv(&mut self, solution: &Solution, is_first: bool) -> Result<()> {
         let rows = self.viewer.csv(solution)?;
-        // Excel takes a file for UTF-8 only if it has a byte-order mark, which a script would rather not meet.
+        // Excel reads a file as UTF-8 only if it has a byte-order mark. That gets in the way of scripts, so it is left
+        // out when everything is ASCII.
         let lead = match is_first {
             true if rows.is_ascii() && self.viewer.has_only_ascii() => "",
             true => "\u{feff}",
@@ -178,8 +182,8 @@ impl<'p, 'w> Printer<'p, 'w> {
         Ok(())
     }
 
-    /// Writes what had to wait for the end of the search. Gives whether standard output was closed when the answer was
-    /// sure to be yes, with no file waiting for the rest.
+    /// Writes what had to wait for the end of the search. Returns whether the search was cut short only because its
+    /// reader had seen enough: standard output is closed, the answer is yes, and no file is waiting for more.
     pub fn finish(mut self) -> Result<bool> {
         let has_served_its_reader = !self.is_listening() && self.checkpoint.is_none();
         let Some(kept) = self.kept.take() else { return Ok(has_served_its_reader) };

@@ -14,7 +14,7 @@ pub struct Bar {
     is_wanted: bool,
     start: Instant,
     due: Instant,
-    /// When a share was first known, and what it was: the pace is measured from there.
+    /// When the fraction done was first known, and what it was. The time left is extrapolated from there.
     first_share: Option<(Instant, f64)>,
     shown: Option<ProgressBar>,
 }
@@ -25,7 +25,7 @@ impl Bar {
         Bar { is_wanted, start, due: start + QUIET, first_share: None, shown: None }
     }
 
-    /// Makes way for other output.
+    /// Removes the bar to make way for other output, and keeps it away for `QUIET`.
     pub fn clear(&mut self) {
         if self.is_wanted {
             self.shown.take().inspect(ProgressBar::finish_and_clear);

@@ -42,7 +42,7 @@ pub fn check(files: &[PathBuf], changes: &Changes, console: &mut Console<'_>) ->
     files.iter().map(check).max().unwrap_or(Exit::Yes)
 }
 
-/// For a question whose only updates are its progress.
+/// Asks a question whose only updates are progress, and shows the progress bar meanwhile.
 fn await_outcome(
     puzzle: &Puzzle,
     question: &Question,

@@ -46,7 +46,7 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     if let Some((name, path)) = &flags.each {
         return each::run(&request, &draft, name, path, console);
     }
-    // `solve merge` must be able to tell which part was stopped, however early.
+    // Record the part before unrolling, so that `solve merge` can tell which part was stopped, however early.
     if flags.part.is_some() {
         console.extra.insert("part".into(), json!(draft.identity(request.mode, flags.part)));
     }

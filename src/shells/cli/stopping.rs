@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(40);
-/// One signal can arrive twice, as when it is sent to a process and to its group. A finger takes longer than this.
+/// A second SIGINT counts only after this long. One signal can arrive twice, as when it is sent to a process and to its
+/// group, but a person takes longer to press again.
 const BETWEEN_TWO_PRESSES: Duration = Duration::from_millis(200);
-/// A run that has looked at its stop this often is no longer a short one.
+/// The thread of `await_second_press` starts after this many polls of the stop, so that short runs do not pay for it.
 const LOOKS_OF_A_SHORT_RUN: u32 = 64;
 
 /// From now on Ctrl-C and SIGTERM ask the run to stop, and a second Ctrl-C ends the process.
@@ -31,7 +32,8 @@ pub fn stop_at(deadline: Option<Instant>) -> Stop {
     })
 }
 
-/// This needs a thread, since the second press is for a run that is stuck, as on a pipe that nobody reads.
+/// Arms the second Ctrl-C shortly after the first. This needs a thread, since the second press is for a run that is
+/// stuck and no longer polls, as on a pipe that nobody reads.
 fn await_second_press(is_interrupted: Arc<AtomicBool>, is_insistent: Arc<AtomicBool>) {
     let _ = std::thread::Builder::new().spawn(move || {
         while !is_interrupted.load(Ordering::Relaxed) {

@@ -1,14 +1,15 @@
-//! Colours for the expressions inside a puzzle's strings. They go by spelling alone, so half an expression has them too.
+//! Syntax highlighting for the expressions inside a puzzle's strings. It is purely lexical, so it works on half-typed
+//! expressions too.
 
 use crate::read::document::expression_strings;
 use crate::read::syntax::RESERVED;
 use std::ops::Range;
 
-/// By their names in the language server protocol.
+/// The kinds of token, by their names in the language server protocol.
 pub const KINDS: [&str; 8] = ["keyword", "function", "variable", "property", "number", "string", "comment", "operator"];
 
 pub struct Token {
-    /// Within one line.
+    /// A token never spans lines.
     pub bytes: Range<usize>,
     pub kind: &'static str,
 }

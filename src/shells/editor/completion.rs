@@ -8,12 +8,12 @@ use crate::read::compile::{Role, built_in_usages};
 use crate::read::document::expression_strings;
 use crate::read::syntax::RESERVED;
 
-/// More would be no help, and slow to send.
+/// The limit on suggestions of one kind. More would be no help, and slow to send.
 const MOST_TEXTS: usize = 2000;
 
 pub struct Suggestion {
     pub label: String,
-    /// One of the kinds of colour.
+    /// One of `KINDS`.
     pub kind: &'static str,
     pub detail: String,
     /// In Markdown.
@@ -29,7 +29,8 @@ fn text_keys(items: &Collection) -> impl Iterator<Item = String> {
 }
 
 impl Analysis<'_> {
-    /// `text` may be newer than the analysis. Also gives where the word that is being typed starts.
+    /// The offset at which the word being typed starts, and the suggestions for it. `text` may be newer than the
+    /// analysis.
     pub fn completions(&self, text: &str, offset: usize) -> (usize, Vec<Suggestion>) {
         let Some(string) =
             expression_strings(text).into_iter().find(|string| (string.start..=string.end).contains(&offset))
@@ -61,7 +62,8 @@ impl Analysis<'_> {
         self.inspection.iter().flat_map(|inspection| inspection.values.iter().flatten())
     }
 
-    /// The keys of a name of the file. A loop name is most likely a row, so it gets the columns of every sheet.
+    /// The keys to suggest after `name.`. A global gives its own keys. A loop name is most likely a row, so it gets the
+    /// columns of every sheet.
     fn keys_after(&self, name: &str) -> FastSet<String> {
         let global = self.program.names().iter().position(|info| **info.name == *name);
         if let Some(items) = global.and_then(|global| self.inspection?.values[global].as_ref()?.as_collection()) {
@@ -73,7 +75,7 @@ impl Analysis<'_> {
             .collect()
     }
 
-    /// The values of domains, then the names of wishes, keys and columns.
+    /// The suggestions inside quotes: the values of domains, then the names of wishes, keys and columns.
     fn texts(&self) -> FastSet<String> {
         let arrays = self.inspection.iter().flat_map(|inspection| &inspection.model.arrays);
         let values = arrays.flat_map(|array| array.domain.spellings()).map(|text| text.to_string());
@@ -85,7 +87,7 @@ impl Analysis<'_> {
         values.chain(wishes).chain(keys).chain(self.keys_after("")).take(MOST_TEXTS).collect()
     }
 
-    /// `words` are those in the same expression, among which are its loop names.
+    /// The names to suggest. `words` are the other names in the same expression, which include its loop names.
     fn names(&self, mut words: FastSet<&str>) -> Vec<Suggestion> {
         let mut suggestions = Vec::new();
         for (global, info) in self.program.names().into_iter().enumerate().take(MOST_TEXTS) {

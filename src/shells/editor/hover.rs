@@ -8,7 +8,7 @@ use crate::show::render::explain::domain;
 use crate::show::render::inventory::shape;
 use crate::show::render::terminal::printable_lines;
 
-/// Users' text stays text, since nothing in an indented block is markup.
+/// Indents a text as a Markdown code block, so that nothing in it is taken for markup.
 fn verbatim(text: &str) -> String {
     printable_lines(text).lines().map(|line| format!("    {line}\n")).collect()
 }

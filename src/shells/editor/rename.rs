@@ -38,7 +38,7 @@ pub fn rename<'p>(programs: &[&'p Program], file: &Path, offset: usize, name: &s
         })
         .ok_or("there is no name here")?;
 
-    // Each edit in a shared file carries the renaming on to every other program that has a name in that place.
+    // Spread the rename to a fixed point: any other program that has a name at an edited place renames that name too.
     let mut edits = BTreeMap::from_iter(edits_in(program, *target, name)?);
     let mut others = programs.to_vec();
     while let Some((at, target)) = others.iter().enumerate().find_map(|(at, other)| {
@@ -71,7 +71,8 @@ fn edits_in<'p>(program: &'p Program, target: Target, name: &str) -> Result<Vec<
     for span in &spans {
         strings.entry(span.source).or_insert_with(|| expression_strings(&sources.get(span.source).text));
     }
-    // A key counts with the expression after it, since a function's parameters stand in its key.
+    // The entry that a span belongs to, identified by its expression string. A key belongs to the string after it,
+    // since a function's parameters are declared in its key.
     let entry = |span: Span| {
         let strings = strings.get(&span.source)?;
         Some((span.source, strings.get(strings.partition_point(|string| string.end < span.start as usize))?))

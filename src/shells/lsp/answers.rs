@@ -153,7 +153,7 @@ fn workspace_edit(open: &Documents, edits: Vec<Edit<'_>>) -> WorkspaceEdit {
     WorkspaceEdit { changes: Some(changes), ..Default::default() }
 }
 
-/// The protocol counts each token's place from the start of the token before it.
+/// The semantic tokens. The protocol gives each token's position relative to the start of the one before.
 fn tokens(open: &Documents, params: SemanticTokensParams) -> Option<SemanticTokens> {
     let text = &open.get(&params.text_document.uri).filter(|it| !matches!(it.stage, Stage::NoPuzzle))?.text;
     let lines = Lines::of(text);

@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 /// Diagnostics by the file that they are shown in.
 pub type ByUri = IndexMap<Uri, Vec<Diagnostic>>;
 
-/// A fault in another file is shown there, and in the puzzle too.
+/// The diagnostics of a puzzle. One that points into another file is shown both there and in the puzzle.
 pub fn of(documents: &Documents, puzzle: &Uri, analysis: Analysis<'_>) -> ByUri {
     let mut locator = Locator::new(documents);
     let mut by_uri = ByUri::from([(puzzle.clone(), Vec::new())]);
@@ -49,7 +49,8 @@ pub fn of(documents: &Documents, puzzle: &Uri, analysis: Analysis<'_>) -> ByUri 
     by_uri
 }
 
-/// The diagnostics of each open puzzle. A notification replaces all that a file shows, so it must hold every puzzle's.
+/// The diagnostics last published for each open puzzle. A notification replaces everything that a file shows, so for a
+/// shared file it must merge those of all puzzles.
 #[derive(Default)]
 pub struct Published(IndexMap<Uri, ByUri>);
 
@@ -57,7 +58,8 @@ impl Published {
     /// Returns a notification for each file that the puzzle has diagnostics in, or had.
     pub fn replace(&mut self, puzzle: &Uri, diagnostics: ByUri) -> Vec<PublishDiagnosticsParams> {
         let earlier = self.0.insert(puzzle.clone(), diagnostics).unwrap_or_default();
-        // Earlier URIs come first, so that clearing a file's old spelling cannot wipe what its new one shows.
+        // URIs that are only being cleared come first. If one file has two spellings, clearing the old one then cannot
+        // wipe the diagnostics of the new one.
         let present = &self.0[puzzle];
         let uris = earlier.keys().filter(|uri| !present.contains_key(*uri)).chain(present.keys());
         let notification = |uri: &Uri| {

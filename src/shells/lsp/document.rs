@@ -52,7 +52,8 @@ pub struct Document {
 }
 
 impl Document {
-    /// Stops any earlier analysis and starts a new one. `buffers` are the open files, which hide what is saved.
+    /// Stops any earlier analysis and starts a new one. `buffers` are the open files, which take precedence over the
+    /// disk.
     pub fn analyse(&mut self, buffers: Vec<(PathBuf, Vec<u8>)>, report: impl Fn(Stage) + Send + 'static) {
         std::mem::take(&mut self.is_outdated).store(true, Ordering::Relaxed);
         self.stage = Stage::Unread;
@@ -90,7 +91,8 @@ impl Document {
         self.stage.analysis().is_some_and(|analysis| reads(analysis.program, path))
     }
 
-    /// Also true while the text is unread, and if it read the file before a slip in typing hid that.
+    /// Whether the puzzle may depend on the file. Unlike `reads`, also true before the text has been analysed, and if
+    /// an earlier version read the file but a typing error now hides that.
     pub fn may_read(&self, path: &Path) -> bool {
         let did_read = self.fullest_analysis().is_some_and(|analysis| reads(analysis.program, path));
         matches!(self.stage, Stage::Unread) || did_read || self.reads(path)

@@ -104,7 +104,7 @@ impl Server<'_> {
         wire::write(self.output, &response)
     }
 
-    /// A notification has no response, so one that is out of turn, unknown or malformed is dropped.
+    /// A notification has no response, so one that is unknown, malformed or sent in the wrong phase is dropped.
     fn take_notification(&mut self, method: &str, params: Json) -> io::Result<()> {
         match Notification::from(method) {
             _ if self.phase != Phase::Running => {}
@@ -134,9 +134,9 @@ impl Server<'_> {
         Ok(())
     }
 
-    /// `None` closes the document.
+    /// Sets a document's text, or closes the document if that is `None`, and reanalyses whatever may depend on it.
     fn set_text(&mut self, uri: Uri, text: Option<String>) -> io::Result<()> {
-        // The positions in the waiting requests refer to the text before this change.
+        // Answer the waiting requests first, since their positions refer to the text before this change.
         self.answer_waiting(Instant::now() + PATIENCE)?;
         let path = places::path_of(&uri);
         if let Some(text) = text {
@@ -167,7 +167,8 @@ impl Server<'_> {
         document.reach(stage.clone());
         match stage.analysis() {
             None => self.publish(uri, ByUri::new()),
-            // Errors are worth showing early, but an early list without any would make the others flicker.
+            // Publish before the final stage only if there are errors. Otherwise the diagnostics from grounding would
+            // vanish and reappear at each edit.
             Some(analysis) if !stage.is_final() && !analysis.program.diagnostics.iter().any(|it| it.is_error()) => {
                 Ok(())
             }

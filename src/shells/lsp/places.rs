@@ -11,7 +11,7 @@ use gen_lsp_types::{Location, Position, Range, Uri};
 use rustc_hash::FxHashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-/// A buffer that is no file on this machine keeps its URI as its name.
+/// The path of a URI. A buffer that is not a local file keeps its URI as its name.
 pub fn path_of(Uri(uri): &Uri) -> PathBuf {
     // RFC 3986 forbids these in a path, but editors that follow the WHATWG standard leave them bare.
     let strict = uri.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C");

@@ -16,7 +16,8 @@ pub fn read(input: &mut impl BufRead) -> Option<Vec<u8>> {
     loop {
         let line = input.split(b'\n').next()?.ok()?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        // What a faulty message leaves unread has no line end, so it stands in front of the next header.
+        // Search within the line, because the unread rest of a faulty message has no line end and so precedes the next
+        // header.
         if let Some((_, number)) = line.rsplit_once("content-length:") {
             length = number.trim().parse().unwrap_or(0);
         } else if line.trim().is_empty() {
