@@ -1,4 +1,4 @@
-//! The logical operators. They fold constant operands, but try no algebra: `a or not a` is still not a constant.
+//! The logical operators. They try no algebra, so `a or not a` is not a constant when `a` depends on variables.
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
