@@ -249,7 +249,7 @@ fn read_date(text: &str, order: Order) -> Option<Date> {
         let is_dated_by_marks =
             text.contains(['/', '-', '.', '年', '년']) && !text.contains(',') || text.starts_with(char::is_alphabetic);
         let is_padded = words.iter().all(|word| word.len() == 2);
-        if !is_dated_by_marks || !(has_full_year || is_padded || text.contains('/')) {
+        if !is_dated_by_marks || !(has_full_year || is_padded || text.contains(['/', '年', '년'])) {
             return None;
         }
         let (year, month, day) = match order {
