@@ -73,7 +73,11 @@ impl<'p> Merger<'p> {
             let identity: Identity = serde_json::from_value(fields["part"].clone())
                 .map_err(|_| refuse(path, "is not the result of a run with `--part`"))?;
             let part = self.admit(path, &identity)?;
-            if stopped.take().is_some_and(|earlier| earlier != identity) {
+            // A run that was stopped before its search was split has no digest, but is the same part.
+            let is_other = |earlier: Identity| {
+                Identity { split: earlier.split.clone().or(identity.split.clone()), ..earlier } != identity
+            };
+            if stopped.take().is_some_and(is_other) {
                 break;
             }
             match fields["status"].as_str() {
