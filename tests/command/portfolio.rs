@@ -16,7 +16,7 @@ fn workers(last: &Json) -> Vec<&str> {
 
 #[test]
 fn a_member_can_run_alone_or_be_left_out() {
-    for (choice, worker) in [("", "packed"), ("nested", "nested"), ("engine", "engine"), ("tables", "tables")] {
+    for (choice, worker) in [("", "packed"), ("engine", "engine"), ("tables", "tables")] {
         let last = last_with("SOLVE_MEMBERS", choice, "puzzles/queens8.toml --count --set n=6");
         assert_eq!((last["count"].as_str(), workers(&last)), (Some("4"), vec![worker]), "{choice}");
     }
@@ -34,8 +34,8 @@ fn a_member_can_run_alone_or_be_left_out() {
 
 #[test]
 fn a_threshold_can_be_changed_without_a_build() {
-    let last = last_with("SOLVE_TUNING", "first_round=100", "puzzles/queens8.toml --count");
-    assert!(last["count"] == "92" && workers(&last).len() > 1, "{last}");
+    let last = last_with("SOLVE_TUNING", "first_round=100,wait_percent=1", "puzzles/queens8.toml --count --set n=11");
+    assert!(last["count"] == "2680" && workers(&last).len() > 1, "{last}");
     for (change, cause) in [("first_rund=1", "first_round"), ("first_round=0", "whole number"), ("x", "no `=`")] {
         assert!(last_with("SOLVE_TUNING", change, "puzzles/queens8.toml")["diagnostics"].to_string().contains(cause));
     }

@@ -63,7 +63,7 @@ impl Puzzle {
     ///     ControlFlow::Continue(())
     /// })?;
     /// assert_eq!((outcome.status, outcome.get("steps")), (Status::Solved, Some(1)));
-    /// assert!(hints[0].contains("y = 2"));
+    /// assert!(hints[0].contains("y is 2"));
     /// # Ok::<(), puzzle_solve::Error>(())
     /// ```
     pub fn ask(

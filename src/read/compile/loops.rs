@@ -98,7 +98,8 @@ impl<'p> Evaluator<'p> {
                 self.here = *span;
                 let message =
                     format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
-                let help = "each name needs its own range, as in `i in 1..n, j in 1..n`; `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
+                let help = "each name needs its own range, as in `i in 1..n, j in 1..n`; \
+                            `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
                 Err(self.fault(Code::WrongSize, message, "does not fit").help(help).into())
             }
         }
