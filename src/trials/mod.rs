@@ -3,12 +3,14 @@
 mod brute_force;
 mod explanations;
 mod flatzinc;
+mod meanings;
 mod optimisers;
 mod propagators;
 mod puzzles;
 mod queries;
 mod searchers;
 mod steps;
+mod strength;
 
 use crate::base::budget::Stop;
 use crate::base::files::Disk;

@@ -8,7 +8,7 @@ use crate::model::{Cube, FinalCheck, TermId};
 use crate::search::analyse::{Problem, RuleTest};
 use crate::search::invariants::{Cost, InvariantGraph};
 use crate::search::lower::Lowering;
-use crate::search::searchers::{Anneal, Best, CoreGuided, Lns, Odometer, Repair, Searcher};
+use crate::search::searchers::{Anneal, Best, BranchAndBound, CoreGuided, Lns, Odometer, Repair, Searcher};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -52,6 +52,51 @@ fn any_solution(problem: &Problem, truth: &Truth) -> Option<Best> {
         .find(|assignment| check.accepts(assignment))?
         .clone();
     Some(Best { cost: check.cost()?, assignment })
+}
+
+/// A lowering whose audit knows the best solutions of brute force. Each must be a solution to the engine too.
+fn audited(problem: &Problem, cost: TermId, truth: &Truth, seed: u64) -> Lowering {
+    const MOST_SHOWN: usize = 50;
+    let mut lowering = Lowering::with_cost(problem, Some(cost), Some(seed), TINY);
+    lowering.at_most(cost, 0);
+    let mut check = FinalCheck::new(&problem.model);
+    let solutions =
+        truth.assignments.iter().filter_map(|(it, _)| Some((check.accepts(it).then(|| check.cost())??, it)));
+    let mut solutions = Vec::from_iter(solutions);
+    solutions.sort();
+    for (_, solution) in solutions.iter().take(MOST_SHOWN) {
+        let fixed = lowering.fixing(&problem.variables, solution);
+        lowering.engine.assume(&fixed);
+        assert_eq!(lowering.engine.solve(&mut { Budget::UNLIMITED }), Step::Solution, "{solution:?} is lost");
+    }
+    lowering.engine.assume(&[]);
+    assert_eq!(lowering.engine.audited_solutions(), solutions.len().min(MOST_SHOWN));
+    lowering
+}
+
+#[test]
+fn no_nogood_of_an_optimisation_rules_out_a_better_solution() {
+    on_problems(|problem, truth, seed| {
+        let Some(cost) = problem.model.cost() else { return false };
+        assert_proves(
+            &mut BranchAndBound::new(problem, cost, audited(problem, cost, truth, seed), TINY),
+            problem,
+            truth,
+        );
+        true
+    });
+}
+
+#[test]
+fn no_nogood_of_a_refutation_rules_out_a_solution() {
+    on_problems(|problem, truth, seed| {
+        let Some((cost, best)) = problem.model.cost().zip(truth.best_of_first_rank()) else { return false };
+        let mut lowering = audited(problem, cost, truth, seed);
+        let is_better = lowering.at_most(cost, best - 1);
+        lowering.engine.assume(&[is_better]);
+        assert_eq!(lowering.engine.solve(&mut { Budget::UNLIMITED }), Step::Exhausted);
+        lowering.engine.audited_solutions() > 0
+    });
 }
 
 #[test]

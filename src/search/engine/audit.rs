@@ -1,4 +1,5 @@
-//! In debug builds, checks every explanation and nogood against the solutions seen so far.
+//! In debug builds, checks every explanation and nogood against the solutions seen so far. The trials show the
+//! engine those of brute force first, so that a refutation or a proof of optimality is audited too.
 
 use super::Engine;
 use super::fact::Fact;
@@ -24,6 +25,13 @@ impl Audit {
         self.solutions.clear();
     }
 
+    /// Keeps only the known solutions that a new clause surely allows. So a bound on the cost keeps the better ones.
+    pub fn narrow(&mut self, clause: &[Fact]) {
+        let holds =
+            |solution: &[i64], fact: &Fact| solution.get(fact.view.index()).is_some_and(|low| *low >= fact.bound);
+        self.solutions.retain(|solution| clause.iter().any(|fact| holds(solution, fact)));
+    }
+
     pub fn check_clause(&self, clause: &[Fact]) {
         let allows = |solution: &Vec<i64>| {
             clause.iter().any(|fact| solution.get(fact.view.index()).is_none_or(|low| *low >= fact.bound))
@@ -33,6 +41,11 @@ impl Audit {
 }
 
 impl Engine {
+    #[cfg(test)]
+    pub fn audited_solutions(&self) -> usize {
+        self.audit.solutions.len()
+    }
+
     pub(super) fn audit_event(&self, place: usize) {
         let event = self.store.trail[place];
         if !self.store.explaining || event.level == 0 || event.reason == Reason::None {

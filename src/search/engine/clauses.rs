@@ -191,7 +191,7 @@ impl Engine {
     /// Backtracks to the root, and adds a clause simplified by what holds there. With a `glue` above 0 the clause
     /// counts as learned, and `reduce` may drop it.
     pub(super) fn add_at_root(&mut self, given: impl IntoIterator<Item = Fact>, glue: u32) {
-        self.reopen();
+        self.backtrack(0);
         let mut facts: SmallVec<[Fact; 8]> = SmallVec::new();
         for fact in given {
             if self.store.holds(fact) {
@@ -207,6 +207,7 @@ impl Engine {
         if facts.windows(2).any(covers_all) {
             return;
         }
+        self.audit.narrow(&facts);
         match *facts {
             [] => self.contradicted = true,
             [only] => self.store.set(only, Reason::None).expect("false facts were dropped"),
