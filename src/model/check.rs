@@ -162,6 +162,11 @@ impl FinalCheck {
         (0..instances.len()).filter(|instance| values[instances[*instance].term.index()] != 1)
     }
 
+    /// The value of a term that the model uses, in the assignment that was checked last.
+    pub fn value(&self, term: TermId) -> i128 {
+        self.values[term.index()]
+    }
+
     /// The costs of the assignment that was checked last, by rank.
     pub fn costs(&self) -> impl Iterator<Item = i128> {
         self.model.objectives.iter().map(|objective| self.values[objective.cost.index()])

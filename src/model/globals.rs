@@ -84,6 +84,22 @@ impl Global {
         }
     }
 
+    pub fn operands_mut(&mut self) -> Vec<&mut TermId> {
+        match self {
+            Global::Runs { cells: terms, .. }
+            | Global::Circuit { next: terms, .. }
+            | Global::Regular(Regular { cells: terms, .. }) => terms.iter_mut().collect(),
+            Global::Rectangles(rectangles) => {
+                rectangles.iter_mut().flatten().flat_map(|side| [&mut side.start, &mut side.length]).collect()
+            }
+            Global::Connected { on, edges } => on.iter_mut().chain(edges.iter_mut().map(|it| &mut it.present)).collect(),
+            Global::Loop { edges, .. } => edges.iter_mut().map(|edge| &mut edge.present).collect(),
+            Global::Cumulative { tasks, capacity } => {
+                tasks.iter_mut().flat_map(|it| [&mut it.start, &mut it.length, &mut it.need]).chain([capacity]).collect()
+            }
+        }
+    }
+
     /// Whether the constraint holds, given the value of each operand. Every operand must be defined.
     pub fn holds(&self, value: &dyn Fn(TermId) -> i128) -> bool {
         let present =

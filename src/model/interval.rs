@@ -2,7 +2,7 @@
 //! three-valued logic for truths.
 
 use super::meaning::{self, UNDEFINED};
-use super::{Arithmetic, Gather, Member, Node, Relation, TermId};
+use super::{Arithmetic, Gather, Matrix, Member, Node, Relation, TermId};
 use crate::base::decimal::LARGEST;
 use smallvec::SmallVec;
 
@@ -109,6 +109,7 @@ fn estimate(node: &Node, get: &impl Fn(TermId) -> Interval) -> Option<Interval> 
                 hull.partial || key.partial || key.high - key.low >= reached.len() as i128,
             )
         }
+        Node::Lookup(keys, matrix) => lookup(matrix, keys.map(get)),
         Node::Gather(gather, members) => gathered(*gather, members, get),
         Node::RegionSum(sum) if sum.operands().any(|term| get(term).is_empty()) => Interval::EMPTY,
         Node::RegionSum(sum) => {
@@ -152,6 +153,14 @@ fn sum(parts: &[(i64, TermId)], get: &impl Fn(TermId) -> Interval) -> Option<Int
         total.partial |= part.partial;
     }
     Some(total)
+}
+
+fn lookup(matrix: &Matrix, keys: [Interval; 2]) -> Interval {
+    let places = [0, 1].map(|axis| matrix.places(axis, keys[axis].low..=keys[axis].high));
+    let may_miss = |axis: usize| keys[axis].partial || keys[axis].high - keys[axis].low >= places[axis].len() as i128;
+    let partial = may_miss(0) || may_miss(1);
+    let span = matrix.span(places);
+    span.map_or(Interval::EMPTY, |(least, most)| Interval::between(least.into(), most.into(), partial))
 }
 
 fn arithmetic(operator: Arithmetic, a: Interval, b: Interval) -> Option<Interval> {

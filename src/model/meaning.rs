@@ -23,6 +23,7 @@ pub fn value_of(node: &Node, operand: impl Fn(TermId) -> i128, variable: impl Fn
         Node::Element(key, options) => get(key)
             .and_then(|key| options.binary_search_by_key(&key, |option| option.0.into()).ok())
             .and_then(|place| get(&options[place].1)),
+        Node::Lookup([row, column], matrix) => matrix.get(operand(*row), operand(*column)).map(i128::from),
         Node::Gather(gather, members) => gathered(*gather, members, &operand),
         Node::RegionSum(sum) => sum.operands().all(|term| get(&term).is_some()).then(|| sum.total(&operand)),
         Node::Compare(relation, a, b) => truth(get(a).zip(get(b)).map(|(a, b)| relation.holds(a.cmp(&b)))),

@@ -3,7 +3,7 @@
 use super::{Interval, TermId};
 use std::sync::Arc;
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub cells: Vec<TermId>,
     /// For each cell, those that share a side with it.

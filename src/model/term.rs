@@ -1,6 +1,6 @@
 //! The kinds of ground term.
 
-use super::{Global, IntSet, RegionSum};
+use super::{Global, IntSet, Matrix, RegionSum};
 use std::sync::Arc;
 
 pub type VarId = usize;
@@ -39,6 +39,8 @@ pub enum Node {
     If(TermId, TermId, TermId),
     /// A key, and options sorted by the key's value that selects each. Undefined if the key selects none.
     Element(TermId, Box<[(i64, TermId)]>),
+    /// The cell under a row's key and a column's. Undefined if the matrix lacks either.
+    Lookup([TermId; 2], Arc<Matrix>),
     Gather(Gather, Box<[Member]>),
     RegionSum(Box<RegionSum>),
     Compare(Relation, TermId, TermId),
@@ -96,11 +98,35 @@ impl Relation {
 }
 
 impl Node {
+    /// The same kind of node over other operands.
+    pub fn with_operands(&self, new: &mut dyn FnMut(TermId) -> TermId) -> Node {
+        let mut node = self.clone();
+        let mut replace = |operand: &mut TermId| *operand = new(*operand);
+        match &mut node {
+            Node::Constant(_) | Node::Variable(_) => {}
+            Node::Abs(a) | Node::Not(a) | Node::Defined(a) | Node::Within(a, _) => replace(a),
+            Node::Arithmetic(_, a, b) | Node::Compare(_, a, b) | Node::Lookup([a, b], _) => {
+                [a, b].into_iter().for_each(replace)
+            }
+            Node::If(condition, a, b) => [condition, a, b].into_iter().for_each(replace),
+            Node::Sum(parts) => parts.iter_mut().map(|(_, part)| part).for_each(replace),
+            Node::Element(key, options) => options.iter_mut().map(|(_, option)| option).chain([key]).for_each(replace),
+            Node::Gather(_, members) => members.iter_mut().flat_map(|it| [&mut it.value, &mut it.when]).for_each(replace),
+            Node::All(parts) | Node::Any(parts) | Node::Table(parts, _) => parts.iter_mut().for_each(replace),
+            Node::RegionSum(sum) => {
+                let RegionSum { board, amounts, .. } = &mut **sum;
+                Arc::make_mut(board).cells.iter_mut().chain(Arc::make_mut(amounts)).for_each(replace)
+            }
+            Node::Global(global) => global.operands_mut().into_iter().for_each(replace),
+        }
+        node
+    }
+
     pub fn each_operand(&self, mut visit: impl FnMut(TermId)) {
         match self {
             Node::Constant(_) | Node::Variable(_) => {}
             Node::Abs(a) | Node::Not(a) | Node::Defined(a) | Node::Within(a, _) => visit(*a),
-            Node::Arithmetic(_, a, b) | Node::Compare(_, a, b) => {
+            Node::Arithmetic(_, a, b) | Node::Compare(_, a, b) | Node::Lookup([a, b], _) => {
                 visit(*a);
                 visit(*b);
             }

@@ -50,6 +50,8 @@ pub struct Tuning {
     pub smallest_gathered_clique: usize,
     /// An `all_different` gets a matching from this many members. Search soon refutes fewer that lack values.
     pub fewest_matched: usize,
+    /// A matrix with more cells gets a propagator, and no clauses.
+    pub largest_spelled_matrix: usize,
 
     /// When optimising, the work that a worker spends on one shared task before it moves to the next.
     pub work_on_a_task: u64,
@@ -85,6 +87,7 @@ impl Default for Tuning {
             fewest_rules_to_gather: 20_000,
             smallest_gathered_clique: 50,
             fewest_matched: 10,
+            largest_spelled_matrix: 1000,
             work_on_a_task: 30_000_000,
             work_on_a_rank: 10_000_000,
             work_on_an_objective_probe: 300_000,

@@ -11,7 +11,7 @@ pub const DOMAINS: [&str; 9] =
     ["0..3", "1..4", "-2..1", "[-3, 0, 2, 3]", "[4, 1, 2]", "0..1", "1..7 by 2", "[2]", "[0, 1, 200, 10**12]"];
 
 /// `N` stands for a number, `T` for a truth, `V` for a variable, `R` for a relation and `K` for a small constant.
-const NUMBERS: [&str; 22] = [
+const NUMBERS: [&str; 24] = [
     "(N + N)",
     "(N - N)",
     "(K * N)",
@@ -25,6 +25,8 @@ const NUMBERS: [&str; 22] = [
     "(if T then N else N)",
     "x[N]",
     "[K, K, K, N][N]",
+    "[[K, K], [K, K]][V, N]",
+    "[[K, K, K], [K, K, K], [K, K, K]][N, V]",
     "count(T, T, T)",
     "count_distinct(N, N, N)",
     "sum(v for v in x if v R N)",

@@ -77,6 +77,11 @@ impl Text {
         Text(Arc::new(Written { text, origin, hash, column, dated, readings: OnceLock::new() }))
     }
 
+    /// Tells this text apart from an equal one that was written elsewhere.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     pub fn origin(&self) -> Option<Span> {
         self.0.origin
     }

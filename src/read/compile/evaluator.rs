@@ -4,6 +4,10 @@ use super::builtins::{Apply, BUILT_INS};
 use super::checks::origin_of;
 use super::faults::Evaluated;
 use super::forecast::Usage;
+use super::joins::Indexes;
+use super::lookup::Matrices;
+use super::memo::Memos;
+use super::shared_sums::LongSums;
 use super::pattern::Pattern;
 use super::program::{Definition, Program};
 use super::ranks::Scores;
@@ -19,6 +23,7 @@ use crate::model::{
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 /// The steps that one grounding may take. What is stored costs more than a step, which bounds memory too.
@@ -73,6 +78,10 @@ pub struct Evaluator<'p> {
     pub comparisons: Comparisons,
     /// For the first cell of a grid, the terms of all its cells.
     pub region_totals: FxHashMap<RegionSum, Vec<TermId>>,
+    pub matrices: Matrices,
+    pub memos: Memos,
+    pub indexes: Indexes,
+    pub long_sums: LongSums,
     pub patterns: FxHashMap<Text, Rc<Pattern>>,
     pub diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Code, Option<Span>)>,
@@ -101,6 +110,10 @@ impl<'p> Evaluator<'p> {
             scores: Scores::default(),
             comparisons: Comparisons::default(),
             region_totals: FxHashMap::default(),
+            matrices: Matrices::default(),
+            memos: Memos::default(),
+            indexes: Indexes::default(),
+            long_sums: LongSums::default(),
             patterns: FxHashMap::default(),
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),
@@ -167,7 +180,10 @@ impl<'p> Evaluator<'p> {
     }
 
     pub fn node(&mut self, node: Node) -> Evaluated<TermId> {
-        self.build(|model| model.term(node))
+        let node = self.sharing_sums(node)?;
+        let term = self.build(|model| model.term(node))?;
+        self.note_if_long(term);
+        Ok(term)
     }
 
     /// Makes a term, and pays for it.
@@ -218,13 +234,14 @@ impl<'p> Evaluator<'p> {
             ExprKind::Name(Name { meaning: Meaning::Local(slot), .. }) => {
                 return Ok(self.locals[self.frame + slot].clone());
             }
+            ExprKind::Call(..) | ExprKind::Loop(_) if self.may_repeat(expr) => self.memoised(expr),
             _ => self.compound(expr),
         };
         self.here = expr.span;
         value
     }
 
-    fn compound(&mut self, expr: &Expr) -> Evaluated<Value> {
+    pub fn compound(&mut self, expr: &Expr) -> Evaluated<Value> {
         match &expr.form {
             ExprKind::Name(Name { meaning: Meaning::Global(global), .. }) => {
                 let value = self.global(*global)?;
@@ -279,7 +296,7 @@ impl<'p> Evaluator<'p> {
     }
 
     fn written_list(&mut self, items: &[Expr], span: Span) -> Evaluated<Value> {
-        if let [Expr { form: ExprKind::Range { .. }, span: range }] = items {
+        if let [Expr { form: ExprKind::Range { .. }, span: range, .. }] = items {
             let error = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
                 .at(span, "a list of one range");
             self.report(Some(
@@ -361,8 +378,7 @@ impl<'p> Evaluator<'p> {
         {
             return self.aggregate(aggregate, name, arguments, span);
         }
-        let values: Vec<Value> =
-            arguments.iter().map(|argument| self.eval_entry(argument)).collect::<Evaluated<_>>()?;
+        let values = self.arguments(arguments)?;
         self.here = span;
         self.spend(2)?;
         match name.meaning {
@@ -372,7 +388,15 @@ impl<'p> Evaluator<'p> {
         }
     }
 
-    fn call_own(&mut self, global: usize, values: Vec<Value>, span: Span) -> Evaluated<Value> {
+    fn arguments(&mut self, arguments: &[Expr]) -> Evaluated<SmallVec<[Value; 4]>> {
+        let mut values = SmallVec::new();
+        for argument in arguments {
+            values.push(self.eval_entry(argument)?);
+        }
+        Ok(values)
+    }
+
+    fn call_own(&mut self, global: usize, values: SmallVec<[Value; 4]>, span: Span) -> Evaluated<Value> {
         let Definition::Function(parameters, Some(body)) = &self.program.globals[global].definition else {
             return Err(None);
         };

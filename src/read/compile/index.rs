@@ -24,6 +24,16 @@ struct Step {
     whole: Span,
 }
 
+/// The key of the first step if it depends on variables, and those of the other steps if they are constants.
+fn second_key(steps: &[Step]) -> Option<(Symbolic, Vec<Value>)> {
+    let (Step { selector: Selector::One(Value::Term(key)), .. }, rest) = steps.split_first()? else { return None };
+    let constant = |step: &Step| match &step.selector {
+        Selector::One(key) if key.is_constant() => Some(key.clone()),
+        _ => None,
+    };
+    Some((*key, rest.iter().map(constant).collect::<Option<_>>()?))
+}
+
 impl Evaluator<'_> {
     pub fn indexed(&mut self, base: &Expr, subscripts: &[Subscript]) -> Evaluated<Value> {
         let mut value = self.eval(base)?;
@@ -82,7 +92,13 @@ impl Evaluator<'_> {
             }
         };
         let (keys, values) = match &step.selector {
-            Selector::One(Value::Term(key)) => return self.pick(collection, *key, step.whole, &mut lookup),
+            Selector::One(Value::Term(key)) => {
+                let mut pick = |this: &mut Self| this.pick(collection, *key, step.whole, &mut lookup);
+                return match (value, second_key(rest)) {
+                    (Value::Collection(table), Some((second, field))) => self.lookup(table, [*key, second], field, pick),
+                    _ => pick(self),
+                };
+            }
             Selector::One(key) => return lookup(self, self.key(key)?),
             Selector::Slice(range) => {
                 self.check_length(range.length.min(collection.len()))?;

@@ -36,24 +36,31 @@ impl<'p> Evaluator<'p> {
                 _ => Err(self.not_constant("the condition of a list").map(|error| error.help(FIXED_LENGTH))),
             },
             Some((Clause::For(pattern, source), rest)) => with_stack(|| {
-                self.each_item(pattern, source, &mut |this| this.each_binding(rest, when, on_variables, visit))
+                let condition = if let [Clause::If(condition), ..] = rest { Some(condition) } else { None };
+                self.each_item(pattern, source, condition, &mut |this| this.each_binding(rest, when, on_variables, visit))
             }),
         }
     }
 
+    /// Items that are sure to fail `condition` may be passed over.
     fn each_item(
         &mut self,
         pattern: &Pattern,
         source: &Expr,
+        condition: Option<&Expr>,
         body: &mut impl FnMut(&mut Self) -> Evaluated<()>,
     ) -> Evaluated<()> {
         let value = self.eval(source)?;
         let collection = self.collection(&value)?;
-        self.afford(collection.len().saturating_mul(2))?;
+        let joined = condition.and_then(|condition| self.joined(pattern, &value, condition));
+        let length = joined.as_ref().map_or(collection.len(), Vec::len);
+        self.afford(length.saturating_mul(2))?;
         let slot = self.locals.len();
-        let mut forecast = Forecast::new(collection.len());
+        let mut forecast = Forecast::new(length);
         let trail = self.trail.as_ref().map_or(0, Vec::len);
-        for (place, item) in collection.values().enumerate() {
+        for turn in 0..length {
+            let place = joined.as_ref().map_or(turn, |places| places[turn]);
+            let item = collection.get(place);
             let origin = item.as_collection().and_then(|row| row.origin);
             if let Some(places) = &mut self.trail {
                 places.truncate(trail);
@@ -63,9 +70,9 @@ impl<'p> Evaluator<'p> {
             let done = done.map_err(|fault| Some(self.in_loop(fault?, pattern, slot, origin)));
             self.locals.truncate(slot);
             done?;
-            if (place + 1).is_power_of_two() {
+            if (turn + 1).is_power_of_two() {
                 self.here = source.span;
-                self.check_usage(forecast.after(place + 1, self.usage()))?;
+                self.check_usage(forecast.after(turn + 1, self.usage()))?;
             }
         }
         // Of a loop that has run to its end, the last item is no more to blame than any other.
@@ -81,7 +88,7 @@ impl<'p> Evaluator<'p> {
         error.at(row.filter(|_| !points_at_data), "with this data")
     }
 
-    fn bind(&mut self, pattern: &Pattern, value: Value) -> Evaluated<()> {
+    pub fn bind(&mut self, pattern: &Pattern, value: Value) -> Evaluated<()> {
         self.spend(1)?;
         let Pattern::Several(span, parts) = pattern else {
             self.locals.push(value);

@@ -16,7 +16,8 @@ impl Evaluator<'_> {
         };
         let mut cases = Vec::with_capacity(rows.len());
         for (picked, row) in rows {
-            let found = self.member(item, self.collection(&row)?)?;
+            let narrowed = self.possible_equals(item, &row);
+            let found = self.member(item, narrowed.as_ref().map_or_else(|| self.collection(&row), Ok)?)?;
             let parts = [picked, self.defined(&[item.clone(), row])?, if wanted { found } else { self.not(found)? }];
             cases.push(self.all(parts)?);
         }

@@ -448,7 +448,7 @@ impl Program {
                 });
             }
         };
-        let number = |span, number| Some(Expr { span, form: ExprKind::Number(Box::new(number)) });
+        let number = |span, number| Some(Expr::new(span, ExprKind::Number(Box::new(number))));
         let cost = match cost {
             Some(Cost::Expression(quoted)) => self.expression(Some(&quoted)),
             Some(Cost::Number(Placed(span, cost))) => number(span, cost),

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostic, counted, nearest};
 use crate::base::source::Span;
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
-use crate::read::syntax::{Clause, Expr, ExprKind, Meaning, Name};
+use crate::read::syntax::{Clause, Expr, ExprKind, Meaning, Name, Slots};
 use rustc_hash::FxHashMap;
 
 /// With `quiet`, unknown names are not reported, since an error that explains them already has been.
@@ -75,6 +75,8 @@ struct Resolver {
     globals: Vec<Known>,
     places: FxHashMap<Text, usize>,
     locals: Vec<Name>,
+    /// The locals that the present expression has read so far.
+    reads: Slots,
     occurrences: Vec<(Span, Target)>,
     /// The loop names that have gone out of scope in this expression.
     ended: Vec<Name>,
@@ -136,6 +138,14 @@ impl Resolver {
     }
 
     fn expr(&mut self, expr: &mut Expr) -> bool {
+        let around = std::mem::take(&mut self.reads);
+        let is_resolved = self.parts(expr);
+        expr.reads = Slots(self.reads.0 & Slots::first(self.locals.len()).0);
+        self.reads = Slots(around.0 | expr.reads.0);
+        is_resolved
+    }
+
+    fn parts(&mut self, expr: &mut Expr) -> bool {
         with_stack(|| match &mut expr.form {
             ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Text(_) | ExprKind::WholeAxis => true,
             ExprKind::Name(name) => self.value_name(name),
@@ -196,6 +206,7 @@ impl Resolver {
         match (local, self.places.get(&name.text)) {
             (Some(slot), _) => {
                 name.meaning = Meaning::Local(slot);
+                self.reads.0 |= Slots::only(slot).0;
                 self.occurrences.push((name.span, Target::Local(self.locals[slot].span)));
             }
             (None, Some(&global)) if self.globals[global].parameters.is_none() => {

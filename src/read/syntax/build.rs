@@ -129,7 +129,7 @@ impl<'q> Builder<'q> {
         };
         let right = self.operation(tokens, level)?;
         let span = left.span.to(right.span);
-        let boxed = |form| Box::new(Expr { span: left.span, form });
+        let boxed = |form| Box::new(Expr::new(left.span, form));
         let form = match (infix, left.form) {
             (Infix::Operator(operator, _), ExprKind::Chain(first, mut rest)) if chained => {
                 rest.push((operator, right));
@@ -158,7 +158,7 @@ impl<'q> Builder<'q> {
                     .help("write `1..9`, or `1..9 by 2`"));
             }
         };
-        Ok(Expr { span, form })
+        Ok(Expr::new(span, form))
     }
 
     fn operand(&mut self, first: Pair<'_, Rule>, tokens: &mut Tokens<'_>, loosest: Level) -> Result<Expr> {
@@ -174,7 +174,7 @@ impl<'q> Builder<'q> {
             _ => return self.indexed(first, tokens),
         };
         let operand = self.operation(tokens, level)?;
-        Ok(Expr { span: start.to(operand.span), form: wrap(Box::new(operand)) })
+        Ok(Expr::new(start.to(operand.span), wrap(Box::new(operand))))
     }
 
     fn indexed(&mut self, primary: Pair<'_, Rule>, tokens: &mut Tokens<'_>) -> Result<Expr> {
@@ -186,7 +186,7 @@ impl<'q> Builder<'q> {
             subscripts.push(Subscript { span, keys });
         }
         Ok(match subscripts.last() {
-            Some(last) => Expr { span: base.span.to(last.span), form: ExprKind::Index(Box::new(base), subscripts) },
+            Some(last) => Expr::new(base.span.to(last.span), ExprKind::Index(Box::new(base), subscripts)),
             None => base,
         })
     }
@@ -202,18 +202,18 @@ impl<'q> Builder<'q> {
             Rule::text => ExprKind::Text(Text::new(&written[1..written.len() - 1], None)),
             Rule::word => ExprKind::Text(written.into()),
             Rule::truth => ExprKind::Truth(written == "true"),
-            Rule::bool => ExprKind::List([false, true].map(|truth| Expr { span, form: ExprKind::Truth(truth) }).into()),
+            Rule::bool => ExprKind::List([false, true].map(|truth| Expr::new(span, ExprKind::Truth(truth))).into()),
             Rule::whole_axis => ExprKind::WholeAxis,
             Rule::conditional => {
                 let parts: [Expr; 3] = self.items(pair)?.try_into().expect("the grammar gives `if` three parts");
-                return Ok(Expr { span: span.to(parts[2].span), form: ExprKind::If(Box::new(parts)) });
+                return Ok(Expr::new(span.to(parts[2].span), ExprKind::If(Box::new(parts))));
             }
             Rule::named => {
                 let mut parts = pair.into_inner();
                 let name = self.name(&parts.next().expect("the grammar starts with the name"));
                 match parts.next() {
                     Some(arguments) => ExprKind::Call(name, self.items(arguments)?),
-                    None => return Ok(Expr { span: name.span, form: ExprKind::Name(name) }),
+                    None => return Ok(Expr::new(name.span, ExprKind::Name(name))),
                 }
             }
             // `[a for ...]` is the loop itself, not a list that holds it.
@@ -226,7 +226,7 @@ impl<'q> Builder<'q> {
                 if items.len() == 1 && !has_last_comma { items.remove(0).form } else { ExprKind::List(items) }
             }
         };
-        Ok(Expr { span, form })
+        Ok(Expr::new(span, form))
     }
 
     fn items(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Expr>> {
@@ -258,7 +258,7 @@ impl<'q> Builder<'q> {
                 _ => Clause::If(expr),
             });
         }
-        Ok(Expr { span, form: ExprKind::Loop(Box::new(Loop { body, clauses })) })
+        Ok(Expr::new(span, ExprKind::Loop(Box::new(Loop { body, clauses }))))
     }
 
     fn pattern(&mut self, pair: Pair<'_, Rule>) -> Result<Pattern> {

@@ -4,7 +4,7 @@ mod build;
 mod mistakes;
 mod tree;
 
-pub use tree::{Clause, Comparator, Expr, ExprKind, Loop, Meaning, Name, Operator, Pattern, Subscript};
+pub use tree::{Clause, Comparator, Expr, ExprKind, Loop, Meaning, Name, Operator, Pattern, Slots, Subscript};
 
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::Quoted;

@@ -8,6 +8,39 @@ use crate::base::text::Text;
 pub struct Expr {
     pub span: Span,
     pub form: ExprKind,
+    /// The enclosing loop names and arguments that it reads. The parser leaves it at all of them.
+    pub reads: Slots,
+}
+
+impl Expr {
+    pub fn new(span: Span, form: ExprKind) -> Expr {
+        Expr { span, form, reads: Slots::ALL }
+    }
+}
+
+/// A set of slots, one bit each. A slot that has no bit of its own makes it the set of all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slots(pub u64);
+
+impl Slots {
+    pub const ALL: Slots = Slots(u64::MAX);
+
+    pub fn only(slot: usize) -> Slots {
+        if slot < 63 { Slots(1 << slot) } else { Slots::ALL }
+    }
+
+    /// The first `count` slots.
+    pub fn first(count: usize) -> Slots {
+        if count < 63 { Slots((1 << count) - 1) } else { Slots::ALL }
+    }
+
+    pub fn meets(self, other: Slots) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn covers(self, other: Slots) -> bool {
+        self.0 & other.0 == other.0
+    }
 }
 
 #[derive(Clone, Debug)]

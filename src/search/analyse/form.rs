@@ -41,6 +41,16 @@ impl LinearForm {
         Some(form)
     }
 
+    /// `self + sign * other`, where `sign` is 1 or -1.
+    pub fn plus(mut self, sign: i128, other: &LinearForm) -> LinearForm {
+        self.constant += sign * other.constant;
+        self.parts.extend(other.parts.iter().map(|(factor, term)| (sign * factor, *term)));
+        self.parts.sort_by_key(|(_, term)| *term);
+        let merged = |alike: &[(i128, TermId)]| (alike.iter().map(|(factor, _)| factor).sum(), alike[0].1);
+        self.parts = self.parts.chunk_by(|a, b| a.1 == b.1).map(merged).filter(|(factor, _)| *factor != 0).collect();
+        self
+    }
+
     /// The term as a variable plus an offset, with the sum within the range of a variable.
     pub fn shifted_variable(terms: &Terms, term: TermId) -> Option<(VarId, i64)> {
         if let Some(variable) = terms.as_variable(term) {

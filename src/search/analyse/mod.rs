@@ -6,27 +6,38 @@ mod components;
 mod cycles;
 mod definitions;
 mod exclusions;
+mod floor;
+mod followers;
 mod form;
 mod interchange;
 mod normalise;
 mod reflection;
 mod relabelling;
+mod rows;
+mod schedule;
 mod shifted_cliques;
-mod supports;
 mod tabulate;
+pub mod tallies;
+mod tour;
 mod union_find;
 
 pub use aliases::Alias;
 pub use components::components;
 pub use definitions::{Definition, definitions};
 pub use exclusions::{exclusive_pairs, exclusive_partition, exclusive_sets};
+pub use floor::floor;
+pub use followers::{Follower, Limit, followers};
 pub use form::LinearForm;
 pub use interchange::{Interchange, interchanges};
 pub use reflection::is_mirror_symmetric;
 pub use relabelling::named_value;
-pub use supports::Supports;
+pub use rows::{Row, rows};
+pub use schedule::{Amount, ScheduleShape, Scheduling, Usage};
 pub use tabulate::RuleTest;
+pub use tour::{Dimension, FORBIDDEN, Leg, Spelling, TourShape, Window};
+pub use union_find::UnionFind;
 
+use crate::base::budget::Stop;
 use crate::model::{Cone, Cube, Gather, IntSet, Model, Node, TermId, VarId};
 use crate::search::tuning::Tuning;
 use std::sync::Arc;
@@ -45,6 +56,8 @@ pub struct Problem {
     pub aliases: Arc<Vec<Alias>>,
     /// Whether analysis has shown that there is no solution. The other fields then mean nothing.
     pub is_contradictory: bool,
+    /// Setting a searcher up ends early once this is due. The searcher must then be dropped, unused.
+    pub stop: Stop,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +99,7 @@ impl Problem {
             domains: Arc::new(variables.clone().map(|variable| model.array_of(variable).domain.set.clone()).collect()),
             aliases: Arc::new(variables.map(Alias::itself).collect()),
             is_contradictory: false,
+            stop: Stop::default(),
             model,
         }
     }
@@ -95,7 +109,7 @@ impl Problem {
         let model = self.model.clone();
         let domains = self.domains.clone();
         let aliases = self.aliases.clone();
-        Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false }
+        Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false, stop: self.stop.clone() }
     }
 
     /// The same rules, with the domains restricted to a cube. An alias's domain may then no longer match its root's.
@@ -151,19 +165,23 @@ impl Problem {
 
     /// The variables of a rule, once each, rising.
     pub fn scope(&self, rule: &Rule) -> Vec<VarId> {
-        let terms = &self.model.terms;
-        let inside = |term: TermId| {
-            terms.as_variable(term).map_or_else(|| Cone::of(terms, term).variables, |variable| vec![variable])
-        };
         let mut scope = match rule {
             Rule::Differ { a, b, .. } => vec![*a, *b],
             Rule::Distinct(members) => members.iter().map(|(variable, _)| *variable).collect(),
-            Rule::Linear { parts, .. } => parts.iter().flat_map(|(_, term)| inside(*term)).collect(),
-            Rule::Other(term, _) => inside(*term),
+            Rule::Linear { parts, .. } => self.variables_of(parts).collect(),
+            Rule::Other(term, _) => self.variables_of(&[(1, *term)]).collect(),
         };
         scope.sort_unstable();
         scope.dedup();
         scope
+    }
+
+    /// The variables inside the parts of a sum. One may come more than once.
+    pub fn variables_of(&self, parts: &[(i128, TermId)]) -> impl Iterator<Item = VarId> {
+        let terms = &self.model.terms;
+        parts.iter().flat_map(|(_, term)| {
+            terms.as_variable(*term).map_or_else(|| Cone::of(terms, *term).variables, |variable| vec![variable])
+        })
     }
 
     /// The values that some member of a `Distinct` can take.

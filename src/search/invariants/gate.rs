@@ -1,69 +1,72 @@
-//! The kinds of node. Each has an input, which its edges keep at a weighted sum of its operands.
+//! The kinds of node and of edge. Each node has an input, which its edges keep at the sum of its operands, and a gate
+//! that turns the input into its value.
 
 use crate::model::TermId;
 use std::ops::Range;
 
-/// `NO_VALUE` is the value of an undefined number. `UNFILLED` marks a table entry that has not been computed yet.
-pub const NO_VALUE: i64 = i64::MIN;
-pub const UNFILLED: i64 = i64::MAX;
-
 #[derive(Clone, Copy)]
 pub enum Gate {
-    /// The value is the input. A variable is a `Sum` too, whose input may be set from outside.
+    /// The value is the input. A choice is a `Sum` too, whose input is set from outside.
     Sum,
-    /// A variable that is compared with constants. Its `Answer` nodes for a value are at `askers[first + value]`, so a
-    /// change wakes only those of the old and the new value.
-    Asked {
-        first: i64,
-    },
-    /// `variable == value`, or without `is_equal`, `variable != value`. The input is 1 if the variable has the value.
-    Answer {
-        value: i64,
-        is_equal: bool,
-    },
-    /// 1 if the input is in `low..=high`, and otherwise 0; without `inside`, the opposite.
-    Between {
-        low: i64,
-        high: i64,
-        inside: bool,
-    },
+    /// 1 if the input is in `low..=high`, and otherwise 0.
+    Between { low: i64, high: i64 },
     /// How far the input lies outside `low..=high`.
-    Distance {
-        low: i64,
-        high: i64,
-    },
-    /// The value in `low..=high` that is nearest to the input.
-    Clamp {
-        low: i64,
-        high: i64,
-    },
-    Abs,
-    Product(u32, u32),
-    /// Any term over one or two small variables, looked up in a table that is filled on demand. The input is the index
-    /// of the entry.
-    Table(TermId),
-    /// How many operands repeat another's value: the violation of an `all_different`. An edge's `factor` plus its
-    /// operand's value is an index into `tallies`.
+    Distance { low: i64, high: i64 },
+    /// The entry of `Maps` that the input numbers.
+    Entry,
+    /// A function of the input, by its place in `InvariantGraph::functions`.
+    Function(u32),
+    /// The operand that the input numbers, from 0. That number is itself the last operand.
+    Select,
+    /// The product of the two operands, or the greatest of a few.
+    Product,
+    Greatest,
+    /// How many operands repeat another's value: the violation of an `all_different`. Each operand is an index into
+    /// `InvariantGraph::tallies`.
     Repeats,
-    /// Any other term, which is evaluated afresh from its operands.
-    General {
-        term: TermId,
-        work: u32,
-    },
+    /// A term that is evaluated afresh from its operands.
+    General { term: TermId, work: u32 },
+    /// How badly a global constraint is broken, which is also measured afresh.
+    Violation { term: TermId, work: u32 },
 }
 
 pub struct Node {
     pub gate: Gate,
     pub input: i64,
     pub value: i64,
-    /// Greater than that of any operand.
-    pub depth: u32,
+    /// Nodes are recomputed in order of level, which is greater than that of any operand.
+    pub level: u32,
+    /// The edges that any change of the value follows.
     pub users: Range<u32>,
+    /// If some users ask only whether the node has one value, their edges for a value are those that
+    /// `InvariantGraph::askers` lists at this plus the value, in wrapping arithmetic.
+    pub askers: Option<u32>,
     pub is_waiting: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Edge {
     pub node: u32,
+    pub link: Link,
     pub factor: i64,
+}
+
+/// What a change of an operand does to a user. A map is given by its origin.
+#[derive(Clone, Copy)]
+pub enum Link {
+    /// Adds `factor` times the change to the user's input.
+    Linear,
+    Mapped(u32),
+    /// Wakes a `Gate::Select` if its input is `factor`.
+    Selected,
+    /// Moves a member of a `Gate::Repeats` to the tally at `factor` plus its new value.
+    Tallied,
+    TalliedThrough(u32),
+}
+
+impl Node {
+    /// A node with no user, whose value is still its input.
+    pub fn new(gate: Gate, input: i64) -> Node {
+        Node { gate, input, value: input, level: 0, users: 0..0, askers: None, is_waiting: false }
+    }
 }

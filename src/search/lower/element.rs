@@ -2,10 +2,11 @@
 
 use super::Lowering;
 use super::values::{FEW, MANY};
-use crate::model::{IntSet, Node, TermId};
+use crate::model::{IntSet, Matrix, Node, TermId};
 use crate::search::analyse::LinearForm;
-use crate::search::engine::{Fact, Int};
-use crate::search::propagators::Element;
+use crate::search::engine::{Fact, Int, LIMIT};
+use crate::search::propagators::{Element, Lookup};
+use std::sync::Arc;
 
 /// `compare_element` applies if the other side has at most this many values. Comparing each option with it then takes
 /// fewer clauses than making a variable for the result.
@@ -63,6 +64,24 @@ impl Lowering {
             choices.push((is_missing, Int::constant(self.engine.store.root_bounds(options.first()?.1).0)));
         }
         self.select(choices)
+    }
+
+    /// A number that equals a matrix's cell. A small matrix is spelled out as a choice among rows, which propagates far
+    /// better but takes clauses for every cell.
+    pub(super) fn lookup(&mut self, [row, column]: [TermId; 2], matrix: &Arc<Matrix>) -> Option<Int> {
+        let keys = [self.number(row)?, self.number(column)?];
+        let fits = |cell: i64| (-LIMIT..=LIMIT).contains(&cell);
+        if matrix.cells.len() > self.tuning.largest_spelled_matrix || !fits(matrix.least) || !fits(matrix.most) {
+            let result = self.new_int(matrix.least.into(), matrix.most.into())?;
+            self.engine.add_propagator(Fact::TRUE, Lookup { result, keys, matrix: matrix.clone() });
+            return Some(result);
+        }
+        let mut rows = Vec::new();
+        for (place, code) in matrix.keys[0].iter().enumerate() {
+            let cells = matrix.row(place).iter().map(|cell| Int::constant(*cell));
+            rows.push((*code, self.element(keys[1], matrix.keys[1].iter().copied().zip(cells).collect())?));
+        }
+        self.element(keys[0], rows)
     }
 
     /// Posts `guard -> form == 0`, or `!= 0`, without a variable for the element term in `form`. It applies if `form`

@@ -104,6 +104,7 @@ impl Lowering {
             entering[*to].push(*arc);
         }
         for arcs in entering {
+            (!self.is_stopped(arcs.len())).then_some(())?;
             let count: Vec<_> = arcs[1..].iter().map(|arc| (1, self.indicator(*arc))).collect();
             self.sum_at_most(guard, &self.sum_of(count)?, 1);
             self.engine.add_clause(arcs);

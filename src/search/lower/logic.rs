@@ -248,6 +248,13 @@ impl Lowering {
                 let partial = options.iter().filter(|(_, option)| model.terms.bounds(*option).partial);
                 needed.extend(partial.map(|(code, option)| (self.is(key, *code), *option)));
             }
+            Node::Lookup(keys, matrix) => {
+                for (key, known) in keys.iter().zip(&matrix.keys) {
+                    needed.push((Fact::TRUE, *key));
+                    let key = self.number(*key)?;
+                    facts.extend(self.within(key, &known.iter().copied().collect()));
+                }
+            }
             Node::Gather(gather, members) => {
                 needed.extend(members.iter().map(|member| (self.truth(member.when), member.value)));
                 if *gather != Gather::CountDistinct {

@@ -24,11 +24,13 @@ mod tables;
 mod tallies;
 mod transitivity;
 mod values;
+mod weight;
 
 pub use relaxation::suits_relaxation;
 pub use values::MANY;
+pub use weight::{Weight, weight_of_engine};
 
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Stop};
 use crate::base::stack::with_stack;
 use crate::model::{Cube, IntSet, Model, TermId, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
@@ -42,6 +44,9 @@ use std::sync::Arc;
 const MOST_LITERALS: usize = 4_500_000;
 /// The most evaluation steps spent on turning small rules into tables: a fraction of a second.
 const MOST_TESTS: usize = 20_000_000;
+
+/// A few milliseconds.
+const STEPS_BETWEEN_LOOKS: usize = 2000;
 
 pub struct Lowering {
     pub engine: Engine,
@@ -70,6 +75,10 @@ pub struct Lowering {
     literals_left: usize,
     tests_left: usize,
     is_relaxed: bool,
+    /// The problem's stop, while it is being lowered, and the steps until that is next looked at. `None` steps once it
+    /// has been due.
+    stop: Stop,
+    steps_to_a_look: Option<usize>,
 }
 
 impl Lowering {
@@ -98,6 +107,8 @@ impl Lowering {
             literals_left: MOST_LITERALS,
             tests_left: MOST_TESTS,
             is_relaxed: false,
+            stop: problem.stop.clone(),
+            steps_to_a_look: Some(STEPS_BETWEEN_LOOKS),
         };
         let is_root = |variable: &&VarId| problem.is_root(**variable);
         for &variable in problem.variables.iter().filter(is_root) {
@@ -114,11 +125,18 @@ impl Lowering {
         // Lower each `all_different` first: it gives its variables value literals, which the other rules can then use.
         let is_distinct = |rule: &&Rule| matches!(rule, Rule::Distinct(_));
         for rule in problem.rules.iter().filter(is_distinct).chain(problem.rules.iter().filter(|it| !is_distinct(it))) {
+            if lowering.is_stopped(1) {
+                return lowering;
+            }
             lowering.add_rule(problem, rule);
         }
         if let Some(cost) = cost {
             lowering.number(cost);
         }
+        if lowering.is_stopped(STEPS_BETWEEN_LOOKS) {
+            return lowering;
+        }
+        lowering.stop = Stop::default();
         lowering.close_equalities();
         lowering.combine_parities(problem);
         lowering.add_up_tallies(problem);
@@ -127,6 +145,18 @@ impl Lowering {
             lowering.engine.branch_on(int, !lowering.starts.contains(&int.variable()));
         }
         lowering
+    }
+
+    /// Counts some steps, and says whether to give up. The engine is then wrong, and is never run: see `Problem::stop`.
+    fn is_stopped(&mut self, steps: usize) -> bool {
+        self.steps_to_a_look = match self.steps_to_a_look {
+            Some(left) if left <= steps => (!self.stop.is_due()).then_some(STEPS_BETWEEN_LOOKS),
+            left => left.map(|left| left - steps),
+        };
+        if self.steps_to_a_look.is_none() {
+            (self.literals_left, self.tests_left) = (0, 0);
+        }
+        self.steps_to_a_look.is_none()
     }
 
     fn add_rule(&mut self, problem: &Problem, rule: &Rule) {

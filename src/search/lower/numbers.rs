@@ -18,6 +18,9 @@ impl Lowering {
         if let Some(known) = self.numbers.get(&term) {
             return *known;
         }
+        if self.is_stopped(1) {
+            return Some(Int::constant(0));
+        }
         let int = with_stack(|| self.new_number(term));
         self.numbers.insert(term, int);
         int
@@ -53,6 +56,7 @@ impl Lowering {
                     options.iter().map(|(code, option)| Some((*code, self.number(*option)?))).collect::<Option<_>>()?;
                 self.element(key, options)
             }
+            Node::Lookup(keys, matrix) => self.lookup(*keys, matrix),
             Node::RegionSum(sum) => self.region_sum(sum),
             Node::Gather(Gather::Min, members) => self.extreme(members, |int| -int),
             Node::Gather(Gather::Max, members) => self.extreme(members, |int| int),

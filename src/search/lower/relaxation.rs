@@ -2,20 +2,23 @@
 //! weaker.
 
 use super::linear::LinearExpr;
-use super::values::FEW;
 use super::{Lowering, with_stack};
+use crate::base::budget::Stop;
 use crate::model::{Arithmetic, Cone, Gather, Global, Model, Node, Relation, TermId, UNDEFINED, VarId};
-use crate::search::analyse::{LinearForm, Problem, Rule, exclusive_sets};
+use crate::search::analyse::{LinearForm, Problem, Rule, exclusive_sets, named_value};
 use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{Relaxation, Row, Tour};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-const MOST_TERMS: usize = 300_000;
-const MOST_COLUMNS: usize = 30_000;
-const MOST_WORK: usize = 4_000_000;
+const MOST_TERMS: usize = 1_000_000;
+const MOST_COLUMNS: usize = 300_000;
+const MOST_WORK: usize = 20_000_000;
+/// The most values of a variable that get a column each.
+const MOST_VALUES: u64 = 128;
 const NO_BOUND: i128 = 1 << 125;
 
 /// Whether a model has sums that are long enough, and few enough, for a relaxation to be worth a try.
@@ -40,7 +43,9 @@ impl Lowering {
             high: 1,
         };
         let implied: Vec<Rule> = exclusive_sets(problem).into_iter().map(at_most_one).collect();
+        self.stop = problem.stop.clone();
         self.relax(implied.iter().chain(&problem.rules).map(|rule| (Fact::TRUE, rule)), cost);
+        self.stop = Stop::default();
         self
     }
 
@@ -91,7 +96,7 @@ struct When<'s> {
 const ALWAYS: When<'_> = When { guard: Fact::TRUE, unless: None };
 
 /// Each value of a small number, with a number that is 1 if it has that value and 0 if not.
-type Values = Vec<(i64, Int)>;
+type Values = Rc<[(i64, Int)]>;
 
 struct Relaxer<'l> {
     lowering: &'l mut Lowering,
@@ -108,7 +113,7 @@ struct Relaxer<'l> {
 
 impl Relaxer<'_> {
     fn spend(&mut self, work: usize) -> Option<()> {
-        self.work_left = self.work_left.checked_sub(work)?;
+        self.work_left = self.work_left.checked_sub(work).filter(|_| !self.lowering.is_stopped(work / 8))?;
         Some(())
     }
 
@@ -217,7 +222,7 @@ impl Relaxer<'_> {
     fn all_different(&mut self, when: When<'_>, members: &[Int]) -> Option<()> {
         let mut takers: BTreeMap<i64, Vec<(i128, Int)>> = BTreeMap::new();
         for member in members {
-            for (value, has) in self.values(*member)? {
+            for &(value, has) in &*self.values(*member)? {
                 takers.entry(value).or_default().push((1, has));
             }
         }
@@ -230,10 +235,10 @@ impl Relaxer<'_> {
 
     fn circuit(&mut self, when: When<'_>, keys: &[i64], next: &[TermId]) -> Option<()> {
         let next: Vec<Int> = next.iter().map(|next| self.lowering.number(*next)).collect::<Option<_>>()?;
-        self.all_different(when, &next).filter(|_| when.unless.is_none() && keys.len() <= FEW as usize)?;
+        self.all_different(when, &next).filter(|_| when.unless.is_none() && keys.len() as u64 <= MOST_VALUES)?;
         let mut arcs = Vec::new();
         for (from, next) in next.into_iter().enumerate() {
-            for (value, has) in self.values(next)? {
+            for &(value, has) in &*self.values(next)? {
                 let (bare, sign, _) = has.parts();
                 let to = keys.iter().position(|key| *key == value);
                 if let Some(to) = to.filter(|to| *to != from && self.lowering.bounds(bare) == (0, 1)) {
@@ -246,9 +251,12 @@ impl Relaxer<'_> {
     }
 
     fn values(&mut self, int: Int) -> Option<Values> {
-        let literals = self.lowering.literals(int, FEW)?;
+        if let Some((_, values)) = self.spelled_out.get(&int.variable()).filter(|(known, _)| *known == int) {
+            return Some(values.clone());
+        }
+        let literals = self.lowering.literals(int, MOST_VALUES)?;
         self.spend(literals.len())?;
-        let values: Vec<_> = literals.into_iter().map(|(value, fact)| (value, self.lowering.indicator(fact))).collect();
+        let values: Values = literals.into_iter().map(|(value, fact)| (value, self.lowering.indicator(fact))).collect();
         self.spelled_out.entry(int.variable()).or_insert_with(|| (int, values.clone()));
         Some(values)
     }
@@ -269,6 +277,11 @@ impl Relaxer<'_> {
     fn by_value(&mut self, term: TermId) -> Option<LinearExpr> {
         let model = self.model.clone();
         self.spend(1)?;
+        if let Some((variable, value, Relation::Equal)) = named_value(&model.terms, term) {
+            let values = self.values(self.lowering.variable(variable))?;
+            let has = values.iter().find(|(own, _)| i128::from(*own) == value);
+            return self.lowering.sum_of(has.map(|(_, has)| (1, *has)));
+        }
         let cone = Cone::of(&model.terms, term);
         self.work_left = self.work_left.saturating_sub(cone.work);
         let [variable] = *cone.variables else { return None };
@@ -283,7 +296,7 @@ impl Relaxer<'_> {
                 has,
             )
         };
-        let mut results: Vec<(i128, Int)> = values.into_iter().map(result).collect();
+        let mut results: Vec<(i128, Int)> = values.iter().copied().map(result).collect();
         results.sort_unstable();
         // The value columns add up to 1, so any constant can be taken out. Taking the median makes the factors small,
         // and zeroes them if most results are equal.
@@ -316,7 +329,7 @@ impl Relaxer<'_> {
             return self.sum(&[(a - b, condition), (b, TermId::TRUE)]);
         }
         // No row would tie an element term to its options, so it is not worth lowering for the relaxation alone.
-        if matches!(terms[term], Node::Element(..)) && !self.lowering.numbers.contains_key(&term) {
+        if matches!(terms[term], Node::Element(..) | Node::Lookup(..)) && !self.lowering.numbers.contains_key(&term) {
             return None;
         }
         let own = self.lowering.number(term)?;

@@ -6,7 +6,7 @@ use crate::search::engine::{Fact, Int, LIMIT};
 use crate::search::propagators::{Job, Overload, Throttled, Timetable};
 
 /// Past this many tasks, a truth for each pair is too many.
-const MOST_ORDERED: usize = 200;
+pub const MOST_ORDERED: usize = 200;
 /// Past this many tasks, the `Overload` propagator, which is quadratic, is replaced by one check at the root.
 const MOST_WINDOWS: usize = 1000;
 

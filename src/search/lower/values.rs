@@ -56,7 +56,7 @@ impl Lowering {
             return true;
         }
         let size = self.size(int);
-        if size > most.min(self.literals_left as u64) {
+        if size > most.min(self.literals_left as u64) || self.is_stopped(size as usize) {
             return false;
         }
         self.literals_left -= size as usize;

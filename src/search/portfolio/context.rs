@@ -3,9 +3,9 @@
 use super::table::{Kind, Member, Role};
 use super::{Mode, Settings, Task, symmetry};
 use crate::model::{TermId, VarId};
-use crate::search::analyse::{Interchange, Problem, interchanges};
+use crate::search::analyse::{Interchange, LinearForm, Problem, Scheduling, TourShape, floor, interchanges};
 use crate::search::engine::{Exchange, Strategy};
-use crate::search::lower::{Lowering, MANY};
+use crate::search::lower::{Lowering, MANY, Weight, weight_of_engine};
 use crate::search::searchers::{Nested, Packed};
 use std::sync::{Arc, OnceLock};
 
@@ -26,8 +26,12 @@ pub struct Context {
     pub symmetry: Option<&'static str>,
     /// About how many truths an engine would need: one for each value of a variable.
     pub size: usize,
+    weight: OnceLock<Weight>,
+    floor: OnceLock<Option<i128>>,
     packed: OnceLock<Option<Packed>>,
     nested: OnceLock<Option<Nested>>,
+    tour: OnceLock<Option<Arc<TourShape>>>,
+    scheduling: OnceLock<Option<Arc<Scheduling>>>,
     interchanges: OnceLock<Vec<Interchange>>,
     /// Shares nogoods among the engines that break value symmetry exactly when `orders_values` says so. An engine that
     /// differs from them in this must not join.
@@ -40,13 +44,17 @@ impl Context {
             |variable: &VarId| Some(problem.domains[*variable].size()).filter(|size| *size <= MANY).unwrap_or(1);
         let mut context = Context {
             size: problem.variables.iter().map(values).sum::<u64>() as usize,
-            problem: Arc::new(problem),
+            problem: Arc::new(Problem { stop: settings.stop.clone(), ..problem }),
             mode,
             settings,
             reduced_tasks: Vec::new(),
             symmetry: None,
+            weight: OnceLock::new(),
+            floor: OnceLock::new(),
             packed: OnceLock::new(),
             nested: OnceLock::new(),
+            tour: OnceLock::new(),
+            scheduling: OnceLock::new(),
             interchanges: OnceLock::new(),
             exchange: Arc::default(),
         };
@@ -139,6 +147,30 @@ impl Context {
     /// The nested-loop searcher, if it suits the problem and the packed searcher, which is faster, does not.
     pub fn nested(&self) -> Option<&Nested> {
         self.nested.get_or_init(|| if self.packed().is_some() { None } else { Nested::new(&self.problem) }).as_ref()
+    }
+
+    /// The cost as a sum, which is empty if nothing is minimised.
+    fn cost_form(&self) -> Option<LinearForm> {
+        LinearForm::of(&self.problem.model.terms, &Vec::from_iter(self.cost().map(|cost| (1, cost))))
+    }
+
+    /// The least that the cost can be, without a search.
+    pub fn floor(&self) -> Option<i128> {
+        let declared = self.problem.model.terms.bounds(self.cost()?).low;
+        let found = || self.cost_form().filter(|_| !self.problem.is_contradictory).and_then(|it| floor(&self.problem, &it));
+        self.floor.get_or_init(found).max(&Some(declared)).to_owned()
+    }
+
+    pub fn weight_of_engine(&self) -> Weight {
+        *self.weight.get_or_init(|| weight_of_engine(&self.problem))
+    }
+
+    pub fn tour(&self) -> Option<&Arc<TourShape>> {
+        self.tour.get_or_init(|| TourShape::of(&self.problem, &self.cost_form()?).map(Arc::new)).as_ref()
+    }
+
+    pub fn scheduling(&self) -> Option<&Arc<Scheduling>> {
+        self.scheduling.get_or_init(|| Scheduling::of(&self.problem, &self.cost_form()?).map(Arc::new)).as_ref()
     }
 
     /// Whether the nested loops are the favourite. They cannot be randomised and do not learn from failure, so they

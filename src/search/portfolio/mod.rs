@@ -9,6 +9,7 @@ mod agenda;
 mod context;
 mod frontier;
 mod lanes;
+mod merit;
 mod pool;
 mod request;
 mod roster;
@@ -29,13 +30,17 @@ use crate::search::analyse::Problem;
 
 use crate::search::searchers::FULL_SHARE;
 use context::Context;
+use merit::Clock;
 use num_bigint::BigUint;
 use pool::WorkerPool;
 use sink::{Batch, SolutionSink};
-use table::{MEMBERS, Role};
+use roster::FREE_SETUP;
+use table::{Kind, MEMBERS, Role};
 
 /// What a round costs even if no member has a turn in it.
 const WORK_OF_A_ROUND: usize = 100;
+/// About the sum of the shares in a round, without bonuses.
+const USUAL_SHARES: u64 = 3 * FULL_SHARE;
 
 /// The stop signal is checked once for this many solutions that are handed to the caller. So a batch of up to this many
 /// is always delivered in full, even after a stop.
@@ -54,6 +59,11 @@ pub struct Portfolio {
     /// The rows of the table that may yet join.
     candidates: Vec<usize>,
     retired: Accounts,
+    retired_bound: Option<i128>,
+    /// Counts the work of the first thread.
+    clock: Clock,
+    /// The incumbent's cost at the last review.
+    reviewed_cost: Option<i128>,
     /// The sum of the quotas of the rounds that are over.
     work: u64,
     threads: usize,
@@ -93,6 +103,9 @@ impl Portfolio {
             earlier,
             pools: Vec::new(),
             retired: Accounts::default(),
+            retired_bound: None,
+            clock: Clock::default(),
+            reviewed_cost: None,
             work: 0,
             threads: 1,
             is_between_rounds: true,
@@ -104,6 +117,9 @@ impl Portfolio {
             owes_progress: false,
         };
         portfolio.admit_favourite();
+        if portfolio.context.kind() == Kind::Optimising && portfolio.context.weight_of_engine().work() > FREE_SETUP {
+            portfolio.review();
+        }
         portfolio
     }
 
@@ -174,7 +190,10 @@ impl Portfolio {
         let leads_alone = self.context.cost().is_some() && self.pools[0].brief.share == FULL_SHARE;
         let Portfolio { context, sink, .. } = self;
         let tuning = context.settings.tuning;
-        let quota = (self.work / 2).clamp(tuning.first_round, tuning.longest_round);
+        // Bonuses take work from the others, and do not make the round longer.
+        let bonuses: u64 = self.pools.iter().map(|pool| pool.brief.bonus).sum();
+        let quota = (self.work / 2).clamp(tuning.first_round, tuning.longest_round) * USUAL_SHARES;
+        let quota = quota.div_ceil(USUAL_SHARES + bonuses);
         let mut lanes: Vec<Vec<_>> = (0..self.threads).map(|_| Vec::new()).collect();
         for (place, pool) in
             self.pools.iter_mut().filter(|pool| pool.starts_at <= self.work && !pool.is_resting).enumerate()
@@ -198,7 +217,9 @@ impl Portfolio {
             }
         }
         let must_pause = || sink.wants_pause() || context.settings.stop.is_due();
+        let before = *budget;
         self.is_between_rounds = lanes::play(lanes, quota, budget, &must_pause);
+        self.clock.now += budget.spent_since(before) as u64;
         if self.is_between_rounds {
             self.work += quota;
         }
@@ -258,8 +279,7 @@ impl Portfolio {
             _ => peers.max_by_key(|pool| pool.found()).unwrap_or(favourite).name(),
         };
         let cost = self.sink.incumbent().map(|best| best.cost);
-        let declared = self.context.cost().map(|cost| self.context.problem.model.terms.bounds(cost).low);
-        let proved = self.pools.iter().filter_map(WorkerPool::bound).chain(declared).max();
+        let proved = self.pools.iter().map(WorkerPool::bound).fold(self.context.floor().max(self.retired_bound), Option::max);
         let mut accounts = Accounts::default();
         accounts.add(self.pools.iter().flat_map(WorkerPool::accounts).chain(self.retired.clone()));
         Report {

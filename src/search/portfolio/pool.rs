@@ -2,6 +2,7 @@
 
 use super::agenda::Agenda;
 use super::context::Context;
+use super::merit::Merit;
 use super::sink::SolutionSink;
 use super::table::{MEMBERS, Member, Role};
 use super::worker::{Turn, Worker};
@@ -18,6 +19,8 @@ pub struct Brief {
     pub copy: usize,
     pub role: Role,
     pub share: u64,
+    /// A share that comes on top of that, whatever the searcher asks for.
+    pub bonus: u64,
     pub agenda: Arc<Agenda>,
 }
 
@@ -31,7 +34,7 @@ pub struct WorkerPool {
     pub brief: Brief,
     /// The pool gets no turns until the portfolio has done this much work.
     pub starts_at: u64,
-    /// It gets no turns for now. Only a favourite that has been switched off rests.
+    /// It gets no turns for now: it is an engine that must wait to be set up, or a favourite that has been switched off.
     pub is_resting: bool,
     workers: Vec<Worker>,
 }
@@ -39,7 +42,7 @@ pub struct WorkerPool {
 impl WorkerPool {
     pub fn new(context: &Context, row: usize, copy: usize, agenda: Arc<Agenda>) -> Self {
         let member = &MEMBERS[row];
-        let brief = Brief { row, copy, role: (member.role)(context), share: (member.share)(context), agenda };
+        let brief = Brief { row, copy, role: (member.role)(context), share: (member.share)(context), bonus: 0, agenda };
         WorkerPool { brief, starts_at: (member.wait)(context), is_resting: false, workers: vec![Worker::default()] }
     }
 
@@ -54,6 +57,14 @@ impl WorkerPool {
     pub fn turns<'p>(&'p mut self, context: &'p Context, sink: &'p SolutionSink) -> impl Iterator<Item = Turn<'p>> {
         let brief = &self.brief;
         self.workers.iter_mut().map(move |worker| Turn { worker, brief, context, sink })
+    }
+
+    pub fn is_set_up(&self) -> bool {
+        self.workers[0].setup.is_some()
+    }
+
+    pub fn merit(&mut self) -> &mut Merit {
+        &mut self.workers[0].merit
     }
 
     pub fn found(&self) -> BigUint {

@@ -24,6 +24,14 @@ const FAR_NARROWER_GAP: i128 = 3;
 /// The work over which a heuristic's share would grow from nothing to a full one: about a second of the favourite's
 /// time.
 const WORK_OF_THE_RAMP: u64 = 40_000_000;
+/// The work that may go into setting engines up before any other is done. Beyond it, the search must have done this many
+/// times as much work as the setting up takes: without a solution, and with one.
+pub const FREE_SETUP: u64 = 3_000_000;
+const PATIENCE: [u64; 2] = [1, 4];
+/// Engines are set up only while their estimated memory stays within this. One that alone needs more waits
+/// `PATIENCE_WITH_A_GIANT` times as long.
+const MOST_ENGINE_BYTES: u64 = 300_000_000;
+const PATIENCE_WITH_A_GIANT: u64 = 2;
 
 impl Portfolio {
     pub(super) fn admit_favourite(&mut self) {
@@ -58,6 +66,10 @@ impl Portfolio {
         self.ramp_up_heuristics();
         self.retire();
         self.rest_or_wake_favourite();
+        if self.context.kind() == Kind::Optimising {
+            self.hold_engines_back();
+            self.award_bonuses();
+        }
         if self.divides_tasks() && self.pools[0].size() < self.threads && self.pools[0].open().is_some() {
             self.pools[0].grow_to(self.threads);
         }
@@ -117,6 +129,7 @@ impl Portfolio {
             let is_spent = pool.has_withdrawn() || pool.brief.share == 0;
             if is_needless || is_spent && (pool.brief.role != Role::Lists || pool.found() == BigUint::ZERO) {
                 self.retired.add(pool.accounts());
+                self.retired_bound = self.retired_bound.max(pool.bound());
             } else {
                 self.pools.push(pool);
             }
@@ -181,6 +194,45 @@ impl Portfolio {
                 pool.brief.share = 2 * FULL_SHARE;
                 favourite.brief.share = FULL_SHARE / 3;
             }
+        }
+    }
+
+    /// On a large problem, the heuristics have a good solution before an engine would even be set up. So the engines
+    /// start one by one as the run goes on, and only as many as memory allows. The relaxation goes first, since it may
+    /// settle the problem outright.
+    fn hold_engines_back(&mut self) {
+        let weight = self.context.weight_of_engine();
+        let is_engine = |pool: &WorkerPool| pool.brief.member().is_engine;
+        let has_heuristic = self.pools.iter().any(|pool| pool.brief.member().is_heuristic && !is_engine(pool));
+        let mut patience = PATIENCE[usize::from(self.sink.incumbent().is_some())];
+        patience *= if weight.bytes > MOST_ENGINE_BYTES { PATIENCE_WITH_A_GIANT } else { 1 };
+        let mut engines = self.pools.iter().filter(|pool| is_engine(pool) && pool.is_set_up()).count() as u64;
+        let mut waiting = Vec::from_iter(self.pools.iter_mut().filter(|pool| is_engine(pool) && !pool.is_set_up()));
+        waiting.retain(|pool| self.context.admits(pool.brief.member()));
+        waiting.sort_by_key(|pool| pool.brief.role != Role::Bounds);
+        for pool in waiting {
+            let is_due = patience * ((engines + 1) * weight.work()).saturating_sub(FREE_SETUP) <= self.clock.now;
+            let has_room = engines == 0 || (engines + 1) * weight.bytes <= MOST_ENGINE_BYTES;
+            pool.is_resting = !(has_room && (is_due || !has_heuristic));
+            if !pool.is_resting && weight.work() > FREE_SETUP {
+                pool.starts_at = 0;
+            }
+            engines += u64::from(!pool.is_resting && pool.starts_at <= self.work);
+        }
+    }
+
+    fn award_bonuses(&mut self) {
+        let cost = self.sink.incumbent().map(|best| best.cost);
+        if std::mem::replace(&mut self.reviewed_cost, cost) != cost {
+            self.clock.last_improvement = self.clock.now;
+        }
+        let mut merits = Vec::from_iter(self.pools.iter_mut().map(WorkerPool::merit));
+        let bonuses = self.clock.bonuses(&mut merits, self.context.problem.variables.len());
+        let greatest = bonuses.iter().copied().max().unwrap_or(0);
+        for (pool, bonus) in self.pools.iter_mut().zip(bonuses) {
+            // A relaxation has nothing to show until its first LP is solved.
+            let is_at_root = pool.brief.role == Role::Bounds && pool.is_set_up() && pool.statistics().nodes == 0;
+            pool.brief.bonus = if is_at_root { greatest } else { bonus };
         }
     }
 

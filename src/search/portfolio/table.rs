@@ -7,9 +7,10 @@ use crate::search::analyse::exclusive_sets;
 use crate::search::engine::Strategy;
 use crate::search::lower::{Lowering, suits_relaxation};
 use crate::search::searchers::{
-    Anneal, BranchAndBound, CoreGuided, EngineSearcher, FULL_SHARE, Lns, Odometer, Plain, Recolour, Repair, Searcher,
+    Anneal, Bounds, SubmodelLns, Landscape, Choices, Schedule, Tour, BranchAndBound, CoreGuided, EngineSearcher, FULL_SHARE, Lns, Odometer, Plain, Recolour, Repair, Searcher,
     Sieve, Tabled, Tightening,
 };
+use std::sync::Arc;
 
 /// A row of the table.
 pub struct Member {
@@ -29,6 +30,8 @@ pub struct Member {
     /// A heuristic ignores `share`. It starts on a quarter of a full share, which grows to a full one as a quick proof
     /// becomes less likely.
     pub is_heuristic: bool,
+    /// Whether it lowers the whole problem to an engine of its own, which for a large problem takes long and much memory.
+    pub is_engine: bool,
     /// Makes the searcher on its first turn, given the number of the copy from 0. `None` withdraws the member.
     pub make: fn(&Context, usize) -> Option<Box<dyn Searcher>>,
 }
@@ -107,12 +110,19 @@ const RIVAL: Member = Member {
     tasks: Tasks::Reduced,
     share: |_| FULL_SHARE,
     is_heuristic: false,
+    is_engine: false,
     make: |_, _| None,
 };
 const FAVOURITE: Member = Member { joins: Joins::AsFavourite, role: Context::own_role, ..RIVAL };
 const OPTIMISER: Member = Member { kind: Kind::Optimising, tasks: Tasks::Shared, ..RIVAL };
-
+const PROVER: Member = Member { is_engine: true, ..OPTIMISER };
 const HEURISTIC: Member = Member { is_heuristic: true, ..OPTIMISER };
+const LOCAL_SEARCH: Member = Member {
+    applies: Context::is_whole,
+    wait: |it| it.settings.tuning.before_local_search,
+    tasks: Tasks::Whole,
+    ..HEURISTIC
+};
 
 /// Within a round, the favourite has its turn first and the others follow in this order.
 pub static MEMBERS: &[Member] = &[
@@ -177,6 +187,22 @@ pub static MEMBERS: &[Member] = &[
         tasks: Tasks::Whole,
         share: |it| if it.is_large() { 2 * FULL_SHARE } else { FULL_SHARE },
         make: |it, _| boxed(Repair::new(&it.problem, None, it.settings.seed)?),
+        ..RIVAL
+    },
+    Member {
+        name: "tour",
+        applies: |it| it.needs_one() && it.rival_role() == Role::Lists,
+        wait: |it| it.settings.tuning.before_local_search,
+        tasks: Tasks::Whole,
+        make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?),
+        ..RIVAL
+    },
+    Member {
+        name: "schedule",
+        applies: |it| it.needs_one() && it.rival_role() == Role::Lists,
+        wait: |it| it.settings.tuning.before_local_search,
+        tasks: Tasks::Whole,
+        make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?),
         ..RIVAL
     },
     Member {
@@ -248,7 +274,7 @@ pub static MEMBERS: &[Member] = &[
         name: "branch-and-bound",
         joins: Joins::AsFavourite,
         make: |it, _| optimiser(it, it.leading_lowering()),
-        ..OPTIMISER
+        ..PROVER
     },
     Member {
         name: "spare-engine",
@@ -256,14 +282,14 @@ pub static MEMBERS: &[Member] = &[
         make: |it, copy| {
             optimiser(it, it.spare_lowering(copy, [Strategy::Activity, Strategy::DomWdeg, Strategy::Dive][copy]))
         },
-        ..OPTIMISER
+        ..PROVER
     },
     Member {
         name: "fixed-search",
         applies: Context::has_hints,
         share: |it| if it.hints_lead() { FULL_SHARE } else { FULL_SHARE / 3 },
         make: |it, _| optimiser(it, it.lowering(it.orders_values()).with_fixed_search()),
-        ..OPTIMISER
+        ..PROVER
     },
     Member {
         name: "relaxation",
@@ -273,7 +299,7 @@ pub static MEMBERS: &[Member] = &[
         },
         role: |_| Role::Bounds,
         make: |it, _| optimiser(it, it.lowering(it.orders_values()).relaxed(&it.problem, it.cost())),
-        ..OPTIMISER
+        ..PROVER
     },
     // Until there is a solution, a relaxation without the cost is far quicker at showing that there is none.
     Member {
@@ -283,7 +309,7 @@ pub static MEMBERS: &[Member] = &[
         role: |_| Role::Refutes,
         tasks: Tasks::Whole,
         make: |it, _| lister(it, Lowering::new(&it.problem, None, it.settings.tuning).relaxed(&it.problem, None)),
-        ..OPTIMISER
+        ..PROVER
     },
     Member {
         name: "tightening",
@@ -296,6 +322,7 @@ pub static MEMBERS: &[Member] = &[
         name: "lns",
         joins: Joins::WithIncumbent,
         wait: |it| it.settings.tuning.before_lns,
+        is_engine: true,
         make: |it, _| {
             boxed(Lns::new(&it.problem, it.cost()?, it.lowering(false), it.settings.seed, it.settings.tuning))
         },
@@ -307,24 +334,25 @@ pub static MEMBERS: &[Member] = &[
         wait: |it| it.wait(WAIT_OF_AN_ENGINE / 10, it.problem.model.terms.count()).max(it.settings.tuning.before_cores),
         tasks: Tasks::Whole,
         make: |it, _| boxed(CoreGuided::new(&it.problem, it.cost()?, it.lowering(it.orders_values()))?),
-        ..OPTIMISER
+        ..PROVER
     },
+    Member { name: "tour", make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?), ..LOCAL_SEARCH },
+    Member { name: "schedule", make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?), ..LOCAL_SEARCH },
+    Member { name: "anneal", make: |it, _| annealer(it, Choices::new(&it.problem, it.cost()?, it.settings.seed)?), ..LOCAL_SEARCH },
+    Member { name: "repair", make: |it, _| boxed(Repair::new(&it.problem, it.cost(), it.settings.seed)?), ..LOCAL_SEARCH },
     Member {
-        name: "repair",
-        applies: Context::is_whole,
-        wait: |it| it.settings.tuning.before_local_search,
-        tasks: Tasks::Whole,
-        make: |it, _| boxed(Repair::new(&it.problem, it.cost(), it.settings.seed)?),
-        ..HEURISTIC
-    },
-    Member {
-        name: "anneal",
+        name: "submodels",
         joins: Joins::WithIncumbent,
-        applies: Context::is_whole,
-        wait: |it| it.settings.tuning.before_local_search,
-        tasks: Tasks::Whole,
-        make: |it, _| boxed(Anneal::new(&it.problem, it.cost()?, it.settings.seed)?),
-        ..HEURISTIC
+        wait: |it| it.settings.tuning.before_lns,
+        make: |it, _| boxed(SubmodelLns::new(&it.problem, it.cost()?, it.settings.seed, it.settings.tuning)?),
+        ..LOCAL_SEARCH
+    },
+    Member {
+        name: "bounds",
+        joins: Joins::WithIncumbent,
+        is_heuristic: false,
+        make: |it, _| boxed(Bounds::new(it.floor()?, it.tour().map(Arc::as_ref), it.scheduling().map(Arc::as_ref))),
+        ..LOCAL_SEARCH
     },
     Member {
         name: "odometer",
@@ -376,6 +404,10 @@ fn tables_answer(context: &Context) -> bool {
 
 fn boxed(searcher: impl Searcher + 'static) -> Option<Box<dyn Searcher>> {
     Some(Box::new(searcher))
+}
+
+fn annealer(context: &Context, landscape: impl Landscape + 'static) -> Option<Box<dyn Searcher>> {
+    boxed(Anneal::new(&context.problem, landscape, context.cost().is_some(), context.settings.seed))
 }
 
 fn lister(context: &Context, lowering: Lowering) -> Option<Box<dyn Searcher>> {

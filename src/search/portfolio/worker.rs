@@ -2,6 +2,7 @@
 
 use super::Task;
 use super::context::Context;
+use super::merit::Merit;
 use super::pool::Brief;
 use super::sink::{Batch, SolutionSink};
 use super::table::{Role, Tasks};
@@ -27,6 +28,7 @@ pub struct Worker {
     pub found: BigUint,
     pub improvements: u64,
     pub work: u64,
+    pub merit: Merit,
     /// How long its searcher took to make. `None` before its first turn.
     pub setup: Option<Duration>,
     pub has_withdrawn: bool,
@@ -106,6 +108,7 @@ impl Turn<'_> {
         }
         let work = credit.spent_since(before);
         self.worker.work += work as u64;
+        self.worker.merit.add(0, work);
         work
     }
 
@@ -116,10 +119,14 @@ impl Turn<'_> {
             worker.searcher = (self.brief.member().make)(self.context, self.brief.copy);
             worker.setup = Some(start.map_or(Duration::ZERO, |start| start.elapsed()));
             worker.assignment = vec![0; self.context.problem.domains.len()];
+            if self.context.settings.stop.is_due() {
+                worker.searcher = None;
+                return;
+            }
         }
         match worker.searcher.as_ref().map(|searcher| searcher.share()) {
             None | Some(0) => worker.has_withdrawn = true,
-            Some(share) => worker.credit.renew(quota * share / FULL_SHARE * self.brief.share / FULL_SHARE),
+            Some(share) => worker.credit.renew(quota * (share * self.brief.share + FULL_SHARE * self.brief.bonus) / FULL_SHARE.pow(2)),
         }
     }
 
@@ -226,6 +233,7 @@ impl Turn<'_> {
             && let Some(cost) = self.final_check().and_then(FinalCheck::cost)
         {
             self.worker.improvements += u64::from(self.worker.told.is_none_or(|best| cost < best));
+            self.worker.merit.add(self.worker.told.map_or(1, |best| (best - cost).max(0)), 0);
             self.sink.offer_better(&self.worker.assignment, cost);
             budget.spend(self.context.problem.model.terms.count());
         }

@@ -1,6 +1,7 @@
 //! The ways to search, behind one trait. The engine takes any problem; the others decline what does not suit them.
 
 mod adaptive_share;
+mod bounds;
 mod branch_and_bound;
 mod cores;
 mod count;
@@ -15,12 +16,13 @@ mod recolour;
 mod sieve;
 mod tightening;
 
+pub use bounds::Bounds;
 pub use branch_and_bound::BranchAndBound;
 pub use cores::CoreGuided;
 pub use count::Tabled;
 pub use engine::EngineSearcher;
-pub use lns::Lns;
-pub use local::{Anneal, Repair};
+pub use lns::{Lns, SubmodelLns};
+pub use local::{Anneal, Choices, Landscape, Repair, Schedule, Tour};
 pub use nested::Nested;
 pub use odometer::Odometer;
 pub use packed::Packed;

@@ -5,8 +5,8 @@
 use super::{Best, FULL_SHARE, Searched, Searcher};
 use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::{Cube, TermId, VarId};
-use crate::search::analyse::Problem;
-use crate::search::invariants::{Cost, InvariantGraph};
+use crate::search::analyse::{LinearForm, Problem};
+use crate::search::invariants::{Design, InvariantGraph};
 use std::sync::Arc;
 
 /// The most assignments that are attempted, about a minute's work. Up to `FEW_ASSIGNMENTS`, about a second's, the
@@ -42,7 +42,8 @@ impl Odometer {
     pub fn new(problem: &Arc<Problem>, cost: TermId) -> Option<Odometer> {
         let sizes = problem.roots().into_iter().map(|variable| problem.domains[variable].size());
         let count = sizes.map(|size| if size > MOST_VALUES { u64::MAX } else { size }).fold(1, u64::saturating_mul);
-        let graph = (count <= MOST_ASSIGNMENTS).then(|| InvariantGraph::new(problem, Cost::Measured(cost), &[]))??;
+        let cost = LinearForm::of(&problem.model.terms, &[(1, cost)]).filter(|_| count <= MOST_ASSIGNMENTS)?;
+        let graph = InvariantGraph::new(problem, &Design { cost: Some(&cost), ..Design::default() })?;
         Some(Odometer {
             problem: problem.clone(),
             graph,
@@ -89,7 +90,7 @@ impl Searcher for Odometer {
         self.wheels.clear();
         self.is_finished = within.is_contradictory;
         self.is_fresh = true;
-        for variable in self.graph.inputs.clone().into_iter().filter(|_| !within.is_contradictory) {
+        for variable in self.graph.choices.clone().into_iter().filter(|_| !within.is_contradictory) {
             let values: Vec<i64> = within.domains[variable].values().collect();
             self.graph.set(variable, values[0]);
             self.wheels.push(Wheel { variable, place: 0, turns_left: values.len() - 1, values });

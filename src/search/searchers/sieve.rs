@@ -5,7 +5,7 @@ use super::{Nested, Packed, Searched, Searcher, Tabled};
 use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::Cube;
 use crate::search::analyse::{Problem, Rule};
-use crate::search::invariants::{Cost, InvariantGraph};
+use crate::search::invariants::{Design, InvariantGraph};
 use std::sync::Arc;
 
 /// The share is whole while fewer than this many solutions are rejected for each that passes. Beyond that it halves
@@ -49,7 +49,7 @@ impl Sieve {
             let (taken, rest) = problem.rules.iter().cloned().partition(|rule| suits(problem, rule));
             let with = |rules| Problem { rules, variables: problem.variables.clone(), ..problem.emptied() };
             let searcher = make(with(taken))?;
-            let rest = InvariantGraph::new(&with(rest), Cost::Ignored, &[])?;
+            let rest = InvariantGraph::new(&with(rest), &Design::default())?;
             Some(Sieve { searcher, rest, sifted_out: 0, passed: 0 })
         })
     }

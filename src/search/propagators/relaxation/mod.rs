@@ -4,6 +4,7 @@
 //! The simplex method, in floats, only chooses a multiplier for each row. The rows are then combined in integers, and
 //! the combination is propagated like any other sum, so a rounding error cannot cause a wrong inference.
 
+mod factors;
 mod pseudocosts;
 mod rounding;
 mod row;
@@ -18,13 +19,13 @@ use pseudocosts::PseudocostBrancher;
 use row::Combination;
 use simplex::{Simplex, Verdict, keep};
 
-/// The basis inverse is dense, so this many rows take about 30 MB.
-const MOST_ROWS_IN_USE: usize = 2000;
-/// Only the most violated rows are added. Satisfying them often satisfies the others, which then never enlarge the
-/// basis.
-const MOST_ROWS_ADDED_AT_ONCE: usize = 100;
-/// A purge drops the rows that are not tight. Like a pivot it is quadratic in the rows, so it waits until their number
-/// has grown by a quarter plus this many.
+/// A pivot reads a vector with an entry for each row, so more rows than this would make it too slow to be of use.
+const MOST_ROWS_IN_USE: usize = 20_000;
+/// Only the most violated rows are added: this many, or half as many as are in use. Satisfying them often satisfies the
+/// others, which then never enlarge the basis.
+const ROWS_ADDED_AT_ONCE: usize = 100;
+/// A purge drops the rows that are not tight. It reads the whole matrix, so it waits until their number has grown by a
+/// quarter plus this many.
 const ROWS_BETWEEN_PURGES: usize = 20;
 /// Subtour rows are never forgotten, so this bounds their memory.
 const MOST_SUBTOUR_PARTS: usize = 2_000_000;
@@ -38,11 +39,10 @@ const LEAST_EXCESS: f64 = 1e-6;
 /// most that it may change one scaled cost.
 const TOTAL_NOISE: f64 = 0.05;
 const MOST_NOISE: f64 = 1e-6;
-/// Checking for accumulated rounding error reads every row, so it is done only once in this many moves of the solution.
-const MOVES_BETWEEN_MENDS: u64 = 256;
 /// The most that one run of the propagator may do, in the simplex method's steps, of which `STEPS_IN_A_UNIT` make a
-/// unit of work.
+/// unit of work. A run reads every column, so it may take longer if there are many.
 const LONGEST_RUN: usize = 1_000_000;
+const RUN_FOR_A_COLUMN: usize = 100;
 const STEPS_IN_A_UNIT: usize = 8;
 /// An unfinished run queues the propagator again. After this many in a row, the search goes on without waiting for the
 /// LP to be solved.
@@ -129,7 +129,7 @@ impl Relaxation {
             None => f64::INFINITY,
         };
         loop {
-            let verdict = self.simplex.solve(cutoff, LONGEST_RUN);
+            let verdict = self.simplex.solve(cutoff, LONGEST_RUN.max(RUN_FOR_A_COLUMN * self.columns.len()));
             let is_settled = self.combined_at == Some(Stamp { moves: self.simplex.moves, highest_cost })
                 && self.waiting.iter().all(|row| row.guard == Fact::TRUE);
             if !matches!(verdict, Verdict::Optimal)
@@ -185,7 +185,7 @@ impl Relaxation {
             self.purge();
         }
         broken.sort_by(|a, b| b.0.total_cmp(&a.0));
-        broken.truncate(MOST_ROWS_ADDED_AT_ONCE.min(MOST_ROWS_IN_USE - self.in_use.len()));
+        broken.truncate(ROWS_ADDED_AT_ONCE.max(self.in_use.len() / 2).min(MOST_ROWS_IN_USE - self.in_use.len()));
         broken.sort_by_key(|(_, place)| std::cmp::Reverse(*place));
         for (_, place) in &broken {
             let row = self.waiting.swap_remove(*place);
@@ -240,7 +240,6 @@ impl Propagator for Relaxation {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Propagated {
-        let moves = self.simplex.moves;
         let verdict = self.solve(store);
         let is_unfinished = matches!(verdict, Verdict::Unfinished);
         self.unfinished_runs = if is_unfinished { self.unfinished_runs + 1 } else { 0 };
@@ -255,9 +254,6 @@ impl Propagator for Relaxation {
             self.brancher.learn(self.simplex.objective());
         }
         self.combined_at = if outcome.is_ok() && !is_unfinished { Some(stamp) } else { None };
-        if moves / MOVES_BETWEEN_MENDS != self.simplex.moves / MOVES_BETWEEN_MENDS {
-            self.simplex.mend();
-        }
         store.extra_work += std::mem::take(&mut self.simplex.work) / STEPS_IN_A_UNIT;
         store.runs_again = is_unfinished && self.unfinished_runs < MOST_UNFINISHED_RUNS;
         outcome

@@ -1,7 +1,11 @@
-//! The dual simplex method on a dense inverse, with steepest-edge pricing and a bound-flipping ratio test (Koberstein,
+//! The dual simplex method on a sparse basis, with steepest-edge pricing and a bound-flipping ratio test (Koberstein,
 //! 2005). Every variable has two bounds, so any basis is dual feasible and there is no first phase.
 //!
 //! Its results are only suggestions, of multipliers and of branches, so a numerical error here cannot change an answer.
+
+use super::factors::{Entry, Factors, dot, nonzeros};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 const NONBASIC: usize = usize::MAX;
 /// A value may be this far out of bounds, since rounding alone can put it there.
@@ -13,11 +17,10 @@ const DUAL_TOLERANCE: f64 = 1e-11;
 const LEAST_PIVOT: f64 = 1e-7;
 const LEAST_PIVOT_SHARE: f64 = 1e-3;
 /// Updating a weight can cancel it to 0 or below, and pricing divides by it.
-const LEAST_WEIGHT: f64 = 1e-6;
-/// The relative error in a row beyond which the inverse is no longer trusted.
-const MOST_DRIFT: f64 = 1e-7;
-/// A smaller entry is taken for 0, which keeps vectors sparse.
-const NOISE: f64 = 1e-11;
+const LEAST_WEIGHT: f64 = 1e-4;
+/// The values and the reduced costs are updated at each pivot. After this many they are computed afresh, which clears
+/// the rounding error.
+const PIVOTS_BETWEEN_RECOMPUTATIONS: usize = 200;
 
 pub enum Verdict {
     Optimal,
@@ -39,22 +42,31 @@ struct Variable {
 
 /// Minimises `costs . x`. The variables are the columns, followed by a slack variable for each row, which equals the
 /// row's value.
+#[derive(Default)]
 pub struct Simplex {
     costs: Vec<f64>,
-    rows: Vec<Vec<(usize, f64)>>,
-    columns: Vec<Vec<(usize, f64)>>,
+    rows: Vec<Vec<Entry>>,
+    columns: Vec<Vec<Entry>>,
     variables: Vec<Variable>,
     basis: Vec<usize>,
-    /// For each index of the basis, a row of the basis inverse. `weights` holds the squared norm of each, for
-    /// steepest-edge pricing.
-    inverse: Vec<Vec<f64>>,
+    factors: Factors,
+    is_factorised: bool,
+    /// For each index of the basis, about the squared norm of that row of the basis inverse.
     weights: Vec<f64>,
-    /// The pivot row, by variable.
+    /// The pivot row, by variable. It is 0 but for the variables in `sloped`.
     slopes: Vec<f64>,
+    sloped: Vec<usize>,
+    objective: f64,
+    pivots: usize,
     /// Grows whenever the solution moves.
     pub moves: u64,
     /// Multiplications and the like, since the caller last took them.
     pub work: usize,
+}
+
+fn column(columns: &[Vec<Entry>], variable: usize) -> impl Iterator<Item = Entry> {
+    let own_row = variable.checked_sub(columns.len()).map(|row| (row, -1.0));
+    columns.get(variable).into_iter().flatten().copied().chain(own_row)
 }
 
 impl Simplex {
@@ -64,13 +76,7 @@ impl Simplex {
             variables: costs.iter().map(variable).collect(),
             columns: vec![Vec::new(); costs.len()],
             costs,
-            rows: Vec::new(),
-            basis: Vec::new(),
-            inverse: Vec::new(),
-            weights: Vec::new(),
-            slopes: Vec::new(),
-            moves: 0,
-            work: 0,
+            ..Simplex::default()
         }
     }
 
@@ -83,8 +89,9 @@ impl Simplex {
         self.variables[column].value
     }
 
+    /// As of the last `solve`.
     pub fn objective(&self) -> f64 {
-        self.costs.iter().zip(&self.variables).map(|(cost, variable)| cost * variable.value).sum()
+        self.objective
     }
 
     /// The multiplier of each row.
@@ -92,30 +99,20 @@ impl Simplex {
         self.variables[self.costs.len()..].iter().map(|variable| variable.reduced_cost).collect()
     }
 
-    pub fn add_row(&mut self, parts: Vec<(usize, f64)>, (low, high): (f64, f64)) {
+    pub fn add_row(&mut self, parts: Vec<Entry>, (low, high): (f64, f64)) {
         let row = self.rows.len();
-        let mut value = 0.0;
-        for line in &mut self.inverse {
-            line.push(0.0);
-        }
-        let mut line = vec![0.0; row + 1];
+        let (mut value, mut weight) = (0.0, 1.0);
         for &(column, factor) in &parts {
             self.columns[column].push((row, factor));
             value += factor * self.variables[column].value;
-            if let Some(other) = self.inverse.get(self.variables[column].place) {
-                for (own, other) in line.iter_mut().zip(other) {
-                    *own += factor * other;
-                }
-                self.work += row / 2;
-            }
+            weight += factor * factor * self.weights.get(self.variables[column].place).unwrap_or(&0.0);
         }
-        line[row] = -1.0;
-        self.weights.push(line.iter().map(|entry| entry * entry).sum());
-        self.inverse.push(line);
+        self.work += 8 * parts.len();
+        self.weights.push(weight);
         self.basis.push(self.variables.len());
         self.variables.push(Variable { low, high, value, reduced_cost: 0.0, place: row });
         self.rows.push(parts);
-        self.work += 4 * row;
+        self.is_factorised = false;
     }
 
     /// Drops the rows whose slack variable is basic. Returns, for each former row, whether it stays.
@@ -123,86 +120,110 @@ impl Simplex {
         let width = self.costs.len();
         let stays: Vec<bool> = self.variables[width..].iter().map(|variable| variable.place == NONBASIC).collect();
         let place_stays: Vec<bool> = self.basis.iter().map(|variable| *variable < width).collect();
-        keep(&mut self.inverse, &place_stays);
         keep(&mut self.basis, &place_stays);
         keep(&mut self.weights, &place_stays);
         keep(&mut self.rows, &stays);
-        for line in &mut self.inverse {
-            keep(line, &stays);
-        }
-        let mut variable_stays = vec![true; width];
-        variable_stays.extend(&stays);
-        keep(&mut self.variables, &variable_stays);
+        keep(&mut self.variables, &[vec![true; width], stays.clone()].concat());
         for (place, variable) in self.basis.iter().enumerate() {
             self.variables[*variable].place = place;
         }
-        for column in &mut self.columns {
-            column.clear();
-        }
+        self.columns.iter_mut().for_each(Vec::clear);
         for (row, parts) in self.rows.iter().enumerate() {
-            for (column, factor) in parts {
-                self.columns[*column].push((row, *factor));
-            }
+            parts.iter().for_each(|(column, factor)| self.columns[*column].push((row, *factor)));
+            self.work += 4 * parts.len();
         }
-        self.work += stays.len().pow(2);
+        self.is_factorised = false;
         stays
     }
 
     /// Pivots until it has a verdict, or `work` has reached `most_work`.
     pub fn solve(&mut self, cutoff: f64, most_work: usize) -> Verdict {
+        self.refresh();
+        self.follow_reduced_costs(0..self.variables.len());
+        self.add_up_objective();
         loop {
-            self.follow_reduced_costs();
+            self.work += std::mem::take(&mut self.factors.work);
             let Some((place, shortfall)) = self.leaving() else { return Verdict::Optimal };
-            if self.objective() > cutoff {
+            if self.objective > cutoff {
                 return Verdict::PastCutoff;
             }
             if self.work >= most_work {
                 return Verdict::Unfinished;
             }
-            let line: Vec<(usize, f64)> = nonzeros(self.inverse[place].iter().copied());
-            match self.entering(&line, shortfall) {
-                Some(entering) => self.pivot(place, &line, entering, shortfall),
-                None => {
-                    return Verdict::Infeasible(
-                        self.inverse[place].iter().map(|entry| -shortfall.signum() * entry).collect(),
-                    );
-                }
+            let mut line = vec![0.0; self.rows.len()];
+            line[place] = 1.0;
+            self.factors.solve_transposed(&mut line);
+            self.compute_slopes(&line);
+            match self.entering(shortfall) {
+                Some(entering) => self.pivot(place, line, entering, shortfall),
+                None => return Verdict::Infeasible(line.iter().map(|entry| -shortfall.signum() * entry).collect()),
             }
+            self.refresh();
         }
     }
 
-    fn column(&self, variable: usize) -> impl Iterator<Item = (usize, f64)> {
-        let own_row = variable.checked_sub(self.costs.len()).map(|row| (row, -1.0));
-        self.columns.get(variable).into_iter().flatten().copied().chain(own_row)
+    fn add_up_objective(&mut self) {
+        self.objective = self.costs.iter().zip(&self.variables).map(|(cost, variable)| cost * variable.value).sum();
     }
 
-    fn times_inverse(&mut self, vector: &[(usize, f64)]) -> Vec<(usize, f64)> {
-        self.work += self.rows.len() * (vector.len() + 2);
-        nonzeros(self.inverse.iter().map(|line| vector.iter().map(|(row, entry)| line[*row] * entry).sum()))
+    /// Factorises the basis if that is due. One that rounding has made singular gives way to the basis of slacks.
+    fn refresh(&mut self) {
+        if self.is_factorised && !self.factors.is_worn() {
+            return;
+        }
+        while self.factors.factorise(self.basis.iter().map(|variable| column(&self.columns, *variable))).is_none() {
+            self.basis = (self.costs.len()..self.variables.len()).collect();
+            for (variable, own) in self.variables.iter_mut().enumerate() {
+                own.place = variable.checked_sub(self.costs.len()).unwrap_or(NONBASIC);
+            }
+            self.weights.fill(1.0);
+            self.pivots = PIVOTS_BETWEEN_RECOMPUTATIONS;
+        }
+        self.is_factorised = true;
+        if self.pivots >= PIVOTS_BETWEEN_RECOMPUTATIONS {
+            self.pivots = 0;
+            self.recompute();
+        }
     }
 
-    /// Puts each variable outside the basis on the bound that its reduced cost asks for.
-    fn follow_reduced_costs(&mut self) {
-        let mut shifts = vec![0.0; self.rows.len()];
-        for variable in 0..self.variables.len() {
+    fn recompute(&mut self) {
+        let cost = |variable: usize| self.costs.get(variable).copied().unwrap_or(0.0);
+        let mut duals = Vec::from_iter(self.basis.iter().map(|variable| cost(*variable)));
+        self.factors.solve_transposed(&mut duals);
+        let mut residuals = vec![0.0; self.rows.len()];
+        for (variable, own) in self.variables.iter_mut().enumerate() {
+            let priced = self.columns.get(variable).map_or_else(|| -duals[variable - self.costs.len()], |it| dot(it, &duals));
+            own.reduced_cost = if own.place == NONBASIC { cost(variable) - priced } else { 0.0 };
+            if own.place == NONBASIC && own.value != 0.0 {
+                column(&self.columns, variable).for_each(|(row, factor)| residuals[row] -= factor * own.value);
+            }
+        }
+        self.factors.solve(&mut residuals);
+        self.basis.iter().zip(residuals).for_each(|(variable, value)| self.variables[*variable].value = value);
+        self.work += 2 * self.rows.iter().map(Vec::len).sum::<usize>();
+        self.follow_reduced_costs(0..self.variables.len());
+        self.add_up_objective();
+    }
+
+    /// Puts each of these variables, if it is outside the basis, on the bound that its reduced cost asks for.
+    fn follow_reduced_costs(&mut self, variables: impl ExactSizeIterator<Item = usize>) {
+        self.work += 3 * variables.len();
+        let mut shifts = Vec::new();
+        for variable in variables {
             let Variable { low, high, value, reduced_cost, place } = self.variables[variable];
             let is_high = reduced_cost < -DUAL_TOLERANCE || reduced_cost <= DUAL_TOLERANCE && value >= high;
             let target = if is_high { high } else { low };
             if place == NONBASIC && target != value {
-                for (row, factor) in self.column(variable) {
-                    shifts[row] += factor * (target - value);
-                }
+                shifts.resize(self.rows.len(), 0.0);
+                column(&self.columns, variable).for_each(|(row, factor)| shifts[row] += factor * (target - value));
                 self.variables[variable].value = target;
+                self.objective += reduced_cost * (target - value);
                 self.moves += 1;
             }
         }
-        self.work += 3 * self.variables.len();
-        let shifts = nonzeros(shifts.into_iter());
-        if shifts.is_empty() {
-            return;
-        }
-        for (place, shift) in self.times_inverse(&shifts) {
-            self.variables[self.basis[place]].value -= shift;
+        if !shifts.is_empty() {
+            self.factors.solve(&mut shifts);
+            nonzeros(&shifts).for_each(|(place, shift)| self.variables[self.basis[place]].value -= shift);
         }
     }
 
@@ -220,101 +241,84 @@ impl Simplex {
             .max_by(|a, b| steepness(a).total_cmp(&steepness(b)))
     }
 
-    /// The bound-flipping ratio test: chooses the variable that enters the basis, passing over those that can flip to
-    /// their other bound without making up the shortfall. `None` if the LP is infeasible.
-    fn entering(&mut self, line: &[(usize, f64)], shortfall: f64) -> Option<usize> {
-        self.slopes.clear();
+    /// `line` is the leaving variable's row of the basis inverse.
+    fn compute_slopes(&mut self, line: &[f64]) {
+        self.sloped.drain(..).for_each(|variable| self.slopes[variable] = 0.0);
         self.slopes.resize(self.variables.len(), 0.0);
-        for &(row, entry) in line {
-            for (column, factor) in &self.rows[row] {
-                self.slopes[*column] += entry * factor;
+        for (row, entry) in nonzeros(line) {
+            for &(variable, factor) in self.rows[row].iter().chain(&[(self.costs.len() + row, -1.0)]) {
+                let slope = &mut self.slopes[variable];
+                if *slope == 0.0 {
+                    self.sloped.push(variable);
+                }
+                // A slope that cancels out must not become 0, or the variable could be listed again.
+                *slope = Some(*slope + entry * factor).filter(|sum| *sum != 0.0).unwrap_or(f64::MIN_POSITIVE);
             }
-            self.slopes[self.costs.len() + row] = -entry;
-            self.work += self.rows[row].len();
+            self.work += 2 * self.rows[row].len();
         }
-        let mut candidates = Vec::new();
-        for (variable, (own, slope)) in self.variables.iter().zip(&self.slopes).enumerate() {
-            let helps = slope.abs() > LEAST_PIVOT && (slope * shortfall < 0.0) == (own.value < own.high);
-            if helps && own.place == NONBASIC && own.low < own.high {
-                candidates.push(((own.reduced_cost / slope).abs(), variable));
-            }
-        }
-        self.work += 3 * self.variables.len() + 20 * candidates.len();
-        candidates.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let mut left = shortfall.abs();
-        let size = |variable: usize| self.slopes[variable].abs();
-        let mut last = 0;
-        loop {
-            let &(_, variable) = candidates.get(last)?;
-            left -= size(variable) * (self.variables[variable].high - self.variables[variable].low);
-            if left <= PRIMAL_TOLERANCE {
-                break;
-            }
-            last += 1;
-        }
-        let passed = candidates[..=last].iter().map(|(_, variable)| *variable);
-        let largest = passed.clone().map(size).fold(0.0, f64::max);
-        passed.rev().find(|variable| size(*variable) >= LEAST_PIVOT_SHARE * largest)
     }
 
-    fn pivot(&mut self, place: usize, line: &[(usize, f64)], entering: usize, shortfall: f64) {
+    /// The bound-flipping ratio test: chooses the variable that enters the basis, passing over those that can flip to
+    /// their other bound without making up the shortfall. `None` if the LP is infeasible.
+    fn entering(&mut self, shortfall: f64) -> Option<usize> {
+        let candidate = |variable: &usize| {
+            let (own, slope) = (&self.variables[*variable], self.slopes[*variable]);
+            let helps = slope.abs() > LEAST_PIVOT && (slope * shortfall < 0.0) == (own.value < own.high);
+            // The bits of floats that are not negative have the same order as the floats.
+            let ratio = || Reverse(((own.reduced_cost / slope).abs().to_bits(), *variable));
+            (helps && own.place == NONBASIC && own.low < own.high).then(ratio)
+        };
+        let mut candidates = BinaryHeap::from_iter(self.sloped.iter().filter_map(candidate));
+        self.work += 3 * self.sloped.len() + 6 * candidates.len();
+        let size = |variable: &usize| self.slopes[*variable].abs();
+        let (mut left, mut passed) = (shortfall.abs(), Vec::new());
+        while passed.is_empty() || left > PRIMAL_TOLERANCE {
+            let Reverse((_, variable)) = candidates.pop()?;
+            left -= size(&variable) * (self.variables[variable].high - self.variables[variable].low);
+            passed.push(variable);
+            self.work += 20;
+        }
+        let largest = passed.iter().map(size).fold(0.0, f64::max);
+        passed.into_iter().rfind(|variable| size(variable) >= LEAST_PIVOT_SHARE * largest)
+    }
+
+    fn pivot(&mut self, place: usize, mut line: Vec<f64>, entering: usize, shortfall: f64) {
         self.moves += 1;
-        let leaving = self.basis[place];
-        let pivot = self.slopes[entering];
-        let column = self.times_inverse(&self.column(entering).collect::<Vec<_>>());
-        let dual_step = self.variables[entering].reduced_cost / pivot;
-        let step = -shortfall / pivot;
-        for (variable, slope) in self.variables.iter_mut().zip(&self.slopes) {
-            variable.reduced_cost -= if variable.place == NONBASIC { dual_step * slope } else { 0.0 };
-        }
-        for &(other, entry) in column.iter().filter(|(other, _)| *other != place) {
+        self.pivots += 1;
+        let (leaving, pivot) = (self.basis[place], self.slopes[entering]);
+        let mut solved = vec![0.0; self.rows.len()];
+        column(&self.columns, entering).for_each(|(row, factor)| solved[row] += factor);
+        self.factors.solve(&mut solved);
+        let weight: f64 = line.iter().map(|entry| entry * entry).sum();
+        self.factors.solve(&mut line);
+        let (old, new) = (self.variables[leaving], self.variables[entering]);
+        let (dual_step, step) = (new.reduced_cost / pivot, -shortfall / pivot);
+        for (other, entry) in nonzeros(&solved) {
             self.variables[self.basis[other]].value -= entry * step;
-            let own = &mut self.inverse[other];
             let times = entry / pivot;
-            let mut weight = self.weights[other];
-            for &(row, entry) in line {
-                let after = own[row] - times * entry;
-                weight += after * after - own[row] * own[row];
-                own[row] = after;
-            }
-            self.weights[other] = weight.max(LEAST_WEIGHT);
+            self.weights[other] = (self.weights[other] + times * (times * weight - 2.0 * line[other])).max(LEAST_WEIGHT);
         }
-        for entry in &mut self.inverse[place] {
-            *entry /= pivot;
+        self.weights[place] = (weight / (pivot * pivot)).max(LEAST_WEIGHT);
+        for &variable in &self.sloped {
+            let own = &mut self.variables[variable];
+            own.reduced_cost -= if own.place == NONBASIC { dual_step * self.slopes[variable] } else { 0.0 };
         }
-        self.weights[place] = line.iter().map(|(_, entry)| (entry / pivot).powi(2)).sum();
-        self.work += 2 * (self.variables.len() + column.len() * line.len());
-        let old = self.variables[leaving];
-        let new = self.variables[entering];
         let bound = if shortfall > 0.0 { old.low } else { old.high };
         self.variables[leaving] = Variable { value: bound, reduced_cost: -dual_step, place: NONBASIC, ..old };
         self.variables[entering] = Variable { value: new.value + step, reduced_cost: 0.0, place, ..new };
         self.basis[place] = entering;
-    }
-
-    /// Restarts from the all-slack basis if rounding error has built up, so that some row no longer equals its slack
-    /// variable.
-    pub fn mend(&mut self) {
-        let width = self.costs.len();
-        let is_true = |(parts, own): (&Vec<(usize, f64)>, &Variable)| {
-            let sum: f64 = parts.iter().map(|(column, factor)| factor * self.variables[*column].value).sum();
-            (sum - own.value).abs() <= MOST_DRIFT * (1.0 + sum.abs())
-        };
-        if !self.rows.iter().zip(&self.variables[width..]).all(is_true) {
-            let fresh = Simplex { moves: self.moves + 1, work: self.work, ..Simplex::new(self.costs.clone()) };
-            let old = std::mem::replace(self, fresh);
-            for (column, own) in old.variables[..width].iter().enumerate() {
-                self.bound(column, (own.low, own.high));
-            }
-            for (parts, own) in old.rows.into_iter().zip(&old.variables[width..]) {
-                self.add_row(parts, (own.low, own.high));
-            }
+        self.objective += new.reduced_cost * step;
+        self.work += 2 * self.sloped.len() + 8 * self.rows.len();
+        // The pivot has been computed by its row and by its column. If the two disagree, the factors have drifted.
+        if (solved[place] - pivot).abs() > LEAST_PIVOT_SHARE * pivot.abs() {
+            (self.is_factorised, self.pivots) = (false, PIVOTS_BETWEEN_RECOMPUTATIONS);
+            return;
         }
+        self.factors.update(place, &solved);
+        let sloped = std::mem::take(&mut self.sloped);
+        self.follow_reduced_costs(sloped.iter().copied());
+        self.sloped = sloped;
     }
-}
-
-fn nonzeros(entries: impl Iterator<Item = f64>) -> Vec<(usize, f64)> {
-    entries.enumerate().filter(|(_, entry)| entry.abs() > NOISE).collect()
 }
 
 pub fn keep<T>(items: &mut Vec<T>, stays: &[bool]) {

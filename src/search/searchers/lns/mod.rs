@@ -2,16 +2,19 @@
 //! It proves nothing, but where the proof is out of reach it finds far better solutions than one tree does.
 
 mod neighbourhood;
+mod submodels;
+
+pub use submodels::SubmodelLns;
 
 use super::adaptive_share::AdaptiveShare;
 use super::{Best, GaveUp, Searched, Searcher};
 use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::{Cube, TermId};
-use crate::search::analyse::Problem;
+use crate::search::analyse::{Problem, definitions};
 use crate::search::engine::{Fact, Strategy};
 use crate::search::lower::Lowering;
 use crate::search::tuning::Tuning;
-use neighbourhood::{Neighbourhoods, Outcome};
+use neighbourhood::{Neighbourhoods, Outcome, Tactic};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::sync::Arc;
@@ -19,6 +22,8 @@ use std::sync::Arc;
 /// The search may make about this many attempts without an improvement before its share falls.
 const ATTEMPTS_ON_TRIAL: u64 = 100;
 const FIXINGS_IN_AN_ATTEMPT: u64 = 8;
+const TACTICS: [Tactic; 4] =
+    [Tactic::Greedy, Tactic::Guided, Tactic::Yielding { is_greedy: true }, Tactic::Yielding { is_greedy: false }];
 
 struct Attempt {
     neighbourhood: usize,
@@ -55,6 +60,7 @@ impl Lns {
         tuning: Tuning,
     ) -> Self {
         lowering.set_greedy_search(problem, cost);
+        let computed = Vec::from_iter(definitions(problem).iter().map(|definition| definition.variable));
         let propagating_once = 4 * problem.model.terms.count() as u64;
         let work_on_an_attempt = tuning.work_on_a_neighbourhood + propagating_once;
         Lns {
@@ -65,7 +71,7 @@ impl Lns {
             region: Vec::new(),
             best: None,
             told: None,
-            neighbourhoods: Neighbourhoods::new(problem),
+            neighbourhoods: Neighbourhoods::new(problem, &computed, &TACTICS).for_one_engine(),
             work_on_an_attempt,
             work_of_fixing: 0,
             attempt: None,
@@ -82,8 +88,10 @@ impl Lns {
             budget.spend(self.work_of_fixing as usize);
             self.lowering.require_below(self.cost, best.cost);
         }
-        let (neighbourhood, kept) = self.neighbourhoods.draw(&self.problem, &best.assignment, &mut self.random);
-        let is_greedy = self.neighbourhoods.all[neighbourhood].is_greedy;
+        let neighbourhood = self.neighbourhoods.draw(&mut self.random);
+        let kept = self.neighbourhoods.kept(neighbourhood, &self.problem, &best.assignment, &mut self.random);
+        let tactic = self.neighbourhoods.tactic(neighbourhood);
+        let is_greedy = matches!(tactic, Tactic::Greedy | Tactic::Yielding { is_greedy: true });
         self.lowering.engine.pin(if is_greedy { Strategy::FixedSearch } else { Strategy::Activity });
         let facts = [self.region.clone(), self.lowering.fixing(&kept, &best.assignment)].concat();
         self.lowering.engine.assume(&facts);
@@ -121,11 +129,11 @@ impl Searcher for Lns {
         budget.spend(slice.spent_since(granted));
         attempt.patience.spend(slice.spent_since(granted));
         self.adaptive_share.spend(budget.spent_since(before));
-        let is_yielding = self.neighbourhoods.all[attempt.neighbourhood].is_yielding;
+        let is_yielding = matches!(self.neighbourhoods.tactic(attempt.neighbourhood), Tactic::Yielding { .. });
         match step {
             Step::Solution => {
                 self.lowering.read(&self.problem.variables, assignment);
-                self.neighbourhoods.judge(attempt.neighbourhood, Outcome::Improved);
+                self.neighbourhoods.judge(attempt.neighbourhood, Outcome::Improved { is_exhausted: false });
                 self.adaptive_share.note_find();
                 return Ok(Step::Solution);
             }

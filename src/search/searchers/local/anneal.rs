@@ -1,141 +1,181 @@
-//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) on the cost plus a weighted penalty for broken rules.
+//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) on the cost plus a penalty for broken rules.
 //!
 //! A move that makes things worse is accepted with a probability that falls with the temperature, which lets the search
-//! leave local minima. A rule's weight rises while it stays broken, which draws the search back to solutions. After
-//! each cooling the search restarts from the best solution, and cools more slowly.
+//! leave local minima. Nobody knows how long the run will last, so the first cooling is short. Each later one starts
+//! from the best solution, and takes longer.
 
-use super::walk::Walk;
 use crate::base::budget::{Budget, Statistics, Step};
-use crate::model::{Cube, TermId};
+use crate::model::Cube;
 use crate::search::analyse::Problem;
-use crate::search::invariants::Cost;
+use crate::search::searchers::adaptive_share::AdaptiveShare;
 use crate::search::searchers::{Best, Searched, Searcher};
-use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
-/// The moves of the first cooling, for each variable, and the growth from one to the next.
-const FIRST_COOLING: usize = 100;
-const COOLING_GROWTH: f64 = 1.5;
-/// The first and last temperature of a cooling, as fractions of the typical rise in cost of a move that makes it worse.
-/// Successive coolings alternate between the pairs.
-const RANGES: [(f64, f64); 2] = [(0.3, 0.02), (0.1, 0.002)];
-/// The typical rise is a moving average, in which the latest rise has at least this weight.
-const WEIGHT_OF_A_RISE: f64 = 0.001;
-/// At each review, the weight of every broken rule is multiplied by `DEARER`. If none is broken, every weight is
-/// multiplied by `CHEAPER`.
-const DEARER: f64 = 1.1;
-const CHEAPER: f64 = 0.97;
-/// A rule's weight stays within this factor of its first weight.
-const WIDEST_SWING: f64 = 1000.0;
-const LEAST_MOVES_BETWEEN_REVIEWS: usize = 100;
+const COOLING_GROWTH: f64 = 1.8;
+/// The temperature falls, and the penalties are reviewed, after this many moves.
+const MOVES_BETWEEN_REVIEWS: u64 = 100;
+/// The coolings that the search may finish without a better solution before its share falls.
+const COOLINGS_ON_TRIAL: u64 = 8;
+/// A solution is checked against the whole model, and perhaps printed. So better ones are handed over only after this
+/// much work for each term, which keeps that to a small part of the time.
+const WORK_BETWEEN_REPORTS: u64 = 30;
 
-pub struct Anneal {
-    walk: Walk,
-    first_weights: Vec<f64>,
+/// A present assignment, and the moves that lead away from it.
+pub trait Landscape: Send {
+    const NAME: &'static str;
+
+    /// Takes a step towards a first assignment, and says whether that is finished.
+    fn construct(&mut self) -> bool;
+
+    /// Moves to a solution, or to an assignment that is at least as good.
+    fn load(&mut self, solution: &[i64]);
+
+    fn write(&mut self, assignment: &mut [i64]);
+
+    /// The cost, if the assignment is a solution.
+    fn solution_cost(&self) -> Option<i128>;
+
+    /// Tries a random move, and keeps it if it adds at most `allowance` to the cost and the penalty.
+    fn step(&mut self, allowance: f64);
+
+    /// Makes broken rules dearer, or all rules cheaper if the search has lately been at a solution.
+    fn review_penalties(&mut self, was_feasible: bool);
+
+    /// The first and the last temperature of a cooling, counted from 0.
+    fn temperatures(&mut self, cooling: usize) -> (f64, f64);
+
+    /// The work of the first cooling.
+    fn first_cooling(&self) -> u64;
+
+    /// The work done since this was last called.
+    fn take_work(&mut self) -> usize;
+}
+
+pub struct Anneal<L> {
+    landscape: L,
+    random: Xoshiro256PlusPlus,
+    is_optimising: bool,
+    is_constructed: bool,
+    /// The best solution from any searcher. `is_unreported` if it is this one's, and has not been handed over.
     best: Option<Arc<Best>>,
-    typical_rise: f64,
-    rises: f64,
-    temperature: f64,
+    is_unreported: bool,
+    /// All the work so far, and the totals from which a solution may next be saved and reported.
+    work: u64,
+    next_save: u64,
+    next_report: u64,
+    variables: usize,
+    terms: u64,
     coolings: usize,
-    /// The number of moves in this cooling. `moves` of them have been made.
-    length: usize,
-    moves: usize,
-    /// Whether the search has been at a solution since the last review of the weights.
+    /// The totals of work between which this cooling runs, and its temperatures at either end.
+    span: (u64, u64),
+    temperatures: (f64, f64),
+    temperature: f64,
     was_feasible: bool,
+    moves: u64,
+    adaptive_share: AdaptiveShare,
 }
 
-impl Anneal {
-    pub fn new(problem: &Arc<Problem>, cost: TermId, seed: Option<u64>) -> Option<Anneal> {
-        let walk = Walk::new(problem, Cost::Measured(cost), seed)?;
-        Some(Anneal {
-            first_weights: walk.graph.weights.clone(),
-            length: FIRST_COOLING * walk.free.len(),
-            walk,
+impl<L: Landscape> Anneal<L> {
+    pub fn new(problem: &Problem, landscape: L, is_optimising: bool, seed: Option<u64>) -> Self {
+        Anneal {
+            adaptive_share: AdaptiveShare::new(COOLINGS_ON_TRIAL * landscape.first_cooling()),
+            landscape,
+            random: Xoshiro256PlusPlus::seed_from_u64(!seed.unwrap_or(0)),
+            is_optimising,
+            is_constructed: false,
             best: None,
-            typical_rise: 1.0,
-            rises: 0.0,
-            temperature: 0.0,
+            is_unreported: false,
+            work: 0,
+            next_save: 0,
+            next_report: 0,
+            variables: problem.domains.len(),
+            terms: (problem.model.terms.count() + problem.domains.len()) as u64,
             coolings: 0,
+            span: (0, 0),
+            temperatures: (1.0, 1.0),
+            temperature: 0.0,
+            was_feasible: false,
             moves: 0,
-            was_feasible: true,
-        })
+        }
     }
 
-    fn step(&mut self, budget: &mut Budget) {
-        let walk = &mut self.walk;
-        let suspect = match walk.random.random_range(0..4) {
-            0 | 1 => walk.culprit(),
-            2 => walk.graph.blame_cost(&mut walk.random),
-            _ => None,
-        };
-        let suspect = suspect.unwrap_or_else(|| walk.anyone());
-        let before = walk.graph.cost();
-        walk.try_move(suspect);
-        let rise = (walk.graph.cost() - before) as f64;
-        if rise > 0.0 {
-            self.rises += 1.0;
-            self.typical_rise += (rise - self.typical_rise) * WEIGHT_OF_A_RISE.max(1.0 / self.rises);
+    fn step(&mut self) {
+        if self.moves.is_multiple_of(MOVES_BETWEEN_REVIEWS) {
+            self.landscape.review_penalties(std::mem::take(&mut self.was_feasible));
+            if self.work >= self.span.1 {
+                self.reheat();
+            }
+            let ((start, end), (hottest, coldest)) = (self.span, self.temperatures);
+            self.temperature = hottest * (coldest / hottest).powf((self.work - start) as f64 / (end - start) as f64);
         }
-        let added = rise / self.typical_rise + walk.graph.added_penalty();
-        let is_kept = added <= 0.0
-            || added < 20.0 * self.temperature && walk.random.random::<f64>() < (-added / self.temperature).exp();
-        walk.conclude(is_kept, added < 0.0 && rise < 0.0, budget);
-        self.was_feasible |= walk.graph.broken().is_empty();
         self.moves += 1;
-        if self.moves.is_multiple_of(LEAST_MOVES_BETWEEN_REVIEWS.max(self.first_weights.len() / 8)) {
-            self.review_prices();
-            self.cool();
-        }
+        self.landscape.step(-self.temperature * f64::from(self.random.random::<f32>().max(1e-9).ln()));
     }
 
-    fn review_prices(&mut self) {
-        let graph = &mut self.walk.graph;
-        if std::mem::take(&mut self.was_feasible) && graph.broken().is_empty() {
-            for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
-                *weight = (*weight * CHEAPER).max(first / WIDEST_SWING);
-            }
+    fn reheat(&mut self) {
+        if let Some(best) = self.best.as_ref().filter(|_| self.is_optimising) {
+            self.landscape.load(&best.assignment);
         }
-        for place in 0..graph.broken().len() {
-            let rule = graph.broken()[place] as usize;
-            graph.weights[rule] = (graph.weights[rule] * DEARER).min(self.first_weights[rule] * WIDEST_SWING);
-        }
+        let length = self.landscape.first_cooling() as f64 * COOLING_GROWTH.powi(self.coolings as i32);
+        self.span = (self.work, self.work + 1 + length as u64);
+        self.temperatures = self.landscape.temperatures(self.coolings);
+        self.coolings += 1;
     }
 
-    fn cool(&mut self) {
-        if self.moves >= self.length {
-            self.moves = 0;
-            self.coolings += 1;
-            self.length = (self.length as f64 * COOLING_GROWTH) as usize;
-            if let Some(best) = &self.best {
-                self.walk.graph.load(&best.assignment);
-            }
+    /// Saves the assignment if it is the best so far. In a quick descent most such assignments are passed over, since
+    /// copying each would take longer than finding the next.
+    fn look(&mut self) {
+        let Some(cost) = self.landscape.solution_cost() else { return };
+        self.was_feasible = true;
+        let is_better = !self.is_optimising || self.best.as_ref().is_none_or(|best| cost < best.cost);
+        if is_better && self.work >= self.next_save {
+            let mut assignment = vec![0; self.variables];
+            self.landscape.write(&mut assignment);
+            self.best = Some(Arc::new(Best { cost, assignment }));
+            self.is_unreported = true;
+            self.next_save = self.work + 2 * self.variables as u64;
         }
-        let (hottest, coldest) = RANGES[self.coolings % RANGES.len()];
-        self.temperature = hottest * (coldest / hottest).powf(self.moves as f64 / self.length as f64);
     }
 }
 
-impl Searcher for Anneal {
+impl<L: Landscape> Searcher for Anneal<L> {
     fn name(&self) -> &'static str {
-        "annealing"
+        L::NAME
     }
 
     fn start(&mut self, _cube: &Cube) {}
 
     fn improve_on(&mut self, best: &Arc<Best>) {
-        if self.best.replace(best.clone()).is_none() {
-            self.walk.graph.load(&best.assignment);
+        if self.best.as_ref().is_none_or(|own| best.cost <= own.cost) {
+            self.best = Some(best.clone());
+            self.is_unreported = false;
         }
     }
 
-    /// Never `Step::Exhausted`.
+    /// Never `Step::Exhausted`. Without a cost, a solution may come more than once.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
-        let to_beat = self.best.as_ref().expect("it joins once there is a solution").cost;
         while !budget.is_spent() {
-            self.step(budget);
-            if self.walk.graph.broken().is_empty() && i128::from(self.walk.graph.cost()) < to_beat {
-                self.walk.adaptive_share.note_find();
-                self.walk.write(assignment);
+            if self.is_constructed {
+                self.step();
+            } else {
+                self.is_constructed = self.landscape.construct();
+            }
+            let work = 1 + self.landscape.take_work();
+            self.work += work as u64;
+            self.adaptive_share.spend(work);
+            budget.spend(work);
+            if self.is_constructed {
+                self.look();
+            }
+            if let Some(best) = self.best.as_ref().filter(|_| self.is_unreported && self.work >= self.next_report) {
+                assignment.copy_from_slice(&best.assignment);
+                self.is_unreported = false;
+                self.next_report = self.work + WORK_BETWEEN_REPORTS * self.terms;
+                if self.is_optimising {
+                    self.adaptive_share.note_find();
+                }
                 return Ok(Step::Solution);
             }
         }
@@ -143,10 +183,10 @@ impl Searcher for Anneal {
     }
 
     fn share(&self) -> u64 {
-        self.walk.adaptive_share.share()
+        self.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {
-        self.walk.statistics()
+        Statistics { nodes: self.moves, restarts: self.coolings.saturating_sub(1) as u64, conflicts: 0 }
     }
 }

@@ -4,11 +4,12 @@
 //! At a local minimum the broken rules gain weight, until some move is an improvement again. So the search concentrates
 //! on the rules that are hardest to satisfy. When optimising, beating the best cost so far is one more rule.
 
+use super::construction::Construction;
 use super::walk::Walk;
 use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::{Cube, TermId};
-use crate::search::analyse::Problem;
-use crate::search::invariants::Cost;
+use crate::search::analyse::{LinearForm, Problem};
+use crate::search::searchers::adaptive_share::AdaptiveShare;
 use crate::search::searchers::{Best, Searched, Searcher};
 use std::sync::Arc;
 
@@ -22,10 +23,18 @@ const ERA_GROWTH: f64 = 1.2;
 /// so that old minima are forgotten.
 const MINIMA_BETWEEN_SMOOTHINGS: usize = 100;
 const SMOOTHING: f64 = 0.1;
+/// The work that the search may do without progress before its share falls: a base amount, plus an amount for each
+/// rule and for each value of a choice. At most `MOST_VALUES_ON_TRIAL` values of one choice count.
+const LEAST_TRIAL: u64 = 1_500_000;
+const TRIAL_FOR_A_RULE: u64 = 200;
+const TRIAL_FOR_A_VALUE: u64 = 20;
+const MOST_VALUES_ON_TRIAL: u64 = 1000;
 
 pub struct Repair {
     walk: Walk,
-    first_weights: Vec<f64>,
+    construction: Option<Construction>,
+    adaptive_share: AdaptiveShare,
+    moves: u64,
     /// About the number of variables for each rule, and at least 1. It scales the patience, since a rule over many
     /// variables has many moves to try.
     breadth: usize,
@@ -46,14 +55,17 @@ pub struct Repair {
 
 impl Repair {
     pub fn new(problem: &Arc<Problem>, cost: Option<TermId>, seed: Option<u64>) -> Option<Repair> {
-        let mut walk = Walk::new(problem, cost.map_or(Cost::Ignored, Cost::Limited), seed)?;
-        walk.scatter(usize::MAX);
+        let cost = cost.map_or(Some(None), |cost| LinearForm::of(&problem.model.terms, &[(1, cost)]).map(Some))?;
+        let mut walk = Walk::of_all(problem, cost.as_ref(), true, seed)?;
         let moves_left = FIRST_ERA * walk.free.len();
-        let first_weights = walk.graph.weights.clone();
-        let breadth = 1 + walk.free.len() / (first_weights.len() + 1);
+        let rules = walk.first_weights.len();
+        let breadth = 1 + walk.free.len() / (rules + 1);
+        let values: u64 = walk.free.iter().map(|choice| walk.graph.domains[*choice].size().min(MOST_VALUES_ON_TRIAL)).sum();
         Some(Repair {
+            construction: Some(Construction::new(&mut walk)),
             walk,
-            first_weights,
+            adaptive_share: AdaptiveShare::new(LEAST_TRIAL + TRIAL_FOR_A_RULE * rules as u64 + TRIAL_FOR_A_VALUE * values),
+            moves: 0,
             breadth,
             reached: None,
             fewest_broken: usize::MAX,
@@ -65,7 +77,14 @@ impl Repair {
         })
     }
 
-    fn step(&mut self, budget: &mut Budget) {
+    fn step(&mut self) {
+        if let Some(construction) = &mut self.construction {
+            if construction.step(&mut self.walk) {
+                self.construction = None;
+            }
+            return;
+        }
+        self.moves += 1;
         let suspect = self.walk.culprit().unwrap_or_else(|| self.walk.anyone());
         self.walk.try_move(suspect);
         let added = self.walk.graph.added_penalty();
@@ -73,10 +92,10 @@ impl Repair {
         let is_level = added <= f64::from(f32::EPSILON);
         let strays = self.may_stray && !is_level && !self.walk.graph.breaks_another();
         self.may_stray &= !strays;
-        self.walk.conclude(is_level || strays, is_gain, budget);
+        self.walk.conclude(is_level || strays, is_gain);
         if self.reached.is_none() && self.walk.graph.broken().len() < self.fewest_broken {
             self.fewest_broken = self.walk.graph.broken().len();
-            self.walk.adaptive_share.note_find();
+            self.adaptive_share.note_find();
         }
         self.failures = if is_gain { 0 } else { self.failures + 1 };
         if self.failures > PATIENCES[self.era % PATIENCES.len()] * self.walk.graph.broken().len() * self.breadth {
@@ -88,7 +107,7 @@ impl Repair {
         if self.moves_left == 0 {
             self.era += 1;
             self.moves_left = ((FIRST_ERA * self.walk.free.len()) as f64 * ERA_GROWTH.powi(self.era as i32)) as usize;
-            self.walk.graph.weights.clone_from(&self.first_weights);
+            self.walk.graph.weights.clone_from(&self.walk.first_weights);
         }
     }
 
@@ -96,12 +115,12 @@ impl Repair {
         let graph = &mut self.walk.graph;
         for place in 0..graph.broken().len() {
             let rule = graph.broken()[place] as usize;
-            graph.weights[rule] += self.first_weights[rule];
+            graph.weights[rule] += self.walk.first_weights[rule];
         }
         self.minima += 1;
         if self.minima >= MINIMA_BETWEEN_SMOOTHINGS.max(graph.weights.len() / 50) {
             self.minima = 0;
-            for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
+            for (weight, first) in graph.weights.iter_mut().zip(&self.walk.first_weights) {
                 *weight -= SMOOTHING * (*weight - first);
             }
         }
@@ -117,6 +136,7 @@ impl Searcher for Repair {
 
     fn improve_on(&mut self, best: &Arc<Best>) {
         if self.reached != Some(best.cost) {
+            self.construction = None;
             self.walk.graph.load(&best.assignment);
         }
         self.walk.graph.limit_cost(best.cost as i64 - 1);
@@ -127,25 +147,28 @@ impl Searcher for Repair {
         if self.reached.is_some() && self.walk.graph.broken().is_empty() {
             self.walk.scatter(1 + self.walk.free.len() / 10);
         }
-        while !self.walk.graph.broken().is_empty() {
+        while self.construction.is_some() || !self.walk.graph.broken().is_empty() {
             if budget.is_spent() {
                 return Ok(Step::Paused);
             }
-            self.step(budget);
+            self.step();
+            let work = 1 + self.walk.take_work();
+            self.adaptive_share.spend(work);
+            budget.spend(work);
         }
         let cost = self.walk.graph.cost().into();
         if self.reached.replace(cost) != Some(cost) {
-            self.walk.adaptive_share.note_find();
+            self.adaptive_share.note_find();
         }
         self.walk.write(assignment);
         Ok(Step::Solution)
     }
 
     fn share(&self) -> u64 {
-        self.walk.adaptive_share.share()
+        self.adaptive_share.share()
     }
 
     fn statistics(&self) -> Statistics {
-        self.walk.statistics()
+        Statistics { nodes: self.moves, ..Statistics::default() }
     }
 }

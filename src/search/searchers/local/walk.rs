@@ -1,151 +1,226 @@
-//! What the local searches share: the present assignment, and the making and undoing of moves.
+//! What the local searches share: the present assignment, the making and undoing of moves, and the rules' weights.
 
-use super::moves::{Kind, MoveSelector};
-use crate::base::budget::{Budget, Statistics};
-use crate::model::{Node, VarId};
-use crate::search::analyse::{Problem, Rule, definitions};
-use crate::search::invariants::{Cost, InvariantGraph, Suspect};
-use crate::search::searchers::adaptive_share::AdaptiveShare;
+use super::axes::Axes;
+use super::moves::Kind;
+use super::selector::MoveSelector;
+use crate::model::VarId;
+use crate::search::analyse::{LinearForm, Problem, followers, rows};
+use crate::search::invariants::{Design, InvariantGraph, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// How many steps of the invariant graph make a unit of work, and how many steps are charged for drawing a move.
 const STEPS_IN_A_UNIT: usize = 2;
-const STEPS_OF_A_DRAW: usize = 14;
-/// The work that a local search may do without progress before its share falls: a base amount, plus an amount for each
-/// rule and for each value of a variable. At most `MOST_VALUES_ON_TRIAL` values of one variable count.
-const LEAST_TRIAL: u64 = 1_500_000;
-const TRIAL_FOR_A_RULE: u64 = 200;
-const TRIAL_FOR_A_VALUE: u64 = 20;
-const MOST_VALUES_ON_TRIAL: u64 = 1000;
+const STEPS_OF_A_DRAW: usize = 16;
 /// In a larger domain, some new values are drawn near the present one instead of uniformly.
 const MOST_VALUES_DRAWN_EVENLY: u64 = 16;
+/// A value is an array's background if at least this share of it has the value. So many choices are drawn in search of
+/// another.
+const BACKGROUND: f64 = 0.7;
+const DRAWS_PAST_BACKGROUND: usize = 12;
+/// At each review, the weight of every broken rule is multiplied by `DEARER`. If there has been a solution since the
+/// last, every weight is multiplied by `CHEAPER`. A weight stays within `WIDEST_SWING` times its first.
+const DEARER: f64 = 1.1;
+const CHEAPER: f64 = 0.97;
+const WIDEST_SWING: f64 = 1000.0;
+/// A review reads every weight, so with more rules than this they come less often.
+const RULES_FOR_A_REVIEW: usize = 800;
+
+/// What a walk leaves to the searcher that uses it.
+#[derive(Default)]
+pub struct Reserved<'r> {
+    /// Variables that the walk neither moves nor computes.
+    pub variables: &'r [VarId],
+    pub watched: &'r [LinearForm],
+}
 
 pub struct Walk {
     pub problem: Arc<Problem>,
     pub graph: InvariantGraph,
     pub random: Xoshiro256PlusPlus,
-    /// The variables that moves may change, which are the graph's inputs. `is_free` is the same set, indexed by
-    /// variable.
+    pub first_weights: Vec<f64>,
+    /// The choices that moves may change. `is_free` is the same set, indexed by variable.
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
-    pub adaptive_share: AdaptiveShare,
-    move_selector: MoveSelector,
-    /// The move that is being tried.
-    kind: Kind,
-    steps: u64,
+    /// For each array.
+    pub(super) axes: Vec<Axes>,
+    values_by_cost: FxHashMap<VarId, Vec<i64>>,
+    selector: MoveSelector<Kind>,
+    /// The graph's work when the present move began.
+    work_before: usize,
+    reviews: usize,
+    was_feasible: bool,
 }
 
 impl Walk {
-    /// `None` if there is no free variable or the problem is too large. `None` also for a global constraint, which has
-    /// no measure of how badly it is broken, and for regions, which one move may change all over the grid.
-    pub fn new(problem: &Arc<Problem>, cost: Cost, seed: Option<u64>) -> Option<Walk> {
-        let is_global =
-            |rule: &Rule| matches!(rule, Rule::Other(term, _) if matches!(problem.model.terms[*term], Node::Global(_)));
-        let terms = &problem.model.terms;
-        if problem.rules.iter().any(is_global) || terms.ids().any(|term| matches!(terms[term], Node::RegionSum(_))) {
-            return None;
-        }
-        let graph = InvariantGraph::new(problem, cost, &definitions(problem)).filter(|it| !it.inputs.is_empty())?;
-        let free = graph.inputs.clone();
-        let mut is_free = vec![false; problem.domains.len()];
-        for variable in &free {
-            is_free[*variable] = true;
-        }
-        let values: u64 = free.iter().map(|variable| problem.domains[*variable].size().min(MOST_VALUES_ON_TRIAL)).sum();
-        Some(Walk {
-            graph,
-            problem: problem.clone(),
-            random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
-            adaptive_share: AdaptiveShare::new(
-                LEAST_TRIAL + TRIAL_FOR_A_RULE * problem.rules.len() as u64 + TRIAL_FOR_A_VALUE * values,
-            ),
-            free,
-            is_free,
-            move_selector: MoveSelector::default(),
-            kind: Kind::Change,
-            steps: 0,
-        })
+    /// A walk that moves every choice. `None` if there is none, or the problem is too large.
+    pub fn of_all(problem: &Arc<Problem>, cost: Option<&LinearForm>, limits_cost: bool, seed: Option<u64>) -> Option<Walk> {
+        Walk::new(problem, cost, limits_cost, &Reserved::default(), seed).filter(|walk| !walk.free.is_empty())
     }
 
-    /// Gives random values to `count` consecutive free variables, starting from a random one.
+    pub fn new(
+        problem: &Arc<Problem>,
+        cost: Option<&LinearForm>,
+        limits_cost: bool,
+        reserved: &Reserved<'_>,
+        seed: Option<u64>,
+    ) -> Option<Walk> {
+        let mut is_free = vec![true; problem.domains.len()];
+        reserved.variables.iter().for_each(|variable| is_free[*variable] = false);
+        let mut rows = rows(problem);
+        rows.retain(|row| row.truths.iter().all(|truth| is_free[*truth]));
+        let mut taken = Vec::from_iter(rows.iter().flat_map(|row| &row.truths).chain(reserved.variables).copied());
+        // The searcher may have taken over rules that hold a watched variable back.
+        taken.extend(reserved.watched.iter().flat_map(|form| problem.variables_of(&form.parts)));
+        let followers = followers(problem, cost, &taken);
+        let design = Design { cost, limits_cost, followers: &followers, rows: &rows, watched: reserved.watched };
+        let graph = InvariantGraph::new(problem, &design)?;
+        for (variable, is_free) in is_free.iter_mut().enumerate() {
+            *is_free &= graph.domains[variable].size() > 1;
+        }
+        let model = &problem.model;
+        let row_in = FxHashMap::from_iter(rows.iter().map(|row| (model.owners[row.truths[0]], &row.truths[..])));
+        let arrays = model.arrays.iter().zip(0..);
+        let mut walk = Walk {
+            axes: arrays.map(|(array, place)| Axes::of(array, &model.arrays, row_in.get(&place).copied())).collect(),
+            problem: problem.clone(),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
+            first_weights: graph.weights.clone(),
+            free: graph.choices.iter().copied().filter(|choice| is_free[*choice]).collect(),
+            is_free,
+            values_by_cost: graph.values_by_cost(),
+            graph,
+            selector: MoveSelector::new(vec![Kind::Change]),
+            work_before: 0,
+            reviews: 0,
+            was_feasible: false,
+        };
+        walk.selector = MoveSelector::new(walk.kinds());
+        Some(walk)
+    }
+
+    pub(super) fn axes(&self, choice: VarId) -> &Axes {
+        &self.axes[self.problem.model.owners[choice] as usize]
+    }
+
+    /// Notes each array's background value.
+    pub fn survey(&mut self) {
+        let owners = &self.problem.model.owners;
+        for alike in self.free.chunk_by(|a, b| owners[*a] == owners[*b]) {
+            let mut values = Vec::from_iter(alike.iter().map(|choice| self.graph.chosen(*choice)));
+            let median = *values.select_nth_unstable(alike.len() / 2).1;
+            let share = values.iter().filter(|value| **value == median).count() as f64 / alike.len() as f64;
+            self.axes[owners[alike[0]] as usize].background = (BACKGROUND..1.0).contains(&share).then_some(median);
+        }
+        self.graph.work += self.free.len();
+    }
+
+    /// Gives random values to `count` consecutive choices, starting from a random one.
     pub fn scatter(&mut self, count: usize) {
         let start = self.random.random_range(0..self.free.len());
         for place in (start..self.free.len()).chain(0..start).take(count) {
             let value = self.any_value(self.free[place]);
             self.graph.set(self.free[place], value);
         }
-        self.graph.settle();
         self.graph.keep();
     }
 
     pub fn write(&self, assignment: &mut [i64]) {
-        for &variable in &self.problem.variables {
-            assignment[variable] = self.graph.value(variable);
-        }
+        self.graph.write(&self.problem.variables, assignment);
     }
 
     pub fn anyone(&mut self) -> Suspect {
-        (self.free[self.random.random_range(0..self.free.len())], 0)
+        let mut choice = 0;
+        for _ in 0..DRAWS_PAST_BACKGROUND {
+            choice = self.free[self.random.random_range(0..self.free.len())];
+            if self.axes(choice).background != Some(self.graph.chosen(choice)) {
+                break;
+            }
+        }
+        (choice, 0)
     }
 
-    /// A variable of a broken rule.
+    /// A choice of a broken rule.
     pub fn culprit(&mut self) -> Option<Suspect> {
         let rule = *self.graph.broken().choose(&mut self.random)?;
         self.graph.blame_rule(rule as usize, &mut self.random)
     }
 
-    /// Makes a move that changes the suspect. It must then be judged by `conclude`.
+    /// Makes a move that changes the suspect, and settles the rules. It must then be judged by `conclude`.
     pub fn try_move(&mut self, suspect: Suspect) {
-        self.steps += 1;
-        self.kind = self.move_selector.draw(&mut self.random);
+        self.work_before = self.graph.work;
+        self.graph.work += STEPS_OF_A_DRAW;
+        let kind = self.selector.draw(&mut self.random);
         if self.is_free[suspect.0] {
-            self.make(self.kind, suspect);
+            self.make(kind, suspect);
         }
-        self.graph.settle();
+        self.graph.settle_rules();
     }
 
-    pub fn conclude(&mut self, is_kept: bool, is_gain: bool, budget: &mut Budget) {
+    pub fn conclude(&mut self, is_kept: bool, is_gain: bool) {
         if is_kept {
             self.graph.keep()
         } else {
             self.graph.undo()
         }
-        let work = (std::mem::take(&mut self.graph.work) + STEPS_OF_A_DRAW) / STEPS_IN_A_UNIT;
-        self.move_selector.judge(self.kind, is_gain, work);
-        self.adaptive_share.spend(work);
-        budget.spend(work);
+        self.selector.judge(is_gain, self.graph.work - self.work_before);
     }
 
-    fn any_value(&mut self, variable: VarId) -> i64 {
-        let domain = &self.problem.domains[variable];
+    pub fn take_work(&mut self) -> usize {
+        std::mem::take(&mut self.graph.work) / STEPS_IN_A_UNIT
+    }
+
+    /// Draws an annealing back to solutions, by making the broken rules dearer. While it finds solutions, all rules
+    /// grow cheaper, so that it can cross between them.
+    pub fn review_weights(&mut self, was_feasible: bool) {
+        let graph = &mut self.graph;
+        self.was_feasible |= was_feasible;
+        self.reviews += 1;
+        if !self.reviews.is_multiple_of(1 + graph.weights.len() / RULES_FOR_A_REVIEW) {
+            return;
+        }
+        if std::mem::take(&mut self.was_feasible) && graph.broken().is_empty() {
+            for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
+                *weight = (*weight * CHEAPER).max(first / WIDEST_SWING);
+            }
+        }
+        for place in 0..graph.broken().len() {
+            let rule = graph.broken()[place] as usize;
+            graph.weights[rule] = (graph.weights[rule] * DEARER).min(self.first_weights[rule] * WIDEST_SWING);
+        }
+    }
+
+    fn any_value(&mut self, choice: VarId) -> i64 {
+        let domain = &self.graph.domains[choice];
         domain.nth(self.random.random_range(0..domain.size())).expect("the place is within the size")
     }
 
-    /// A new value for the suspect: often the one that its wished-for change leads to, and otherwise a random one.
-    pub fn value_for(&mut self, (variable, wish): Suspect) -> i64 {
-        let present = self.graph.value(variable);
-        let domain = &self.problem.domains[variable];
+    /// A new value for the suspect: often the one that its wished-for change leads to, or one that is cheap, and
+    /// otherwise a random one.
+    pub fn value_for(&mut self, (choice, wish): Suspect) -> i64 {
+        let present = self.graph.chosen(choice);
+        let domain = &self.graph.domains[choice];
         let (low, high, size) = (domain.min(), domain.max(), domain.size());
-        let step = match self.random.random_range(0..4) {
+        let step = match self.random.random_range(0..8) {
             _ if size == 2 => return if present == low { high } else { low },
-            0..3 if wish != 0 => wish,
-            0 if size > MOST_VALUES_DRAWN_EVENLY => {
+            0..6 if wish != 0 => wish,
+            0..6 if let Some(cheap) = self.values_by_cost.get(&choice) => {
+                let among = self.random.random_range(1..=cheap.len());
+                cheap[self.random.random_range(0..cheap.len().min(among + 1))] - present
+            }
+            0..2 if size > MOST_VALUES_DRAWN_EVENLY => {
                 let reach = 1i64 << self.random.random_range(0..size.ilog2().min(60));
                 self.random.random_range(-reach..=reach).saturating_mul(domain.step())
             }
             _ => 0,
         };
         let mut value = present.saturating_add(step).clamp(low, high);
-        while value == present || !self.problem.domains[variable].contains(value.into()) {
-            value = self.any_value(variable);
+        while value == present || !self.graph.domains[choice].contains(value.into()) {
+            value = self.any_value(choice);
         }
         value
-    }
-
-    pub fn statistics(&self) -> Statistics {
-        Statistics { nodes: self.steps, ..Statistics::default() }
     }
 }

@@ -1,0 +1,58 @@
+//! Extra work for the heuristics that improve the solution.
+//!
+//! While better solutions keep coming, a proof is premature, so most of the work goes to whoever finds them. The bonus
+//! fades once they stop, and the provers get their time back.
+
+use crate::search::searchers::FULL_SHARE;
+
+/// The shares that the heuristics divide among them just after an improvement.
+const GREATEST_BONUS: f64 = 12.0;
+/// The bonus grows from nothing over this much work, about a second. Many proofs take less.
+const WORK_OF_THE_RAMP: f64 = 50_000_000.0;
+/// A problem with this many variables is seldom proved soon, so its bonus fades no further than this part of the
+/// greatest. With fewer variables that floor is lower in proportion.
+const MANY_VARIABLES: f64 = 400.0;
+const FLOOR: f64 = 0.3;
+/// When the run has become twice as long, what a member gained and spent before counts for this power of a half.
+const FORGETFULNESS: i32 = 4;
+
+/// What a member has lately gained, and spent on that.
+#[derive(Clone, Copy, Default)]
+pub struct Merit {
+    gain: f64,
+    work: f64,
+}
+
+impl Merit {
+    pub fn add(&mut self, gain: i128, work: usize) {
+        self.gain += gain as f64;
+        self.work += work as f64;
+    }
+
+    fn rate(self) -> f64 {
+        self.gain / (self.work + 1.0)
+    }
+}
+
+/// All three are amounts of work since the start.
+#[derive(Default)]
+pub struct Clock {
+    pub now: u64,
+    pub last_improvement: u64,
+    last_review: u64,
+}
+
+impl Clock {
+    /// Ages the members' merits, and gives each one's bonus, relative to `FULL_SHARE`.
+    pub fn bonuses(&mut self, merits: &mut [&mut Merit], variables: usize) -> Vec<u64> {
+        let ago = |then: u64| (then as f64 + 1.0) / (self.now as f64 + 1.0);
+        let memory = ago(self.last_review).powi(FORGETFULNESS);
+        let recency = ago(self.last_improvement).powi(2).max(FLOOR * (variables as f64 / MANY_VARIABLES).min(1.0));
+        let whole = GREATEST_BONUS * recency * (self.now as f64 / WORK_OF_THE_RAMP).min(1.0) * FULL_SHARE as f64;
+        let total = merits.iter().map(|merit| merit.rate()).sum::<f64>() + f64::MIN_POSITIVE;
+        let bonuses = merits.iter().map(|merit| (whole * merit.rate() / total) as u64).collect();
+        merits.iter_mut().for_each(|merit| **merit = Merit { gain: memory * merit.gain, work: memory * merit.work });
+        self.last_review = self.now;
+        bonuses
+    }
+}
