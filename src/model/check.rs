@@ -16,6 +16,18 @@ pub struct Cone {
 }
 
 impl Cone {
+    /// Whether some terms together read at most `most` variables. It is quick if they read many more.
+    pub fn is_narrow(terms: &Terms, roots: impl Iterator<Item = TermId>, most: usize) -> bool {
+        let (mut todo, mut seen, mut variables) = (Vec::from_iter(roots), FxHashSet::default(), 0);
+        while let Some(term) = todo.pop().filter(|_| variables <= most) {
+            if seen.insert(term) {
+                variables += usize::from(terms.as_variable(term).is_some());
+                terms[term].each_operand(|operand| todo.push(operand));
+            }
+        }
+        variables <= most
+    }
+
     pub fn of(terms: &Terms, root: TermId) -> Cone {
         let mut found = vec![root];
         let mut seen = FxHashSet::default();

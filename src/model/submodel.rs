@@ -2,12 +2,12 @@
 //! a free variable, so making it, and searching it, costs little however large the whole model is.
 
 use super::{
-    Arithmetic, Builder, Declared, Gather, IntSet, Keys, Member, Model, Node, Objective, TermId, UNDEFINED, VarId,
+    Arithmetic, Builder, Declared, Gather, IntSet, Keys, Member, Model, Node, Objective, TermId, UNDEFINED, VarId, value_of,
 };
 use crate::base::source::Span;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::sync::Arc;
 
 /// What is worked out once for all the submodels of a model.
@@ -56,6 +56,29 @@ impl Submodels {
     /// `None` if no rule or cost reads the variable.
     pub fn term_of(&self, variable: VarId) -> Option<TermId> {
         self.variable_terms[variable]
+    }
+
+    /// Turns the values of the terms under the assignment `old` into those under `new`, and gives the work that this
+    /// took. Both `values` and `old` are empty at first.
+    pub fn update(&self, values: &mut Vec<i128>, old: &[i64], new: &[i64]) -> usize {
+        let terms = &self.model.terms;
+        let evaluate = |term: TermId, values: &[i128]| value_of(&terms[term], |it| values[it.index()], |it| new[it]);
+        if values.is_empty() {
+            terms.ids().for_each(|term| values.push(evaluate(term, values)));
+            return self.users.len() + terms.count();
+        }
+        let changed = (0..new.len()).filter(|variable| old[*variable] != new[*variable]);
+        let mut todo = BTreeSet::from_iter(changed.filter_map(|variable| self.term_of(variable)));
+        let mut work = new.len() / 8;
+        while let Some(term) = todo.pop_first() {
+            terms[term].each_operand(|_| work += 1);
+            let value = evaluate(term, values);
+            if std::mem::replace(&mut values[term.index()], value) != value {
+                work += 3 * self.users(term).len();
+                todo.extend(self.users(term));
+            }
+        }
+        work
     }
 
     /// The submodel whose variables are `free`, which must be rising, and the operands that were read to make it. `value`

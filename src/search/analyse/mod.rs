@@ -176,6 +176,15 @@ impl Problem {
         scope
     }
 
+    /// Whether a rule has at most `most` variables. It is quicker than `scope` for one that has many.
+    pub fn is_narrow(&self, rule: &Rule, most: usize) -> bool {
+        match rule {
+            Rule::Linear { parts, .. } => Cone::is_narrow(&self.model.terms, parts.iter().map(|(_, term)| *term), most),
+            Rule::Other(term, _) => Cone::is_narrow(&self.model.terms, [*term].into_iter(), most),
+            _ => self.scope(rule).len() <= most,
+        }
+    }
+
     /// The variables inside the parts of a sum. One may come more than once.
     pub fn variables_of(&self, parts: &[(i128, TermId)]) -> impl Iterator<Item = VarId> {
         let terms = &self.model.terms;

@@ -5,13 +5,23 @@ use super::InvariantGraph;
 use super::gate::Gate;
 use super::signal::{Shape, Signal};
 use crate::model::VarId;
-use rand::seq::IteratorRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rustc_hash::FxHashMap;
 use rand::{Rng, RngExt};
 
 /// How many operands or values are drawn at random, in search of one that can help. After that, operands are scanned
 /// in turn.
 const DRAWS: usize = 4;
 const LONGEST_SCAN: usize = 1000;
+const LONGEST_SUM_WITHOUT_LEADS: usize = 200;
+
+/// The places of the operands that could help when they were last scanned. Few of a long sum's may, so that one scan
+/// serves many draws.
+#[derive(Default)]
+pub struct Leads {
+    places: Vec<u32>,
+    draws_left: usize,
+}
 
 /// A choice, and the change in its value that would help, or 0 if that is unknown.
 pub type Suspect = (VarId, i64);
@@ -41,7 +51,9 @@ impl InvariantGraph {
             }
             wish = self.wish_of_input(place, wish, random);
             let mut work = 4;
-            let picked = self.pick(place, wish, random, &mut work);
+            let mut leads = std::mem::take(&mut self.leads);
+            let picked = self.pick(place, wish, random, &mut leads, &mut work);
+            self.leads = leads;
             self.work += work;
             signal = picked?;
             wish = match self.nodes[place].gate {
@@ -97,7 +109,7 @@ impl InvariantGraph {
     }
 
     /// A random operand that can move the node's input in the direction of `wish`.
-    fn pick(&self, place: usize, wish: i64, random: &mut impl Rng, work: &mut usize) -> Option<Signal> {
+    fn pick(&self, place: usize, wish: i64, random: &mut impl Rng, leads: &mut FxHashMap<(usize, i64), Leads>, work: &mut usize) -> Option<Signal> {
         let node = &self.nodes[place];
         let operands = &self.operands[place];
         let can_help = |operand: &&Signal| {
@@ -131,6 +143,22 @@ impl InvariantGraph {
             start = random.random_range(0..operands.len());
             if can_help(&&operands[start]) {
                 return Some(operands[start]);
+            }
+        }
+        if operands.len() > LONGEST_SUM_WITHOUT_LEADS {
+            let Leads { places, draws_left } = leads.entry((place, wish.signum())).or_default();
+            loop {
+                if *draws_left == 0 {
+                    *places = (0..operands.len() as u32).filter(|it| can_help(&&operands[*it as usize])).collect();
+                    *draws_left = (operands.len() / 16).min(places.len().pow(2));
+                    *work += operands.len();
+                }
+                let drawn = &operands[*places.choose(random)? as usize];
+                *draws_left -= 1;
+                *work += 2;
+                if can_help(&drawn) {
+                    return Some(*drawn);
+                }
             }
         }
         let (before, after) = operands.split_at(start);

@@ -72,6 +72,8 @@ pub struct InvariantGraph {
     /// factors that is missed by 1 is hardly nearer to being met than one that is missed by a whole step.
     surcharges: Vec<f64>,
     broken: Vec<u32>,
+    /// For a long sum and a direction, the operands that could lately move it that way.
+    leads: FxHashMap<(usize, i64), blame::Leads>,
     /// The work done since the caller last took it, in steps along one edge.
     pub work: usize,
 }

@@ -7,6 +7,8 @@ use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{Circuit, Connected, Link, OneLoop, Reach, Throttled};
 use rustc_hash::FxHashMap;
 
+const MOST_POINTS_UNTHROTTLED: usize = 2000;
+
 impl Lowering {
     /// `guard -> global`, given that its operands are defined.
     pub(super) fn global(&mut self, guard: Fact, global: &Global) -> Option<()> {
@@ -132,7 +134,13 @@ impl Lowering {
         }
         let on = links.iter().map(|links| self.any_of(links.iter().map(|link| link.present))).collect();
         self.engine.add_propagator(guard, OneLoop::new(points, edges));
-        self.engine.add_propagator(guard, Connected::new(on, links));
+        let connected = Connected::new(on, links);
+        // It is redundant here, and each run reads the whole graph.
+        if points > MOST_POINTS_UNTHROTTLED {
+            self.engine.add_propagator(guard, Throttled::new(connected));
+        } else {
+            self.engine.add_propagator(guard, connected);
+        }
         Some(())
     }
 }

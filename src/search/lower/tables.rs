@@ -54,7 +54,7 @@ impl Lowering {
                 return false;
             }
             Rule::Other(term, _) if matches!(terms[*term], Node::Table(..) | Node::Global(_)) => return false,
-            _ if self.tests_left == 0 => return false,
+            _ if self.tests_left == 0 || !problem.is_narrow(rule, 3) => return false,
             _ => {}
         }
         let scope = problem.scope(rule);

@@ -7,7 +7,7 @@ use crate::search::analyse::Problem;
 
 /// The bytes for each value literal, operand, pair of tasks, arc and state of an automaton, with their clauses.
 const OF_A_VALUE: u64 = 450;
-const OF_AN_OPERAND: u64 = 100;
+const OF_AN_OPERAND: u64 = 180;
 const OF_A_PAIR: u64 = 600;
 const OF_AN_ARC: u64 = 300;
 const OF_A_STATE: u64 = 200;

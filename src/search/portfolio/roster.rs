@@ -31,7 +31,7 @@ const PATIENCE: [u64; 2] = [1, 4];
 /// Engines are set up only while their estimated memory stays within this. One that alone needs more waits
 /// `PATIENCE_WITH_A_GIANT` times as long.
 const MOST_ENGINE_BYTES: u64 = 300_000_000;
-const PATIENCE_WITH_A_GIANT: u64 = 2;
+const PATIENCE_WITH_A_GIANT: u64 = 4;
 
 impl Portfolio {
     pub(super) fn admit_favourite(&mut self) {

@@ -13,6 +13,7 @@ mod odometer;
 mod packed;
 pub mod plain;
 mod recolour;
+mod record;
 mod sieve;
 mod tightening;
 

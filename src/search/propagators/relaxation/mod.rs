@@ -14,7 +14,7 @@ mod subtours;
 pub use row::Row;
 pub use subtours::Tour;
 
-use crate::search::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
+use crate::search::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
 use pseudocosts::PseudocostBrancher;
 use row::Combination;
 use simplex::{Simplex, Verdict, keep};
@@ -236,10 +236,18 @@ impl Propagator for Relaxation {
     }
 
     fn cost(&self) -> usize {
-        100 + 2 * self.columns.len()
+        100
+    }
+
+    fn priority(&self) -> Priority {
+        Priority::Costly
     }
 
     fn propagate(&mut self, store: &mut Store) -> Propagated {
+        if self.brancher.is_diving(store) {
+            return Ok(());
+        }
+        store.extra_work += self.columns.len() / 2;
         let verdict = self.solve(store);
         let is_unfinished = matches!(verdict, Verdict::Unfinished);
         self.unfinished_runs = if is_unfinished { self.unfinished_runs + 1 } else { 0 };

@@ -31,6 +31,9 @@ pub struct PseudocostBrancher {
     overall: Pseudocost,
     /// The last branch, until `learn` is told the objective that it led to.
     pending: Option<Branch>,
+    /// The decisions that lead on to an integral LP solution, the next one last. They hold from `dive_level` down.
+    dive: Vec<Fact>,
+    dive_level: usize,
 }
 
 impl PseudocostBrancher {
@@ -39,6 +42,8 @@ impl PseudocostBrancher {
             pseudocosts: costs.iter().map(|cost| Pseudocost { rise: cost.abs(), branches: 0.0 }).collect(),
             overall: Pseudocost { rise: FIRST_USUAL_RISE, branches: 1.0 },
             pending: None,
+            dive: Vec::new(),
+            dive_level: 0,
         }
     }
 
@@ -52,8 +57,8 @@ impl PseudocostBrancher {
         }
     }
 
-    /// Rounds up the most promising fractional column. If none is fractional, bounds an open column at its value in the
-    /// LP solution.
+    /// Rounds up the most promising fractional column. If none is fractional, bounds the open columns one by one at
+    /// their values in the LP solution.
     pub fn decision(
         &mut self,
         columns: &[Int],
@@ -61,6 +66,10 @@ impl PseudocostBrancher {
         objective: f64,
         store: &Store,
     ) -> Option<Fact> {
+        if let Some(fact) = self.is_diving(store).then(|| self.dive_on(store)).flatten() {
+            return Some(fact);
+        }
+        self.dive.clear();
         let open = (0..columns.len()).filter(|column| store.fixed(columns[*column]).is_none());
         let within = |column: usize| {
             value(column).max(store.low(columns[column]) as f64).min(store.high(columns[column]) as f64)
@@ -80,10 +89,23 @@ impl PseudocostBrancher {
             self.pending = Some(Branch { column, distance: above - within(column), objective_before: objective });
             return Some(columns[column].at_least(above as i64));
         }
-        let mut whole = open.map(|column| (columns[column], within(column).round() as i64));
-        if let Some((int, value)) = whole.clone().find(|(int, value)| *value > store.low(*int)) {
-            return Some(int.at_least(value));
+        let whole = open.map(|column| (columns[column], within(column).round() as i64));
+        self.dive = whole.clone().rev().map(|(int, value)| int.at_most(value)).collect();
+        self.dive.extend(whole.rev().map(|(int, value)| int.at_least(value)));
+        self.dive_on(store)
+    }
+
+    /// Whether the search is still following an integral LP solution, which need not be solved for again meanwhile.
+    pub fn is_diving(&mut self, store: &Store) -> bool {
+        if store.level() < self.dive_level || self.dive.last().is_some_and(|fact| store.fails(*fact)) {
+            self.dive.clear();
         }
-        whole.next().map(|(int, value)| int.at_most(value))
+        !self.dive.is_empty()
+    }
+
+    fn dive_on(&mut self, store: &Store) -> Option<Fact> {
+        while self.dive.pop_if(|fact| store.holds(*fact)).is_some() {}
+        self.dive_level = store.level() + 1;
+        self.dive.pop_if(|fact| !store.fails(*fact))
     }
 }

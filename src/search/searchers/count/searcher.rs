@@ -35,7 +35,7 @@ impl Tabled {
     /// Whether a rule is an equation over terms of one variable each. Any number of such rules merge into one
     /// `Knapsack`, whose solutions can be listed.
     pub fn lists_rule(problem: &Problem, rule: &Rule) -> bool {
-        let is_unary = |(_, term): &(i128, TermId)| Cone::of(&problem.model.terms, *term).variables.len() == 1;
+        let is_unary = |(_, term): &(i128, TermId)| Cone::is_narrow(&problem.model.terms, [*term].into_iter(), 1);
         matches!(rule, Rule::Linear { parts, low, high } if low == high && parts.iter().all(is_unary))
     }
 

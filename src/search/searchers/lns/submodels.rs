@@ -8,6 +8,7 @@ use crate::search::analyse::{LinearForm, Problem, followers};
 use crate::search::engine::Strategy;
 use crate::search::lower::{Lowering, suits_relaxation, weight_of_engine};
 use crate::search::searchers::adaptive_share::AdaptiveShare;
+use crate::search::searchers::record::Record;
 use crate::search::searchers::{Best, BranchAndBound, Searched, Searcher};
 use crate::search::tuning::Tuning;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -28,10 +29,10 @@ struct Attempt {
     neighbourhood: usize,
     free: Vec<VarId>,
     searcher: BranchAndBound,
-    /// The solution that the attempt started from, and the values of `free` in the best that it has found.
+    /// The solution that the attempt started from, and the best solution of the submodel that it has found.
     base: Arc<Best>,
     check: FinalCheck,
-    found: Option<Vec<i64>>,
+    found: Option<Best>,
     patience: Budget,
 }
 
@@ -43,10 +44,10 @@ pub struct SubmodelLns {
     dependents: FxHashMap<VarId, Vec<VarId>>,
     /// The variables that are neither choices nor dependents, and so are always free.
     unruly: Vec<VarId>,
-    best: Option<Arc<Best>>,
-    /// Holds the value of each term in the solution that costs `evaluated`.
-    values: FinalCheck,
-    evaluated: Option<i128>,
+    record: Record,
+    /// The value of each term in the solution `evaluated`, which is empty at first.
+    values: Vec<i128>,
+    evaluated: Vec<i64>,
     attempt: Option<Attempt>,
     patience: f64,
     tuning: Tuning,
@@ -79,9 +80,9 @@ impl SubmodelLns {
             unruly: problem.roots().into_iter().filter(is_unruly).collect(),
             neighbourhoods,
             dependents,
-            best: None,
-            values: FinalCheck::new(model),
-            evaluated: None,
+            record: Record::new(problem),
+            values: Vec::new(),
+            evaluated: Vec::new(),
             attempt: None,
             patience,
             tuning,
@@ -105,11 +106,9 @@ impl SubmodelLns {
 
     /// `Err` if the attempt is over before its search begins.
     fn begin(&mut self, neighbourhood: usize, base: Arc<Best>, budget: &mut Budget) -> Result<Attempt, Outcome> {
-        if self.evaluated.replace(base.cost) != Some(base.cost) {
-            self.values.evaluate(&base.assignment);
-            budget.spend(self.problem.model.terms.count());
-        }
-        let value = |term: TermId| self.values.value(term);
+        budget.spend(self.submodels.update(&mut self.values, &self.evaluated, &base.assignment));
+        self.evaluated.clone_from(&base.assignment);
+        let value = |term: TermId| self.values[term.index()];
         let drawn = self.neighbourhoods.free(neighbourhood, &self.problem, (&self.submodels, &value), &base.assignment, &mut self.random);
         let free = self.closure(drawn);
         let (model, work) = self.submodels.of(&free, &value);
@@ -137,31 +136,31 @@ impl SubmodelLns {
         Ok(Attempt { neighbourhood, free, searcher, base, check, found: None, patience })
     }
 
-    /// Goes on with the attempt, or starts one. Writes a better solution at the end of an attempt that has found one.
-    fn advance(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Step {
+    /// Goes on with the attempt, or starts one.
+    fn advance(&mut self, budget: &mut Budget) {
         let Some(mut attempt) = self.attempt.take() else {
-            let best = self.best.clone().expect("it joins once there is a solution");
+            let best = self.record.best.clone().expect("it joins once there is a solution");
             let neighbourhood = self.neighbourhoods.draw(&mut self.random);
             self.attempt = self.begin(neighbourhood, best, budget).map_err(|it| self.neighbourhoods.judge(neighbourhood, it)).ok();
-            return Step::Paused;
+            return;
         };
         let step = attempt.search(budget);
         if step != Step::Exhausted && !attempt.patience.is_spent() {
             self.attempt = Some(attempt);
-            return Step::Paused;
+            return;
         }
         self.statistics += attempt.searcher.statistics();
         let Some(found) = attempt.found else {
             self.patience *= GROWTH_OF_PATIENCE;
             let outcome = if step == Step::Exhausted { Outcome::Exhausted } else { Outcome::Unfinished };
             self.neighbourhoods.judge(attempt.neighbourhood, outcome);
-            return Step::Paused;
+            return;
         };
         self.neighbourhoods.judge(attempt.neighbourhood, Outcome::Improved { is_exhausted: step == Step::Exhausted });
         self.adaptive_share.note_find();
-        assignment.copy_from_slice(&attempt.base.assignment);
-        attempt.free.iter().zip(found).for_each(|(variable, value)| assignment[*variable] = value);
-        Step::Solution
+        let mut assignment = attempt.base.assignment.clone();
+        attempt.free.iter().zip(found.assignment).for_each(|(variable, value)| assignment[*variable] = value);
+        self.record.set(Best { cost: found.cost, assignment });
     }
 }
 
@@ -177,7 +176,7 @@ impl Attempt {
             self.check.evaluate(&assignment);
             let cost = self.check.cost().expect("a submodel keeps the cost");
             self.searcher.improve_on(&Arc::new(Best { cost, assignment: assignment.clone() }));
-            self.found = Some(assignment);
+            self.found = Some(Best { cost, assignment });
         }
         let work = slice.spent_since(granted) + self.free.len();
         budget.spend(work);
@@ -194,16 +193,18 @@ impl Searcher for SubmodelLns {
     fn start(&mut self, _cube: &Cube) {}
 
     fn improve_on(&mut self, best: &Arc<Best>) {
-        self.best = Some(best.clone());
-        self.attempt.take_if(|attempt| attempt.base.cost > best.cost);
+        if self.record.adopt(best) {
+            self.attempt = None;
+        }
     }
 
     /// Never `Step::Exhausted`.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         let before = *budget;
-        let step = self.advance(budget, assignment);
-        self.adaptive_share.spend(budget.spent_since(before));
-        Ok(step)
+        self.advance(budget);
+        let work = budget.spent_since(before);
+        self.adaptive_share.spend(work);
+        Ok(if self.record.report(work, assignment) { Step::Solution } else { Step::Paused })
     }
 
     fn share(&self) -> u64 {

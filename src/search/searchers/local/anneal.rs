@@ -8,6 +8,7 @@ use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::Cube;
 use crate::search::analyse::Problem;
 use crate::search::searchers::adaptive_share::AdaptiveShare;
+use crate::search::searchers::record::Record;
 use crate::search::searchers::{Best, Searched, Searcher};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -18,9 +19,6 @@ const COOLING_GROWTH: f64 = 1.8;
 const MOVES_BETWEEN_REVIEWS: u64 = 100;
 /// The coolings that the search may finish without a better solution before its share falls.
 const COOLINGS_ON_TRIAL: u64 = 8;
-/// A solution is checked against the whole model, and perhaps printed. So better ones are handed over only after this
-/// much work for each term, which keeps that to a small part of the time.
-const WORK_BETWEEN_REPORTS: u64 = 30;
 
 /// A present assignment, and the moves that lead away from it.
 pub trait Landscape: Send {
@@ -58,15 +56,11 @@ pub struct Anneal<L> {
     random: Xoshiro256PlusPlus,
     is_optimising: bool,
     is_constructed: bool,
-    /// The best solution from any searcher. `is_unreported` if it is this one's, and has not been handed over.
-    best: Option<Arc<Best>>,
-    is_unreported: bool,
-    /// All the work so far, and the totals from which a solution may next be saved and reported.
+    record: Record,
+    /// All the work so far, and the total from which a solution may next be saved.
     work: u64,
     next_save: u64,
-    next_report: u64,
     variables: usize,
-    terms: u64,
     coolings: usize,
     /// The totals of work between which this cooling runs, and its temperatures at either end.
     span: (u64, u64),
@@ -85,13 +79,10 @@ impl<L: Landscape> Anneal<L> {
             random: Xoshiro256PlusPlus::seed_from_u64(!seed.unwrap_or(0)),
             is_optimising,
             is_constructed: false,
-            best: None,
-            is_unreported: false,
+            record: Record::new(problem),
             work: 0,
             next_save: 0,
-            next_report: 0,
             variables: problem.domains.len(),
-            terms: (problem.model.terms.count() + problem.domains.len()) as u64,
             coolings: 0,
             span: (0, 0),
             temperatures: (1.0, 1.0),
@@ -115,7 +106,7 @@ impl<L: Landscape> Anneal<L> {
     }
 
     fn reheat(&mut self) {
-        if let Some(best) = self.best.as_ref().filter(|_| self.is_optimising) {
+        if let Some(best) = self.record.best.as_ref().filter(|_| self.is_optimising) {
             self.landscape.load(&best.assignment);
         }
         let length = self.landscape.first_cooling() as f64 * COOLING_GROWTH.powi(self.coolings as i32);
@@ -129,12 +120,11 @@ impl<L: Landscape> Anneal<L> {
     fn look(&mut self) {
         let Some(cost) = self.landscape.solution_cost() else { return };
         self.was_feasible = true;
-        let is_better = !self.is_optimising || self.best.as_ref().is_none_or(|best| cost < best.cost);
+        let is_better = !self.is_optimising || self.record.is_beaten_by(cost);
         if is_better && self.work >= self.next_save {
             let mut assignment = vec![0; self.variables];
             self.landscape.write(&mut assignment);
-            self.best = Some(Arc::new(Best { cost, assignment }));
-            self.is_unreported = true;
+            self.record.set(Best { cost, assignment });
             self.next_save = self.work + 2 * self.variables as u64;
         }
     }
@@ -148,10 +138,7 @@ impl<L: Landscape> Searcher for Anneal<L> {
     fn start(&mut self, _cube: &Cube) {}
 
     fn improve_on(&mut self, best: &Arc<Best>) {
-        if self.best.as_ref().is_none_or(|own| best.cost <= own.cost) {
-            self.best = Some(best.clone());
-            self.is_unreported = false;
-        }
+        self.record.adopt(best);
     }
 
     /// Never `Step::Exhausted`. Without a cost, a solution may come more than once.
@@ -169,10 +156,7 @@ impl<L: Landscape> Searcher for Anneal<L> {
             if self.is_constructed {
                 self.look();
             }
-            if let Some(best) = self.best.as_ref().filter(|_| self.is_unreported && self.work >= self.next_report) {
-                assignment.copy_from_slice(&best.assignment);
-                self.is_unreported = false;
-                self.next_report = self.work + WORK_BETWEEN_REPORTS * self.terms;
+            if self.record.report(work, assignment) {
                 if self.is_optimising {
                     self.adaptive_share.note_find();
                 }

@@ -106,7 +106,7 @@ impl Landscape for Choices {
         let rises = self.rises();
         let quantile = |share: f64| rises.get((share * rises.len() as f64) as usize).copied().unwrap_or(1.0);
         if cooling == 0 {
-            self.price = quantile(0.5);
+            self.price = knob("PRICE", 1.0) * quantile(0.5);
         }
         self.greatest_gain = quantile(0.9);
         let coldest = knob("COLD", COLD) * quantile(SMALL);

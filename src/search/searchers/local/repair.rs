@@ -10,6 +10,7 @@ use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::{Cube, TermId};
 use crate::search::analyse::{LinearForm, Problem};
 use crate::search::searchers::adaptive_share::AdaptiveShare;
+use crate::search::searchers::record::Record;
 use crate::search::searchers::{Best, Searched, Searcher};
 use std::sync::Arc;
 
@@ -38,8 +39,8 @@ pub struct Repair {
     /// About the number of variables for each rule, and at least 1. It scales the patience, since a rule over many
     /// variables has many moves to try.
     breadth: usize,
-    /// The cost of this searcher's last solution.
-    reached: Option<i128>,
+    record: Record,
+    is_optimising: bool,
     /// The fewest broken rules so far. Until there is a solution, a new record counts as progress for the
     /// `AdaptiveShare`.
     fewest_broken: usize,
@@ -67,7 +68,8 @@ impl Repair {
             adaptive_share: AdaptiveShare::new(LEAST_TRIAL + TRIAL_FOR_A_RULE * rules as u64 + TRIAL_FOR_A_VALUE * values),
             moves: 0,
             breadth,
-            reached: None,
+            record: Record::new(problem),
+            is_optimising: cost.is_some(),
             fewest_broken: usize::MAX,
             era: 0,
             moves_left,
@@ -93,7 +95,7 @@ impl Repair {
         let strays = self.may_stray && !is_level && !self.walk.graph.breaks_another();
         self.may_stray &= !strays;
         self.walk.conclude(is_level || strays, is_gain);
-        if self.reached.is_none() && self.walk.graph.broken().len() < self.fewest_broken {
+        if self.record.best.is_none() && self.walk.graph.broken().len() < self.fewest_broken {
             self.fewest_broken = self.walk.graph.broken().len();
             self.adaptive_share.note_find();
         }
@@ -108,6 +110,22 @@ impl Repair {
             self.era += 1;
             self.moves_left = ((FIRST_ERA * self.walk.free.len()) as f64 * ERA_GROWTH.powi(self.era as i32)) as usize;
             self.walk.graph.weights.clone_from(&self.walk.first_weights);
+        }
+    }
+
+    /// Saves the present solution, and moves on from it.
+    fn save(&mut self) {
+        let (cost, mut assignment) = (self.walk.graph.cost(), vec![0; self.walk.problem.domains.len()]);
+        self.walk.write(&mut assignment);
+        self.walk.graph.work += assignment.len();
+        if self.record.is_beaten_by(cost.into()) {
+            self.adaptive_share.note_find();
+        }
+        self.record.set(Best { cost: cost.into(), assignment });
+        if self.is_optimising {
+            self.walk.graph.limit_cost(cost - 1);
+        } else {
+            self.walk.scatter(1 + self.walk.free.len() / 10);
         }
     }
 
@@ -135,33 +153,29 @@ impl Searcher for Repair {
     fn start(&mut self, _cube: &Cube) {}
 
     fn improve_on(&mut self, best: &Arc<Best>) {
-        if self.reached != Some(best.cost) {
+        if self.record.adopt(best) {
             self.construction = None;
             self.walk.graph.load(&best.assignment);
+            self.walk.graph.limit_cost(best.cost as i64 - 1);
         }
-        self.walk.graph.limit_cost(best.cost as i64 - 1);
     }
 
     /// Never `Step::Exhausted`. A solution may come more than once.
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
-        if self.reached.is_some() && self.walk.graph.broken().is_empty() {
-            self.walk.scatter(1 + self.walk.free.len() / 10);
-        }
-        while self.construction.is_some() || !self.walk.graph.broken().is_empty() {
-            if budget.is_spent() {
-                return Ok(Step::Paused);
+        while !budget.is_spent() {
+            if self.construction.is_none() && self.walk.graph.broken().is_empty() {
+                self.save();
+            } else {
+                self.step();
             }
-            self.step();
             let work = 1 + self.walk.take_work();
             self.adaptive_share.spend(work);
             budget.spend(work);
+            if self.record.report(work, assignment) {
+                return Ok(Step::Solution);
+            }
         }
-        let cost = self.walk.graph.cost().into();
-        if self.reached.replace(cost) != Some(cost) {
-            self.adaptive_share.note_find();
-        }
-        self.walk.write(assignment);
-        Ok(Step::Solution)
+        Ok(Step::Paused)
     }
 
     fn share(&self) -> u64 {

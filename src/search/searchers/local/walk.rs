@@ -179,17 +179,17 @@ impl Walk {
         let graph = &mut self.graph;
         self.was_feasible |= was_feasible;
         self.reviews += 1;
-        if !self.reviews.is_multiple_of(1 + graph.weights.len() / RULES_FOR_A_REVIEW) {
+        if !self.reviews.is_multiple_of(1 + graph.weights.len() / RULES_FOR_A_REVIEW + (KN[2] * self.free.len() as f64) as usize) {
             return;
         }
         if std::mem::take(&mut self.was_feasible) && graph.broken().is_empty() {
             for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
-                *weight = (*weight * CHEAPER).max(first / WIDEST_SWING);
+                *weight = (*weight * KN[1]).max(first / WIDEST_SWING);
             }
         }
         for place in 0..graph.broken().len() {
             let rule = graph.broken()[place] as usize;
-            graph.weights[rule] = (graph.weights[rule] * DEARER).min(self.first_weights[rule] * WIDEST_SWING);
+            graph.weights[rule] = (graph.weights[rule] * KN[0]).min(self.first_weights[rule] * WIDEST_SWING);
         }
     }
 
@@ -224,3 +224,4 @@ impl Walk {
         value
     }
 }
+static KN: std::sync::LazyLock<[f64; 3]> = std::sync::LazyLock::new(|| { use super::choices::knob; [knob("DEAR", DEARER), knob("CHEAP", CHEAPER), knob("SLOW", 0.0)] }); //SCRATCH

@@ -59,7 +59,7 @@ impl Packed {
     }
 
     pub fn suits_rule(problem: &Problem, rule: &Rule) -> bool {
-        !layout::needs_table(problem, rule) || problem.scope(rule).len() <= 2
+        !layout::needs_table(problem, rule) || problem.is_narrow(rule, 2)
     }
 
     pub fn with_level(problem: &Problem, seed: Option<u64>, level: Level) -> Option<Packed> {

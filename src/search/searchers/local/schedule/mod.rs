@@ -26,8 +26,8 @@ use std::sync::Arc;
 const STEPS_IN_A_UNIT: usize = 3;
 const FIRST_COOLING: u64 = 10_000;
 /// The temperatures, as fractions of the cost of a task's mean length. Coolings take the first ones in turn.
-const HEATS: [f64; 2] = [0.3, 0.15];
-const COLD: f64 = 0.02;
+const HEATS: [f64; 2] = [0.5, 0.2];
+const COLD: f64 = 0.04;
 /// Many schedules have the same makespan. Among them the search leans to those that keep the machines less busy, as if
 /// the mean time of a machine counted this much towards the makespan.
 const WEIGHT_OF_BUSYNESS: f64 = 0.5;

@@ -24,8 +24,8 @@ const STEPS_IN_A_UNIT: usize = 3;
 const FIRST_COOLING: u64 = 10_000;
 /// The temperatures, as fractions of what an arc of the tour typically costs above the cheapest. Coolings take the
 /// first ones in turn.
-const HEATS: [f64; 2] = [0.3, 0.15];
-const COLD: f64 = 0.01;
+const HEATS: [f64; 2] = [1.0, 0.5];
+const COLD: f64 = 0.025;
 /// At each review a price is multiplied by one of these, and it stays within `WIDEST_SWING` times its first.
 const DEARER: f64 = 1.03;
 const CHEAPER: f64 = 0.98;
