@@ -16,10 +16,15 @@ pub struct Cone {
 }
 
 impl Cone {
-    /// Whether some terms together read at most `most` variables. It is quick if they read many more.
+    /// Whether some terms together read at most `most` variables. It is quick if they read many more, and a
+    /// long sum of variables counts as wide even if they repeat.
     pub fn is_narrow(terms: &Terms, roots: impl Iterator<Item = TermId>, most: usize) -> bool {
         let (mut todo, mut seen, mut variables) = (Vec::from_iter(roots), FxHashSet::default(), 0);
         while let Some(term) = todo.pop().filter(|_| variables <= most) {
+            let is_variable = |(_, part): &&(i64, TermId)| terms.as_variable(*part).is_some();
+            if matches!(&terms[term], Node::Sum(parts) if parts.iter().filter(is_variable).nth(2 * most).is_some()) {
+                return false;
+            }
             if seen.insert(term) {
                 variables += usize::from(terms.as_variable(term).is_some());
                 terms[term].each_operand(|operand| todo.push(operand));

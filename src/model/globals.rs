@@ -92,11 +92,15 @@ impl Global {
             Global::Rectangles(rectangles) => {
                 rectangles.iter_mut().flatten().flat_map(|side| [&mut side.start, &mut side.length]).collect()
             }
-            Global::Connected { on, edges } => on.iter_mut().chain(edges.iter_mut().map(|it| &mut it.present)).collect(),
-            Global::Loop { edges, .. } => edges.iter_mut().map(|edge| &mut edge.present).collect(),
-            Global::Cumulative { tasks, capacity } => {
-                tasks.iter_mut().flat_map(|it| [&mut it.start, &mut it.length, &mut it.need]).chain([capacity]).collect()
+            Global::Connected { on, edges } => {
+                on.iter_mut().chain(edges.iter_mut().map(|it| &mut it.present)).collect()
             }
+            Global::Loop { edges, .. } => edges.iter_mut().map(|edge| &mut edge.present).collect(),
+            Global::Cumulative { tasks, capacity } => tasks
+                .iter_mut()
+                .flat_map(|it| [&mut it.start, &mut it.length, &mut it.need])
+                .chain([capacity])
+                .collect(),
         }
     }
 

@@ -2,7 +2,8 @@
 //! a free variable, so making it, and searching it, costs little however large the whole model is.
 
 use super::{
-    Arithmetic, Builder, Declared, Gather, IntSet, Keys, Member, Model, Node, Objective, TermId, UNDEFINED, VarId, value_of,
+    Arithmetic, Builder, Declared, Gather, IntSet, Keys, Member, Model, Node, Objective, TermId, UNDEFINED, VarId,
+    value_of,
 };
 use crate::base::source::Span;
 use rustc_hash::FxHashMap;
@@ -169,9 +170,12 @@ impl Rewriter<'_> {
             Node::Any(parts) => self.builder.any(parts),
             Node::Not(inner) => self.builder.not(inner),
             Node::If(TermId::TRUE, chosen, _) | Node::If(TermId::FALSE, _, chosen) => chosen,
-            Node::Lookup(keys, matrix) if let Some(fixed) = (0..2).find(|side| self.constant(keys[*side]).is_some()) => {
+            Node::Lookup(keys, matrix)
+                if let Some(fixed) = (0..2).find(|side| self.constant(keys[*side]).is_some()) =>
+            {
                 let own = self.constant(keys[fixed]).unwrap_or(0);
-                let cell = |code: i64| if fixed == 0 { matrix.get(own, code.into()) } else { matrix.get(code.into(), own) };
+                let cell =
+                    |code: i64| if fixed == 0 { matrix.get(own, code.into()) } else { matrix.get(code.into(), own) };
                 let option = |code: &i64| Some((*code, self.builder.constant(cell(*code)?.into())));
                 let options: Box<[_]> = matrix.keys[1 - fixed].iter().filter_map(option).collect();
                 if options.is_empty() { self.undefined() } else { self.add(Node::Element(keys[1 - fixed], options)) }
@@ -226,7 +230,9 @@ impl Rewriter<'_> {
                 return self.builder.all(parts);
             }
         };
-        open.extend(kept.into_iter().map(|value| Member { value: self.builder.constant(value.into()), when: TermId::TRUE }));
+        open.extend(
+            kept.into_iter().map(|value| Member { value: self.builder.constant(value.into()), when: TermId::TRUE }),
+        );
         self.add(Node::Gather(gather, open.into()))
     }
 }

@@ -111,7 +111,9 @@ impl Node {
             Node::If(condition, a, b) => [condition, a, b].into_iter().for_each(replace),
             Node::Sum(parts) => parts.iter_mut().map(|(_, part)| part).for_each(replace),
             Node::Element(key, options) => options.iter_mut().map(|(_, option)| option).chain([key]).for_each(replace),
-            Node::Gather(_, members) => members.iter_mut().flat_map(|it| [&mut it.value, &mut it.when]).for_each(replace),
+            Node::Gather(_, members) => {
+                members.iter_mut().flat_map(|it| [&mut it.value, &mut it.when]).for_each(replace)
+            }
             Node::All(parts) | Node::Any(parts) | Node::Table(parts, _) => parts.iter_mut().for_each(replace),
             Node::RegionSum(sum) => {
                 let RegionSum { board, amounts, .. } = &mut **sum;

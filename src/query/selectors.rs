@@ -49,6 +49,8 @@ pub struct Selectors<P> {
     selectors: Vec<(Fact, TermId)>,
     /// The work on one trial after which the linear relaxation is added. `None` if it has been, or is not wanted.
     before_relaxing: Option<u64>,
+    /// Facts that are tried first in search of a solution. They are dropped once they have stood in the way.
+    shortcut: Vec<Fact>,
 }
 
 impl Selectors<usize> {
@@ -75,7 +77,14 @@ impl<P: Copy + Eq + Hash> Selectors<P> {
         let mut lowering = Lowering::new(problem, None, tuning);
         lowering.engine.pin(Strategy::Activity);
         let model = problem.model.clone();
-        Selectors { lowering, model, facts: FxHashMap::default(), selectors: Vec::new(), before_relaxing: None }
+        Selectors {
+            lowering,
+            model,
+            facts: FxHashMap::default(),
+            selectors: Vec::new(),
+            before_relaxing: None,
+            shortcut: Vec::new(),
+        }
     }
 
     pub fn has(&self, premise: P) -> bool {
@@ -110,9 +119,22 @@ impl<P: Copy + Eq + Hash> Selectors<P> {
         self.lowering.engine.prefer(if holds { fact } else { !fact });
     }
 
+    /// Looks for each solution within this cube first.
+    pub fn try_first(&mut self, cube: &Cube) {
+        self.shortcut = self.lowering.facts_of(cube);
+    }
+
     /// Whether the premises can hold together. `None` once the allowance is used up.
     pub fn allows(&mut self, premises: &[P], allowance: &mut Allowance<'_>) -> Option<bool> {
         let assumptions = self.facts(premises);
+        if !self.shortcut.is_empty() {
+            if allowance.solve(&mut self.lowering.engine, &[&self.shortcut[..], &assumptions].concat())? {
+                return Some(true);
+            }
+            if self.lowering.engine.core().first().is_none_or(|first| *first < self.shortcut.len()) {
+                self.shortcut.clear();
+            }
+        }
         // The engine alone is slow to refute sums that are infeasible only in combination, so the first trial that does
         // not end soon adds the linear relaxation.
         if let Some(work) = self.before_relaxing {
@@ -135,6 +157,25 @@ impl<P: Copy + Eq + Hash> Selectors<P> {
     pub fn soon_refutes(&mut self, premises: &[P]) -> bool {
         let assumptions = self.facts(premises);
         !self.lowering.engine.probe(&assumptions, &mut { Budget::UNLIMITED })
+    }
+
+    /// Drops runs of premises from `clash` while propagation alone still refutes the rest. That takes no search, and so
+    /// spares `extract_mus` from finding solutions of rules that have no part in the conflict.
+    pub fn trim(&mut self, clash: &mut Vec<P>) {
+        const MOST_RUNS: usize = 64;
+        if !self.soon_refutes(clash) {
+            return;
+        }
+        let mut length = clash.len() / 2;
+        while length > 0 && clash.len() <= MOST_RUNS * length {
+            for start in (0..clash.len()).step_by(length).rev() {
+                let rest = [&clash[..start], &clash[clash.len().min(start + length)..]].concat();
+                if self.soon_refutes(&rest) {
+                    *clash = rest;
+                }
+            }
+            length /= 2;
+        }
     }
 
     /// After `allows` has refuted `premises`: an unsatisfiable core of them, in their order.

@@ -58,7 +58,8 @@ pub fn verify(model: &Arc<Model>, given: &[Option<i64>], settings: &Settings) ->
 
 /// Finds the hidden variables of a whole answer that breaks no instance, in a submodel that has no others.
 fn complete(model: &Arc<Model>, given: &[Option<i64>], settings: &Settings) -> Result<(Option<Vec<i64>>, Report)> {
-    let or_least = |(variable, value): (usize, &Option<i64>)| value.unwrap_or_else(|| model.array_of(variable).domain.set.min());
+    let or_least =
+        |(variable, value): (usize, &Option<i64>)| value.unwrap_or_else(|| model.array_of(variable).domain.set.min());
     let mut assignment = Vec::from_iter(given.iter().enumerate().map(or_least));
     let open = Vec::from_iter((0..given.len()).filter(|variable| given[*variable].is_none()));
     let mut check = FinalCheck::new(model);

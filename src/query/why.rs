@@ -3,7 +3,7 @@
 use super::Settings;
 use super::selectors::{Allowance, Selectors, Trial};
 use crate::base::budget::Budget;
-use crate::model::{Cone, Cube, Model, VarId};
+use crate::model::{Cone, Cube, IntSet, Model, VarId};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -15,6 +15,11 @@ use std::sync::Arc;
 const MORE_ORDERS: usize = 12;
 const WORK_ON_MORE_ORDERS: u64 = 10_000_000;
 const MOST_VALUES_ROTATED: usize = 16;
+/// An instance with at most this many variables is local. A variable is near a conflict if a chain of `NEAR` local
+/// instances leads to it. Far variables are worth fixing only if there are many.
+const MOST_IN_A_LOCAL_INSTANCE: usize = 30;
+const NEAR: usize = 3;
+const FEWEST_FAR: usize = 1000;
 
 pub struct Conflict {
     /// In file order.
@@ -32,16 +37,14 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
     for attempt in 0..=MORE_ORDERS {
         let Some(Trial::Clash(mut instances)) = whole.try_out(&order, &mut allowance) else { break };
         allowance.budget.spend(20 * model.variable_count());
+        let mut selectors = Selectors::of_instances(model, &instances, cube, settings);
+        selectors.trim(&mut instances);
+        selectors.try_first(&far_variables_at_rest(model, &instances, cube));
         let mut rotation = Rotation::new(model, &instances, cube);
         let rotate = |selectors: &Selectors<usize>, clash: &[usize], broken, needed: &mut FxHashSet<usize>| {
             rotation.run(selectors.assignment(), clash, broken, needed);
         };
-        let is_minimal = Selectors::of_instances(model, &instances, cube, settings).extract_mus(
-            &[],
-            &mut instances,
-            &mut allowance,
-            rotate,
-        );
+        let is_minimal = selectors.extract_mus(&[], &mut instances, &mut allowance, rotate);
         if attempt == 0 || is_minimal && instances.len() < best.instances.len() {
             best = Conflict { instances, is_minimal };
         }
@@ -53,6 +56,29 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
     }
     best.instances.sort_unstable();
     best
+}
+
+/// The far variables of a conflict's one wide instance, each at its least value. A solution with a loop or a region near
+/// the conflict is found much sooner than one that may wander over the whole grid.
+fn far_variables_at_rest(model: &Model, conflict: &[usize], cube: &Cube) -> Cube {
+    let scope = |instance: &usize| Cone::of(&model.terms, model.instances[*instance].term).variables;
+    let is_local = |instance: &usize| {
+        Cone::is_narrow(&model.terms, [model.instances[*instance].term].into_iter(), MOST_IN_A_LOCAL_INSTANCE)
+    };
+    let (local, wide): (Vec<usize>, Vec<usize>) = conflict.iter().partition(|instance| is_local(instance));
+    let [only] = wide[..] else { return Cube::new() };
+    let mut far = scope(&only);
+    if far.len() < FEWEST_FAR {
+        return Cube::new();
+    }
+    let mut near = FxHashSet::from_iter(local.iter().flat_map(scope).chain(cube.iter().map(|(variable, _)| *variable)));
+    let scopes = Vec::from_iter((0..model.instances.len()).filter(is_local).map(|instance| scope(&instance)));
+    for _ in 0..NEAR {
+        let touching = Vec::from_iter(scopes.iter().filter(|scope| scope.iter().any(|it| near.contains(it))));
+        near.extend(touching.into_iter().flatten());
+    }
+    far.retain(|variable| !near.contains(variable));
+    far.into_iter().map(|variable| (variable, IntSet::single(model.array_of(variable).domain.set.min()))).collect()
 }
 
 /// Model rotation (Belov and Marques-Silva, 2011). An assignment that breaks only one instance of a conflict shows that

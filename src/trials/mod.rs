@@ -5,12 +5,14 @@ mod explanations;
 mod flatzinc;
 mod meanings;
 mod optimisers;
+mod plans;
 mod propagators;
 mod puzzles;
 mod queries;
 mod searchers;
 mod steps;
 mod strength;
+mod unrolling;
 
 use crate::base::budget::Stop;
 use crate::base::files::Disk;
@@ -51,7 +53,7 @@ const TINY: Tuning = Tuning {
     work_on_a_task: 1000,
     work_on_a_rank: 150,
     work_on_an_objective_probe: 100,
-    work_on_a_neighbourhood: 20,
+    work_on_a_neighbourhood: 300,
 };
 
 fn tiny() -> Settings {

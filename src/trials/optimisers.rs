@@ -4,18 +4,25 @@ use super::TINY;
 use super::brute_force::{Truth, visible};
 use super::searchers::on_problems;
 use crate::base::budget::{Budget, Step};
-use crate::model::{Cube, FinalCheck, TermId};
-use crate::search::analyse::{Problem, RuleTest};
-use crate::search::invariants::{Cost, InvariantGraph};
+use crate::model::{Cube, FinalCheck, Submodels, TermId};
+use crate::search::analyse::{LinearForm, Problem, RuleTest, floor, followers, rows};
+use crate::search::invariants::{Design, InvariantGraph};
 use crate::search::lower::Lowering;
-use crate::search::searchers::{Anneal, Best, BranchAndBound, CoreGuided, Lns, Odometer, Repair, Searcher};
+use crate::search::searchers::{
+    Anneal, Best, BranchAndBound, Choices, CoreGuided, Lns, Odometer, Repair, Searcher, SubmodelLns,
+};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
 /// The best cost that a searcher reaches in `calls` calls of `next`, and whether it has proved that cost optimal.
-fn improve(searcher: &mut dyn Searcher, problem: &Problem, first: Option<Best>, calls: u64) -> (Option<i128>, bool) {
+pub fn improve(
+    searcher: &mut dyn Searcher,
+    problem: &Problem,
+    first: Option<Best>,
+    calls: u64,
+) -> (Option<i128>, bool) {
     let mut check = FinalCheck::new(&problem.model);
     let mut assignment = vec![0; problem.domains.len()];
     let mut best = first.as_ref().map(|first| first.cost);
@@ -121,9 +128,10 @@ fn the_odometer_finds_the_optimum() {
 #[test]
 fn heuristics_find_only_better_solutions_and_often_the_best() {
     type Make = fn(&Arc<Problem>, TermId, Option<u64>) -> Option<Box<dyn Searcher>>;
-    let heuristics: [Make; 3] = [
+    let heuristics: [Make; 4] = [
         |problem, cost, seed| Some(Box::new(Repair::new(problem, Some(cost), seed)?)),
-        |problem, cost, seed| Some(Box::new(Anneal::new(problem, cost, seed)?)),
+        |problem, cost, seed| Some(Box::new(Anneal::new(problem, Choices::new(problem, cost, seed)?, true, seed))),
+        |problem, cost, seed| Some(Box::new(SubmodelLns::new(problem, cost, seed, TINY)?)),
         |problem, cost, seed| Some(Box::new(Lns::new(problem, cost, Lowering::new(problem, seed, TINY), seed, TINY))),
     ];
     for make in heuristics {
@@ -131,7 +139,7 @@ fn heuristics_find_only_better_solutions_and_often_the_best() {
             let Some((cost, first)) = problem.model.cost().zip(any_solution(problem, truth)) else { return false };
             let Some(mut searcher) = make(problem, cost, Some(seed)) else { return false };
             let was_best = Some(first.cost) == truth.best_of_first_rank();
-            let (reached, is_proved) = improve(&mut *searcher, problem, Some(first), 200);
+            let (reached, is_proved) = improve(&mut *searcher, problem, Some(first), 400);
             assert!(!is_proved, "a heuristic proves nothing");
             !was_best && reached == truth.best_of_first_rank()
         });
@@ -156,14 +164,22 @@ fn repair_finds_only_solutions() {
 #[test]
 fn the_invariant_graph_knows_which_rules_are_broken_through_changes_and_undoing() {
     on_problems(|problem, _, seed| {
-        let graph = InvariantGraph::new(problem, Cost::Ignored, &crate::search::analyse::definitions(problem));
-        let Some(mut graph) = graph.filter(|graph| !graph.inputs.is_empty()) else { return false };
+        let model = &problem.model;
+        let cost = model.cost().filter(|_| model.costs_defined().next().is_none());
+        let form = cost.and_then(|cost| LinearForm::of(&model.terms, &[(1, cost)]));
+        let rows = if seed % 2 == 0 { rows(problem) } else { Vec::new() };
+        let in_rows = Vec::from_iter(rows.iter().flat_map(|row| row.truths.iter().copied()));
+        let followers = if seed % 3 == 0 { Vec::new() } else { followers(problem, form.as_ref(), &in_rows) };
+        let design = Design { cost: form.as_ref(), rows: &rows, followers: &followers, ..Design::default() };
+        let graph = InvariantGraph::new(problem, &design);
+        let Some(mut graph) = graph.filter(|graph| !graph.choices.is_empty()) else { return false };
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut check, mut assignment) = (FinalCheck::new(model), vec![0; problem.domains.len()]);
         for _ in 0..30 {
             for _ in 0..random.random_range(1..4) {
-                let variable = *graph.inputs.choose(&mut random).expect("there is one");
-                let values = Vec::from_iter(problem.domains[variable].values());
-                graph.set(variable, *values.choose(&mut random).expect("no domain is empty"));
+                let choice = *graph.choices.choose(&mut random).expect("there is one");
+                let values = Vec::from_iter(graph.domains[choice].values());
+                graph.set(choice, *values.choose(&mut random).expect("no domain is empty"));
             }
             graph.settle();
             if random.random() {
@@ -171,10 +187,49 @@ fn the_invariant_graph_knows_which_rules_are_broken_through_changes_and_undoing(
             } else {
                 graph.undo()
             }
+            graph.write(&problem.variables, &mut assignment);
+            if graph.broken().is_empty() {
+                assert!(check.accepts(&assignment), "{assignment:?}");
+                assert!(form.is_none() || check.cost() == Some(graph.cost().into()), "{assignment:?}");
+            }
             for (place, rule) in problem.rules.iter().enumerate() {
                 let holds = RuleTest::new(problem, rule).holds(|variable| graph.value(variable));
                 assert_eq!(graph.broken().contains(&(place as u32)), !holds, "{rule:?}");
             }
+        }
+        true
+    });
+}
+
+#[test]
+fn no_solution_costs_less_than_the_floor() {
+    on_problems(|problem, truth, _| {
+        let Some((cost, best)) = problem.model.cost().zip(truth.best_of_first_rank()) else { return false };
+        let least = LinearForm::of(&problem.model.terms, &[(1, cost)]).and_then(|form| floor(problem, &form));
+        assert!(least <= Some(best), "{least:?}");
+        least == Some(best)
+    });
+}
+
+#[test]
+fn a_submodel_has_the_solutions_and_costs_that_keep_the_other_variables() {
+    on_problems(|problem, truth, seed| {
+        let model = &problem.model;
+        let Some(base) = any_solution(problem, truth) else { return false };
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let free = Vec::from_iter((0..model.variable_count()).filter(|_| random.random()));
+        let (submodels, mut values) = (Submodels::new(model), Vec::new());
+        let other = &truth.assignments[0].0;
+        submodels.update(&mut values, &[], other);
+        submodels.update(&mut values, other, &base.assignment);
+        let part = Arc::new(submodels.of(&free, &|term| values[term.index()]).0);
+        let (mut whole, mut own) = (FinalCheck::new(model), FinalCheck::new(&part));
+        for (drawn, _) in truth.assignments.iter().step_by(1 + truth.assignments.len() / 100) {
+            let mut mixed = base.assignment.clone();
+            free.iter().for_each(|variable| mixed[*variable] = drawn[*variable]);
+            let is_solution = own.accepts(&Vec::from_iter(free.iter().map(|variable| drawn[*variable])));
+            assert_eq!(is_solution, whole.accepts(&mixed), "{mixed:?} with {free:?} free");
+            assert!(!is_solution || own.cost() == whole.cost());
         }
         true
     });

@@ -84,11 +84,11 @@ impl Dice {
         Dice(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    fn roll(&mut self, range: RangeInclusive<i64>) -> i64 {
+    pub fn roll(&mut self, range: RangeInclusive<i64>) -> i64 {
         self.0.random_range(range)
     }
 
-    fn pick(&mut self, options: &[&'static str]) -> &'static str {
+    pub fn pick(&mut self, options: &[&'static str]) -> &'static str {
         options[self.0.random_range(0..options.len())]
     }
 

@@ -19,7 +19,7 @@ use Left::{Between, Not, Nothing};
 
 /// The propagator, the variables, the rules, and what must follow. Domains are wide or many, so that no rule becomes a
 /// table. In each case, the clauses that go with the propagator would infer less.
-const PROMISES: [(&str, &str, &[&str], Left); 17] = [
+const PROMISES: [(&str, &str, &[&str], Left); 18] = [
     ("linear", "'a, b, c' = '0..1000'", &["2 * a + 3 * b + c <= 500", "b >= 100"], Between("a", 0, 100)),
     (
         "long sum",
@@ -35,6 +35,12 @@ const PROMISES: [(&str, &str, &[&str], Left); 17] = [
         "'a, b, c, r' = '0..1000'\ni = '1..3'",
         &["[a, b, c][i] == r", "a >= 200", "b >= 300", "c >= 400", "r <= 350"],
         Between("r", 200, 350),
+    ),
+    (
+        "lookup",
+        "'a, b' = '1..30'\nr = '0..1000'",
+        &["[[i * j for j in 1..30] for i in 1..30][a, b] == r", "r >= 500", "b == 20"],
+        Between("a", 25, 30),
     ),
     (
         "forward check",

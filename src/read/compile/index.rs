@@ -95,7 +95,9 @@ impl Evaluator<'_> {
             Selector::One(Value::Term(key)) => {
                 let mut pick = |this: &mut Self| this.pick(collection, *key, step.whole, &mut lookup);
                 return match (value, second_key(rest)) {
-                    (Value::Collection(table), Some((second, field))) => self.lookup(table, [*key, second], field, pick),
+                    (Value::Collection(table), Some((second, field))) => {
+                        self.lookup(table, [*key, second], field, pick)
+                    }
                     _ => pick(self),
                 };
             }

@@ -155,10 +155,14 @@ impl Evaluator<'_> {
         let is_same_range = |last: &Value| {
             items.as_range().is_some() && last.as_collection().and_then(Collection::as_range) == items.as_range()
         };
-        let last = self.indexes.remove(&site).filter(|last| last.collection == collection || is_same_range(&last.collection.0));
+        let last = self
+            .indexes
+            .remove(&site)
+            .filter(|last| last.collection == collection || is_same_range(&last.collection.0));
         let here = self.here;
         let index = last.map(|last| {
-            last.index.unwrap_or_else(|| Index::new(items.values().map(|item| self.spend(8).ok().and(key_of(self, item)))))
+            last.index
+                .unwrap_or_else(|| Index::new(items.values().map(|item| self.spend(8).ok().and(key_of(self, item)))))
         });
         self.here = here;
         let places = index.iter().flatten().find_map(|index| index.candidates(sought));

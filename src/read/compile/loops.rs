@@ -37,7 +37,9 @@ impl<'p> Evaluator<'p> {
             },
             Some((Clause::For(pattern, source), rest)) => with_stack(|| {
                 let condition = if let [Clause::If(condition), ..] = rest { Some(condition) } else { None };
-                self.each_item(pattern, source, condition, &mut |this| this.each_binding(rest, when, on_variables, visit))
+                self.each_item(pattern, source, condition, &mut |this| {
+                    this.each_binding(rest, when, on_variables, visit)
+                })
             }),
         }
     }

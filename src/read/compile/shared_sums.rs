@@ -24,7 +24,11 @@ impl Evaluator<'_> {
     pub fn note_if_long(&mut self, term: TermId) {
         let Node::Sum(parts) = &self.model.terms[term] else { return };
         let inner = |(_, part): &(i64, TermId)| self.long_sums.get(part).map_or(1, |sum| sum.length);
-        let length = if self.long_sums.is_empty() { parts.len() } else { parts.iter().map(inner).fold(0, usize::saturating_add) };
+        let length = if self.long_sums.is_empty() {
+            parts.len()
+        } else {
+            parts.iter().map(inner).fold(0, usize::saturating_add)
+        };
         if length >= SHORTEST && !self.model.terms.bounds(term).partial {
             self.long_sums.entry(term).or_insert(LongSum { length, copied: 0 });
         }

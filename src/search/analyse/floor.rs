@@ -12,7 +12,8 @@ pub fn floor(problem: &Problem, cost: &LinearForm) -> Option<i128> {
     cancel_spreads(problem, &mut parts);
     let mut total = cost.constant;
     // At most one truth of a row adds to the cost.
-    let place_of = FxHashMap::from_iter(parts.iter().zip(0..).filter_map(|(it, place)| Some((terms.as_variable(it.1)?, place))));
+    let place_of =
+        FxHashMap::from_iter(parts.iter().zip(0..).filter_map(|(it, place)| Some((terms.as_variable(it.1)?, place))));
     for row in if place_of.is_empty() { Vec::new() } else { rows(problem) } {
         let take = |truth: &VarId| place_of.get(truth).map_or(0, |place: &usize| std::mem::take(&mut parts[*place].0));
         total += row.truths.iter().map(take).chain((!row.is_exact).then_some(0)).min()?;
@@ -52,14 +53,17 @@ fn reach(problem: &Problem, term: TermId, may_pack: bool) -> (i128, i128) {
     let terms = &problem.model.terms;
     let declared = terms.bounds(term);
     let own = match &terms[term] {
-        Node::Variable(variable) => Some((problem.domains[*variable].min().into(), problem.domains[*variable].max().into())),
+        Node::Variable(variable) => {
+            Some((problem.domains[*variable].min().into(), problem.domains[*variable].max().into()))
+        }
         Node::Element(key, options) if let Some(key) = terms.as_variable(*key) => {
             let possible = options.iter().filter(|(code, _)| problem.domains[key].contains((*code).into()));
             let bounds = possible.map(|(_, option)| terms.bounds(*option)).filter(|bounds| !bounds.is_empty());
             bounds.map(|bounds| (bounds.low, bounds.high)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
         }
         Node::Gather(gather @ (Gather::Max | Gather::CountDistinct), members) if may_pack => {
-            packed(problem, *gather, members).map(|least| (least.clamp(declared.low, declared.high.max(declared.low)), declared.high))
+            packed(problem, *gather, members)
+                .map(|least| (least.clamp(declared.low, declared.high.max(declared.low)), declared.high))
         }
         _ => None,
     };
@@ -73,7 +77,8 @@ fn packed(problem: &Problem, gather: Gather, members: &[Member]) -> Option<i128>
     let needed = |(items, tallies): (Vec<(VarId, i128)>, Vec<tallies::Tally>)| {
         let is_packing = items.iter().all(|(item, size)| *size > 0 && members.contains(item));
         let bins = tallies::one_for_each_value(problem, &items, tallies).filter(|_| is_packing)?;
-        let mut bins: Vec<_> = bins.iter().map(|bin| bin.rest.is_empty().then_some((bin.value, bin.high))).collect::<Option<_>>()?;
+        let mut bins: Vec<_> =
+            bins.iter().map(|bin| bin.rest.is_empty().then_some((bin.value, bin.high))).collect::<Option<_>>()?;
         if gather == Gather::CountDistinct {
             bins.sort_by_key(|(_, room)| -room);
             bins.iter_mut().zip(1..).for_each(|((value, _), count)| *value = count);

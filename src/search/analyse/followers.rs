@@ -32,7 +32,8 @@ fn times(locks: Locks, factor: i128) -> Locks {
 
 /// The followers among the variables that are not `reserved`. Some may depend on each other in a circle.
 pub fn followers(problem: &Problem, cost: Option<&LinearForm>, reserved: &[VarId]) -> Vec<Follower> {
-    let mut is_taken = Vec::from_iter(problem.domains.iter().map(|it| it.size() <= 1 || it.step() > 1 || it.runs().len() > 1));
+    let mut is_taken =
+        Vec::from_iter(problem.domains.iter().map(|it| it.size() <= 1 || it.step() > 1 || it.runs().len() > 1));
     for (variable, alias) in problem.aliases.iter().enumerate().filter(|(variable, alias)| alias.root != *variable) {
         (is_taken[variable], is_taken[alias.root]) = (true, true);
     }

@@ -109,7 +109,15 @@ impl Problem {
         let model = self.model.clone();
         let domains = self.domains.clone();
         let aliases = self.aliases.clone();
-        Problem { model, variables: Vec::new(), rules: Vec::new(), domains, aliases, is_contradictory: false, stop: self.stop.clone() }
+        Problem {
+            model,
+            variables: Vec::new(),
+            rules: Vec::new(),
+            domains,
+            aliases,
+            is_contradictory: false,
+            stop: self.stop.clone(),
+        }
     }
 
     /// The same rules, with the domains restricted to a cube. An alias's domain may then no longer match its root's.

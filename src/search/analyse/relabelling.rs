@@ -66,7 +66,9 @@ fn key_of(term: TermId, node: &Node, mut operands: Vec<(i128, usize)>) -> (Head,
         Node::Gather(gather, _) => Head::Gather(*gather),
         Node::Compare(relation, ..) => Head::Compare(*relation),
         Node::Within(_, set) => Head::Within(set.clone()),
-        Node::Element(..) | Node::Lookup(..) | Node::Table(..) | Node::Global(_) | Node::RegionSum(_) => Head::Itself(term),
+        Node::Element(..) | Node::Lookup(..) | Node::Table(..) | Node::Global(_) | Node::RegionSum(_) => {
+            Head::Itself(term)
+        }
         _ => Head::Plain(discriminant(node)),
     };
     (head, operands)

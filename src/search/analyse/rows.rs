@@ -24,7 +24,8 @@ pub fn rows(problem: &Problem) -> Vec<Row> {
         let mut truths: Vec<VarId> = parts.iter().map(truth).collect::<Option<_>>()?;
         truths.sort_unstable();
         let can_hold = truths.iter().any(|truth| problem.domains[*truth].max() == 1);
-        (can_hold && (FEWEST_TRUTHS..=MOST_TRUTHS).contains(&truths.len())).then_some(Row { truths, is_exact: *low == 1 })
+        (can_hold && (FEWEST_TRUTHS..=MOST_TRUTHS).contains(&truths.len()))
+            .then_some(Row { truths, is_exact: *low == 1 })
     };
     let mut rows = Vec::from_iter(problem.rules.iter().filter_map(row_of));
     rows.sort_by_key(|row| !row.is_exact);

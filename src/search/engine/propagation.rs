@@ -5,11 +5,14 @@ use super::fact::{Fact, Int, View};
 use super::slack::{SlackWatch, Slacks};
 use super::store::{Conflict, NONE, Past, Propagated, Reason, Store};
 use crate::base::budget::Budget;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 /// A propagator with a higher `cost` is `Priority::Costly` by default. It waits for the cheap ones, which may fail
 /// first and save its run.
 const MOST_CHEAP_COST: usize = 40;
+/// Once a bound wakes this many propagators, further ones are woken only when it has risen far enough to matter.
+const MOST_ALWAYS_WOKEN: usize = 200;
 
 /// A propagator runs only when none of an earlier priority is waiting.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +29,11 @@ pub trait Propagator: Send {
     /// A sum whose slack the engine maintains incrementally, and passes to `propagate` in `Store::slack`. Its parts
     /// need not be listed in `triggers`.
     fn slack_watch(&self) -> Option<SlackWatch> {
+        None
+    }
+
+    /// For one of the triggers: a lower bound below which its rises cannot lead to any inference.
+    fn wakes_from(&self, _int: Int, _store: &Store) -> Option<Fact> {
         None
     }
 
@@ -90,6 +98,8 @@ struct Entry {
 pub struct Propagators {
     entries: Vec<Entry>,
     subscribers: Vec<Vec<u32>>,
+    /// For a view with many subscribers, the further ones, sorted by the bound that wakes each.
+    sleepers: FxHashMap<usize, Vec<(i64, u32)>>,
     pub slacks: Slacks,
     queue: Queue,
 }
@@ -190,7 +200,15 @@ impl Engine {
                 }
                 (Trigger::Rises(_), _) => {
                     self.store.note_bounds_are_read(int.variable());
-                    self.propagators.subscribers[int.view.index()].push(place);
+                    let subscribers = &mut self.propagators.subscribers[int.view.index()];
+                    if subscribers.len() >= MOST_ALWAYS_WOKEN
+                        && let Some(Fact { bound, .. }) = propagator.wakes_from(int, &self.store)
+                    {
+                        let sleepers = self.propagators.sleepers.entry(int.view.index()).or_default();
+                        sleepers.insert(sleepers.partition_point(|(own, _)| *own <= bound), (bound, place));
+                    } else {
+                        subscribers.push(place);
+                    }
                 }
             }
         }
@@ -264,10 +282,15 @@ impl Engine {
                 self.clauses.literals.mark(event.previous, event.fact, true);
             }
             self.clauses.propagate(&event, &mut self.store, work)?;
-            let Propagators { queue, subscribers, slacks, .. } = &mut self.propagators;
-            queue.wake(&subscribers[event.fact.view.index()]);
-            *work += subscribers[event.fact.view.index()].len() / 4;
-            *work += slacks.spend(event.fact.view, event.fact.bound, |propagator| queue.wake(&[propagator])) / 3;
+            let Propagators { queue, subscribers, sleepers, slacks, .. } = &mut self.propagators;
+            let Fact { view, bound } = event.fact;
+            queue.wake(&subscribers[view.index()]);
+            *work += subscribers[view.index()].len() / 4;
+            if subscribers[view.index()].len() >= MOST_ALWAYS_WOKEN {
+                let sleepers = sleepers.get(&view.index()).into_iter().flatten();
+                *work += sleepers.take_while(|(own, _)| *own <= bound).map(|(_, it)| queue.wake(&[*it])).count() / 4;
+            }
+            *work += slacks.spend(view, bound, |propagator| queue.wake(&[propagator])) / 3;
         }
         // Nothing undoes the root, so its events need no record.
         if self.store.level() == 0 {

@@ -6,8 +6,8 @@ use super::gate::Gate;
 use super::signal::{Shape, Signal};
 use crate::model::VarId;
 use rand::seq::{IndexedRandom, IteratorRandom};
-use rustc_hash::FxHashMap;
 use rand::{Rng, RngExt};
+use rustc_hash::FxHashMap;
 
 /// How many operands or values are drawn at random, in search of one that can help. After that, operands are scanned
 /// in turn.
@@ -109,7 +109,14 @@ impl InvariantGraph {
     }
 
     /// A random operand that can move the node's input in the direction of `wish`.
-    fn pick(&self, place: usize, wish: i64, random: &mut impl Rng, leads: &mut FxHashMap<(usize, i64), Leads>, work: &mut usize) -> Option<Signal> {
+    fn pick(
+        &self,
+        place: usize,
+        wish: i64,
+        random: &mut impl Rng,
+        leads: &mut FxHashMap<(usize, i64), Leads>,
+        work: &mut usize,
+    ) -> Option<Signal> {
         let node = &self.nodes[place];
         let operands = &self.operands[place];
         let can_help = |operand: &&Signal| {

@@ -9,9 +9,15 @@ pub enum Gate {
     /// The value is the input. A choice is a `Sum` too, whose input is set from outside.
     Sum,
     /// 1 if the input is in `low..=high`, and otherwise 0.
-    Between { low: i64, high: i64 },
+    Between {
+        low: i64,
+        high: i64,
+    },
     /// How far the input lies outside `low..=high`.
-    Distance { low: i64, high: i64 },
+    Distance {
+        low: i64,
+        high: i64,
+    },
     /// The entry of `Maps` that the input numbers.
     Entry,
     /// A function of the input, by its place in `InvariantGraph::functions`.
@@ -25,9 +31,15 @@ pub enum Gate {
     /// `InvariantGraph::tallies`.
     Repeats,
     /// A term that is evaluated afresh from its operands.
-    General { term: TermId, work: u32 },
+    General {
+        term: TermId,
+        work: u32,
+    },
     /// How badly a global constraint is broken, which is also measured afresh.
-    Violation { term: TermId, work: u32 },
+    Violation {
+        term: TermId,
+        work: u32,
+    },
 }
 
 pub struct Node {

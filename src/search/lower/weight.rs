@@ -38,13 +38,16 @@ pub fn weight_of_engine(problem: &Problem) -> Weight {
             }
             Global::Rectangles(rectangles) => 2 * OF_A_PAIR * (rectangles.len() as u64).pow(2),
             Global::Circuit { next, .. } => {
-                OF_AN_ARC * next.iter().filter(|it| terms.as_constant(**it).is_none()).count() as u64 * next.len() as u64
+                OF_AN_ARC
+                    * next.iter().filter(|it| terms.as_constant(**it).is_none()).count() as u64
+                    * next.len() as u64
             }
             Global::Regular(regular) => OF_A_STATE * regular.cells.len() as u64 * regular.automaton.next.len() as u64,
             _ => 0,
         };
     }
     // The start of a task has bounds only, however few its values.
-    let values = |variable: &VarId| Some(problem.domains[*variable].size()).filter(|size| *size <= MANY && !is_timed[*variable]);
+    let values =
+        |variable: &VarId| Some(problem.domains[*variable].size()).filter(|size| *size <= MANY && !is_timed[*variable]);
     Weight { bytes: bytes + OF_A_VALUE * problem.variables.iter().map(|it| values(it).unwrap_or(1)).sum::<u64>() }
 }

@@ -2,7 +2,7 @@
 
 use super::table::{Kind, Member, Role};
 use super::{Mode, Settings, Task, symmetry};
-use crate::model::{TermId, VarId};
+use crate::model::{Cone, TermId, VarId};
 use crate::search::analyse::{Interchange, LinearForm, Problem, Scheduling, TourShape, floor, interchanges};
 use crate::search::engine::{Exchange, Strategy};
 use crate::search::lower::{Lowering, MANY, Weight, weight_of_engine};
@@ -28,6 +28,7 @@ pub struct Context {
     pub size: usize,
     weight: OnceLock<Weight>,
     floor: OnceLock<Option<i128>>,
+    is_separable: OnceLock<bool>,
     packed: OnceLock<Option<Packed>>,
     nested: OnceLock<Option<Nested>>,
     tour: OnceLock<Option<Arc<TourShape>>>,
@@ -51,6 +52,7 @@ impl Context {
             symmetry: None,
             weight: OnceLock::new(),
             floor: OnceLock::new(),
+            is_separable: OnceLock::new(),
             packed: OnceLock::new(),
             nested: OnceLock::new(),
             tour: OnceLock::new(),
@@ -157,8 +159,15 @@ impl Context {
     /// The least that the cost can be, without a search.
     pub fn floor(&self) -> Option<i128> {
         let declared = self.problem.model.terms.bounds(self.cost()?).low;
-        let found = || self.cost_form().filter(|_| !self.problem.is_contradictory).and_then(|it| floor(&self.problem, &it));
+        let found =
+            || self.cost_form().filter(|_| !self.problem.is_contradictory).and_then(|it| floor(&self.problem, &it));
         self.floor.get_or_init(found).max(&Some(declared)).to_owned()
+    }
+
+    /// Whether the cost is a sum with one variable in each part. A relaxation often settles such a problem outright.
+    pub fn has_separable_cost(&self) -> bool {
+        let is_unary = |(_, part): &(i128, TermId)| Cone::is_narrow(&self.problem.model.terms, [*part].into_iter(), 1);
+        *self.is_separable.get_or_init(|| self.cost_form().is_some_and(|cost| cost.parts.iter().all(is_unary)))
     }
 
     pub fn weight_of_engine(&self) -> Weight {

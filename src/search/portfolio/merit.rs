@@ -12,7 +12,7 @@ const WORK_OF_THE_RAMP: f64 = 50_000_000.0;
 /// A problem with this many variables is seldom proved soon, so its bonus fades no further than this part of the
 /// greatest. With fewer variables that floor is lower in proportion.
 const MANY_VARIABLES: f64 = 400.0;
-const FLOOR: f64 = 0.3;
+const FLOOR: f64 = 0.4;
 /// When the run has become twice as long, what a member gained and spent before counts for this power of a half.
 const FORGETFULNESS: i32 = 4;
 
@@ -43,14 +43,19 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// Ages the members' merits, and gives each one's bonus, relative to `FULL_SHARE`.
-    pub fn bonuses(&mut self, merits: &mut [&mut Merit], variables: usize) -> Vec<u64> {
+    /// Ages the members' merits, and gives each one's bonus, relative to `FULL_SHARE`. The floor is divided by their
+    /// `promises`, since an engine that gains a little at a time may hide what a heuristic would gain at once.
+    pub fn bonuses(&mut self, merits: &mut [&mut Merit], promises: &[u64], variables: usize) -> Vec<u64> {
         let ago = |then: u64| (then as f64 + 1.0) / (self.now as f64 + 1.0);
         let memory = ago(self.last_review).powi(FORGETFULNESS);
-        let recency = ago(self.last_improvement).powi(2).max(FLOOR * (variables as f64 / MANY_VARIABLES).min(1.0));
-        let whole = GREATEST_BONUS * recency * (self.now as f64 / WORK_OF_THE_RAMP).min(1.0) * FULL_SHARE as f64;
-        let total = merits.iter().map(|merit| merit.rate()).sum::<f64>() + f64::MIN_POSITIVE;
-        let bonuses = merits.iter().map(|merit| (whole * merit.rate() / total) as u64).collect();
+        let floor = FLOOR * (variables as f64 / MANY_VARIABLES).min(1.0);
+        let earned = (ago(self.last_improvement).powi(2) - floor).max(floor / 2.0);
+        let whole = GREATEST_BONUS * (self.now as f64 / WORK_OF_THE_RAMP).min(1.0) * FULL_SHARE as f64;
+        let rates = merits.iter().map(|merit| merit.rate()).sum::<f64>() + f64::MIN_POSITIVE;
+        let promised = promises.iter().sum::<u64>().max(1) as f64;
+        let part = |merit: &Merit, promise: u64| earned * merit.rate() / rates + floor * promise as f64 / promised;
+        let bonuses =
+            merits.iter().zip(promises).map(|(merit, promise)| (whole * part(merit, *promise)) as u64).collect();
         merits.iter_mut().for_each(|merit| **merit = Merit { gain: memory * merit.gain, work: memory * merit.work });
         self.last_review = self.now;
         bonuses

@@ -33,8 +33,8 @@ use context::Context;
 use merit::Clock;
 use num_bigint::BigUint;
 use pool::WorkerPool;
-use sink::{Batch, SolutionSink};
 use roster::FREE_SETUP;
+use sink::{Batch, SolutionSink};
 use table::{Kind, MEMBERS, Role};
 
 /// What a round costs even if no member has a turn in it.
@@ -279,7 +279,8 @@ impl Portfolio {
             _ => peers.max_by_key(|pool| pool.found()).unwrap_or(favourite).name(),
         };
         let cost = self.sink.incumbent().map(|best| best.cost);
-        let proved = self.pools.iter().map(WorkerPool::bound).fold(self.context.floor().max(self.retired_bound), Option::max);
+        let proved =
+            self.pools.iter().map(WorkerPool::bound).fold(self.context.floor().max(self.retired_bound), Option::max);
         let mut accounts = Accounts::default();
         accounts.add(self.pools.iter().flat_map(WorkerPool::accounts).chain(self.retired.clone()));
         Report {

@@ -67,6 +67,10 @@ impl WorkerPool {
         &mut self.workers[0].merit
     }
 
+    pub fn work(&self) -> u64 {
+        self.workers.iter().map(|worker| worker.work).sum()
+    }
+
     pub fn found(&self) -> BigUint {
         self.workers.iter().map(|worker| &worker.found).sum()
     }

@@ -25,13 +25,15 @@ const FAR_NARROWER_GAP: i128 = 3;
 /// time.
 const WORK_OF_THE_RAMP: u64 = 40_000_000;
 /// The work that may go into setting engines up before any other is done. Beyond it, the search must have done this many
-/// times as much work as the setting up takes: without a solution, and with one.
+/// times as much work as the setting up takes: at first, and once there is a solution.
 pub const FREE_SETUP: u64 = 3_000_000;
 const PATIENCE: [u64; 2] = [1, 4];
 /// Engines are set up only while their estimated memory stays within this. One that alone needs more waits
 /// `PATIENCE_WITH_A_GIANT` times as long.
 const MOST_ENGINE_BYTES: u64 = 300_000_000;
-const PATIENCE_WITH_A_GIANT: u64 = 4;
+const PATIENCE_WITH_A_GIANT: u64 = 8;
+/// The work for which a relaxation that may settle the problem gets most of the turns while it solves its first LP.
+const WORK_AT_THE_ROOT: u64 = 300_000_000;
 
 impl Portfolio {
     pub(super) fn admit_favourite(&mut self) {
@@ -198,19 +200,21 @@ impl Portfolio {
     }
 
     /// On a large problem, the heuristics have a good solution before an engine would even be set up. So the engines
-    /// start one by one as the run goes on, and only as many as memory allows. The relaxation goes first, since it may
+    /// start one by one as the run goes on, and only as many as memory allows. The relaxation goes first if it may
     /// settle the problem outright.
     fn hold_engines_back(&mut self) {
         let weight = self.context.weight_of_engine();
         let is_engine = |pool: &WorkerPool| pool.brief.member().is_engine;
         let has_heuristic = self.pools.iter().any(|pool| pool.brief.member().is_heuristic && !is_engine(pool));
-        let mut patience = PATIENCE[usize::from(self.sink.incumbent().is_some())];
-        patience *= if weight.bytes > MOST_ENGINE_BYTES { PATIENCE_WITH_A_GIANT } else { 1 };
+        let has_solution = self.sink.incumbent().is_some();
+        let may_settle = |pool: &WorkerPool| pool.brief.role == Role::Bounds && self.context.has_separable_cost();
         let mut engines = self.pools.iter().filter(|pool| is_engine(pool) && pool.is_set_up()).count() as u64;
         let mut waiting = Vec::from_iter(self.pools.iter_mut().filter(|pool| is_engine(pool) && !pool.is_set_up()));
         waiting.retain(|pool| self.context.admits(pool.brief.member()));
-        waiting.sort_by_key(|pool| pool.brief.role != Role::Bounds);
+        waiting.sort_by_key(|pool| !may_settle(pool));
         for pool in waiting {
+            let mut patience = PATIENCE[usize::from(has_solution && !may_settle(pool))];
+            patience *= if weight.bytes > MOST_ENGINE_BYTES { PATIENCE_WITH_A_GIANT } else { 1 };
             let is_due = patience * ((engines + 1) * weight.work()).saturating_sub(FREE_SETUP) <= self.clock.now;
             let has_room = engines == 0 || (engines + 1) * weight.bytes <= MOST_ENGINE_BYTES;
             pool.is_resting = !(has_room && (is_due || !has_heuristic));
@@ -226,13 +230,19 @@ impl Portfolio {
         if std::mem::replace(&mut self.reviewed_cost, cost) != cost {
             self.clock.last_improvement = self.clock.now;
         }
+        let promise = |pool: &WorkerPool| pool.brief.member().promise * u64::from(pool.is_set_up());
+        let promises = Vec::from_iter(self.pools.iter().map(promise));
         let mut merits = Vec::from_iter(self.pools.iter_mut().map(WorkerPool::merit));
-        let bonuses = self.clock.bonuses(&mut merits, self.context.problem.variables.len());
-        let greatest = bonuses.iter().copied().max().unwrap_or(0);
+        let bonuses = self.clock.bonuses(&mut merits, &promises, self.context.problem.variables.len());
+        let all: u64 = bonuses.iter().sum();
         for (pool, bonus) in self.pools.iter_mut().zip(bonuses) {
             // A relaxation has nothing to show until its first LP is solved.
             let is_at_root = pool.brief.role == Role::Bounds && pool.is_set_up() && pool.statistics().nodes == 0;
-            pool.brief.bonus = if is_at_root { greatest } else { bonus };
+            pool.brief.bonus = if is_at_root && pool.work() < WORK_AT_THE_ROOT && self.context.has_separable_cost() {
+                3 * all
+            } else {
+                bonus
+            };
         }
     }
 

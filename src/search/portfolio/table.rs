@@ -7,8 +7,8 @@ use crate::search::analyse::exclusive_sets;
 use crate::search::engine::Strategy;
 use crate::search::lower::{Lowering, suits_relaxation};
 use crate::search::searchers::{
-    Anneal, Bounds, SubmodelLns, Landscape, Choices, Schedule, Tour, BranchAndBound, CoreGuided, EngineSearcher, FULL_SHARE, Lns, Odometer, Plain, Recolour, Repair, Searcher,
-    Sieve, Tabled, Tightening,
+    Anneal, Bounds, BranchAndBound, Choices, CoreGuided, EngineSearcher, FULL_SHARE, Landscape, Lns, Odometer, Plain,
+    Recolour, Repair, Schedule, Searcher, Sieve, SubmodelLns, Tabled, Tightening, Tour,
 };
 use std::sync::Arc;
 
@@ -30,6 +30,8 @@ pub struct Member {
     /// A heuristic ignores `share`. It starts on a quarter of a full share, which grows to a full one as a quick proof
     /// becomes less likely.
     pub is_heuristic: bool,
+    /// Its weight in the bonus that the heuristics get on a large problem, whatever they have found.
+    pub promise: u64,
     /// Whether it lowers the whole problem to an engine of its own, which for a large problem takes long and much memory.
     pub is_engine: bool,
     /// Makes the searcher on its first turn, given the number of the copy from 0. `None` withdraws the member.
@@ -110,6 +112,7 @@ const RIVAL: Member = Member {
     tasks: Tasks::Reduced,
     share: |_| FULL_SHARE,
     is_heuristic: false,
+    promise: 0,
     is_engine: false,
     make: |_, _| None,
 };
@@ -336,12 +339,33 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(CoreGuided::new(&it.problem, it.cost()?, it.lowering(it.orders_values()))?),
         ..PROVER
     },
-    Member { name: "tour", make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?), ..LOCAL_SEARCH },
-    Member { name: "schedule", make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?), ..LOCAL_SEARCH },
-    Member { name: "anneal", make: |it, _| annealer(it, Choices::new(&it.problem, it.cost()?, it.settings.seed)?), ..LOCAL_SEARCH },
-    Member { name: "repair", make: |it, _| boxed(Repair::new(&it.problem, it.cost(), it.settings.seed)?), ..LOCAL_SEARCH },
+    Member {
+        name: "tour",
+        promise: 30,
+        make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?),
+        ..LOCAL_SEARCH
+    },
+    Member {
+        name: "schedule",
+        promise: 30,
+        make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?),
+        ..LOCAL_SEARCH
+    },
+    Member {
+        name: "anneal",
+        promise: 5,
+        make: |it, _| annealer(it, Choices::new(&it.problem, it.cost()?, it.settings.seed)?),
+        ..LOCAL_SEARCH
+    },
+    Member {
+        name: "repair",
+        promise: 2,
+        make: |it, _| boxed(Repair::new(&it.problem, it.cost(), it.settings.seed)?),
+        ..LOCAL_SEARCH
+    },
     Member {
         name: "submodels",
+        promise: 2,
         joins: Joins::WithIncumbent,
         wait: |it| it.settings.tuning.before_lns,
         make: |it, _| boxed(SubmodelLns::new(&it.problem, it.cost()?, it.settings.seed, it.settings.tuning)?),

@@ -126,7 +126,9 @@ impl Turn<'_> {
         }
         match worker.searcher.as_ref().map(|searcher| searcher.share()) {
             None | Some(0) => worker.has_withdrawn = true,
-            Some(share) => worker.credit.renew(quota * (share * self.brief.share + FULL_SHARE * self.brief.bonus) / FULL_SHARE.pow(2)),
+            Some(share) => worker
+                .credit
+                .renew(quota * (share * self.brief.share + FULL_SHARE * self.brief.bonus) / FULL_SHARE.pow(2)),
         }
     }
 

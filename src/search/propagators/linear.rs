@@ -30,6 +30,18 @@ impl Propagator for Linear {
         self.parts.iter().map(|(_, int)| Trigger::Rises(*int)).chain([Trigger::holds(self.guard)]).collect()
     }
 
+    /// Nothing follows while the sum would fit even with every other part at its greatest.
+    fn wakes_from(&self, int: Int, store: &Store) -> Option<Fact> {
+        const MOST_PARTS: usize = 8;
+        let is_own = |part: &&(i64, Int)| part.1 == int;
+        let (factor, _) = self.parts.iter().take(MOST_PARTS).find(is_own).filter(|_| self.parts.len() <= MOST_PARTS)?;
+        (int != self.guard.as_int()).then_some(())?;
+        let others = self.parts.iter().filter(|part| !is_own(part));
+        let room = self.bound - others.map(|&(factor, other)| times(factor, store.root_bounds(other).1)).sum::<i128>();
+        let (low, high) = store.root_bounds(int);
+        Some(int.at_least((room.div_euclid((*factor).into()) + 1).clamp(low.into(), high.into()) as i64))
+    }
+
     fn cost(&self) -> usize {
         self.parts.len()
     }

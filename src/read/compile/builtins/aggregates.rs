@@ -33,7 +33,9 @@ impl Evaluator<'_> {
                 this.take(aggregate, name, value, when, flattens.into(), &mut items)
             })?;
         } else {
-            if let (Aggregate::Count, [counted, Expr { form: ExprKind::Truth(truth), span, .. }]) = (aggregate, arguments) {
+            if let (Aggregate::Count, [counted, Expr { form: ExprKind::Truth(truth), span, .. }]) =
+                (aggregate, arguments)
+            {
                 let error = Diagnostic::new(
                     Code::ExtraTruth,
                     format!("`count` takes this `{truth}` as one more truth to count"),

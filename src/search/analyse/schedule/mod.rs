@@ -46,7 +46,16 @@ pub struct Task {
 impl Task {
     fn new(variable: Option<VarId>, starts: IntSet) -> Task {
         let [releases, deadlines, ends] = [const { Vec::new() }; 3];
-        Task { variable, starts, releases, deadlines, ends, links: Default::default(), usages: Vec::new(), pairs: Vec::new() }
+        Task {
+            variable,
+            starts,
+            releases,
+            deadlines,
+            ends,
+            links: Default::default(),
+            usages: Vec::new(),
+            pairs: Vec::new(),
+        }
     }
 }
 
@@ -91,7 +100,8 @@ impl Scheduling {
     /// `None` unless some resource is shared, and the tasks can be put in an order of precedence.
     pub fn of(problem: &Problem, cost: &LinearForm) -> Option<Scheduling> {
         let times = Times::of(problem)?;
-        let mut reader = Reader { problem, times, shape: ScheduleShape::default(), known_amounts: FxHashMap::default() };
+        let mut reader =
+            Reader { problem, times, shape: ScheduleShape::default(), known_amounts: FxHashMap::default() };
         reader.add_tasks()?;
         let rules = Vec::from_iter(problem.rules.iter().filter(|rule| reader.add_rule(rule).is_none()).cloned());
         let parts = cost.parts.iter().copied().filter(|part| reader.add_makespan(*part).is_none()).collect();
@@ -199,7 +209,8 @@ impl Reader<'_> {
             Rule::Linear { parts, low, high } => {
                 let (least, most) = LinearForm::reach(parts, terms)?;
                 let sum = LinearForm { parts: parts.clone(), constant: 0 };
-                let sides = [(*high < most, constant(-high).plus(1, &sum)), (least < *low, constant(*low).plus(-1, &sum))];
+                let sides =
+                    [(*high < most, constant(-high).plus(1, &sum)), (least < *low, constant(*low).plus(-1, &sum))];
                 let missed = sides.iter().filter(|(applies, form)| *applies && self.at_most_zero(form).is_none());
                 (missed.count() == 0).then_some(())
             }
@@ -251,7 +262,8 @@ impl Reader<'_> {
         // A task's usages are fitted one by one, so two of them must not meet on one resource.
         usages.sort_by_key(|(task, _)| *task);
         usages.windows(2).all(|pair| pair[0].0 != pair[1].0).then_some(())?;
-        let is_machine = capacity == TermId::TRUE && tasks.iter().all(|it| self.problem.model.terms.bounds(it.need).high <= 1);
+        let is_machine =
+            capacity == TermId::TRUE && tasks.iter().all(|it| self.problem.model.terms.bounds(it.need).high <= 1);
         let capacity = self.size(capacity)?;
         self.shape.resources.push(Resource { capacity, is_machine });
         usages.into_iter().for_each(|(task, usage)| self.shape.tasks[task as usize].usages.push(usage));
@@ -261,7 +273,8 @@ impl Reader<'_> {
     /// `a + lag <= b or b + lag <= a`, with any other ways out that read no time.
     fn add_pair(&mut self, term: TermId) -> Option<()> {
         let terms = &self.problem.model.terms;
-        let (orders, excuses): (Vec<_>, Vec<_>) = alternatives(terms, term).into_iter().partition(|it| self.times.is_read_by(*it));
+        let (orders, excuses): (Vec<_>, Vec<_>) =
+            alternatives(terms, term).into_iter().partition(|it| self.times.is_read_by(*it));
         let [one, other] = *orders else { return None };
         let [one, other] = [one, other].map(|order| self.precedence(&excess(terms, order)?));
         let (([a, b], a_first), (reversed, b_first)) = one.zip(other)?;
@@ -276,7 +289,8 @@ impl Reader<'_> {
     /// Takes over a part of the cost that is the latest of some times. A single time counts if nothing waits for it and
     /// it uses nothing, as with a variable for the makespan.
     fn add_makespan(&mut self, (factor, term): (i128, TermId)) -> Option<()> {
-        (self.shape.makespan_factor == 0 && (1..1 << 20).contains(&factor) && self.times.is_read_by(term)).then_some(())?;
+        (self.shape.makespan_factor == 0 && (1..1 << 20).contains(&factor) && self.times.is_read_by(term))
+            .then_some(())?;
         let ends: Vec<_> = match &self.problem.model.terms[term] {
             Node::Gather(Gather::Max, members) if members.iter().all(|member| member.when == TermId::TRUE) => {
                 members.iter().map(|member| self.moment(member.value)).collect::<Option<_>>()?

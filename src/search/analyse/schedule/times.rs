@@ -57,7 +57,8 @@ impl Times {
             *next += 1;
         }
         for term in terms.ids() {
-            let mut is_read = terms.as_variable(term).is_some_and(|it| times.moments.contains_key(&problem.aliases[it].root));
+            let mut is_read =
+                terms.as_variable(term).is_some_and(|it| times.moments.contains_key(&problem.aliases[it].root));
             terms[term].each_operand(|operand| is_read |= times.is_read[operand.index()]);
             times.is_read.push(is_read);
         }
@@ -83,13 +84,15 @@ impl Times {
         ((low == high) == takes_equations).then_some(())?;
         let (starts, rest) = self.split(&LinearForm { parts: parts.clone(), constant: -low }, problem);
         let [(task, sign @ (1 | -1))] = *starts else { return None };
-        let (variable, own) = widest(problem, &rest, -sign).filter(|it| problem.domains[it.0].size() >= FEWEST_VALUES)?;
+        let (variable, own) =
+            widest(problem, &rest, -sign).filter(|it| problem.domains[it.0].size() >= FEWEST_VALUES)?;
         let domain = &problem.domains[variable];
         if !takes_equations {
             self.add_start(problem, variable);
         } else if problem.is_root(variable) && domain.step() == 1 && domain.runs().len() == 1 {
             let others = rest.parts.iter().copied().filter(|(_, term)| *term != own).collect();
-            let moment = Moment { task, lag: constant(0).plus(sign, &LinearForm { parts: others, constant: rest.constant }) };
+            let moment =
+                Moment { task, lag: constant(0).plus(sign, &LinearForm { parts: others, constant: rest.constant }) };
             self.moments.insert(variable, moment.clone());
             self.derived.push((variable, moment));
             self.found.push(variable);

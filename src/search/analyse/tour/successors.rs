@@ -55,7 +55,8 @@ struct Reader<'p> {
 }
 
 pub fn shape(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
-    let (circuit, mut reader) = problem.rules.iter().enumerate().find_map(|(at, it)| Some((at, Reader::new(problem, it)?)))?;
+    let (circuit, mut reader) =
+        problem.rules.iter().enumerate().find_map(|(at, it)| Some((at, Reader::new(problem, it)?)))?;
     let nodes = reader.next.len();
     let mut costs = vec![0; nodes * nodes];
     let parts = cost.parts.iter().copied().filter(|part| reader.add_amounts(&mut costs, *part).is_none()).collect();
@@ -107,7 +108,8 @@ impl<'p> Reader<'p> {
         (node_of.len() == next.len() && (FEWEST_NODES..=MOST_NODES).contains(&next.len())).then_some(())?;
         let mut reads: Vec<Reads> = Vec::with_capacity(terms.count());
         for term in terms.ids() {
-            let mut own = terms.as_variable(term).and_then(|it| node_of.get(&it)).map_or(Reads::Nobody, |it| Reads::One(*it));
+            let mut own =
+                terms.as_variable(term).and_then(|it| node_of.get(&it)).map_or(Reads::Nobody, |it| Reads::One(*it));
             terms[term].each_operand(|operand| own = own.and(reads[operand.index()]));
             reads.push(own);
         }
@@ -117,7 +119,9 @@ impl<'p> Reader<'p> {
             reads,
             by_keys: next.iter().map(|variable| model.array_of(*variable).keys_of(*variable)).zip(0..).collect(),
             known_nodes: FxHashMap::default(),
-            is_allowed: arcs.map(|(a, b)| (*may_skip || a != b) && problem.domains[next[a]].contains(codes[b].into())).collect(),
+            is_allowed: arcs
+                .map(|(a, b)| (*may_skip || a != b) && problem.domains[next[a]].contains(codes[b].into()))
+                .collect(),
             dimensions: IndexMap::default(),
             steps_left: MOST_STEPS,
             codes: codes.clone(),
@@ -132,7 +136,8 @@ impl<'p> Reader<'p> {
         targets: std::ops::Range<usize>,
         mut evaluate: impl FnMut(&mut Supposing<'_>) -> Option<T>,
     ) -> Option<Vec<(usize, T)>> {
-        let mut supposing = Supposing { problem: self.problem, variable: self.next[from], value: 0, steps_left: self.steps_left };
+        let mut supposing =
+            Supposing { problem: self.problem, variable: self.next[from], value: 0, steps_left: self.steps_left };
         let result = |to: usize| {
             supposing.value = self.codes[to];
             Some((to, evaluate(&mut supposing)?))
@@ -277,7 +282,9 @@ impl<'p> Reader<'p> {
             (is_plain && i128::from(domain.max().max(-domain.min())) < WIDEST).then_some(())?;
             (variables[node], windows[node]) = (Some(variable), (domain.min() as i32, domain.max() as i32));
         }
-        let legs = windows.iter().flat_map(|before| windows.iter().map(|after| Leg { before: *before, rise: Leg::FREE, after: *after }));
+        let legs = windows
+            .iter()
+            .flat_map(|before| windows.iter().map(|after| Leg { before: *before, rise: Leg::FREE, after: *after }));
         Some(Dimension { variables, legs: legs.collect(), is_reset: Vec::new() })
     }
 

@@ -57,7 +57,9 @@ impl Supposing<'_> {
                     *value = Some(with_stack(|| self.constant(*operand))?);
                 }
                 let known = |term| operands.iter().find(|(own, _)| *own == term).and_then(|(_, value)| *value);
-                Some(value_of(node, |term| known(term).unwrap_or(0), |_| 0)).filter(|it| *it != UNDEFINED).and_then(constant)
+                Some(value_of(node, |term| known(term).unwrap_or(0), |_| 0))
+                    .filter(|it| *it != UNDEFINED)
+                    .and_then(constant)
             }
         }
     }

@@ -39,7 +39,8 @@ impl Wirer<'_> {
         let mut conditions = Vec::new();
         match node {
             Node::If(condition, then, otherwise) => {
-                let (condition, options) = (self.signal(*condition)?, [self.defined(*otherwise)?, self.defined(*then)?]);
+                let (condition, options) =
+                    (self.signal(*condition)?, [self.defined(*otherwise)?, self.defined(*then)?]);
                 return Some(vec![self.select(condition, options.into())?]);
             }
             Node::Element(key, options) => {

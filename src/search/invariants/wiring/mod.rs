@@ -69,7 +69,11 @@ impl InvariantGraph {
             operand_count: 0,
         };
         wirer.add_variables(design)?;
-        let mut rules = problem.rules.iter().map(|rule| wirer.rule(rule).filter(|_| !problem.stop.is_due())).collect::<Option<Vec<_>>>()?;
+        let mut rules = problem
+            .rules
+            .iter()
+            .map(|rule| wirer.rule(rule).filter(|_| !problem.stop.is_due()))
+            .collect::<Option<Vec<_>>>()?;
         wirer.graph.watched = design.watched.iter().map(|form| wirer.form(form)).collect::<Option<_>>()?;
         if let Some(cost) = design.cost {
             wirer.graph.cost = Some(wirer.form(cost)?);

@@ -87,24 +87,33 @@ impl Wirer<'_> {
             (Node::Within(inner, set), true) if set.runs().len() == 1 => {
                 return Some((self.linear_of([(1, *inner)], 0)?, set.min(), set.max()));
             }
-            (Node::Global(global), false) if let Global::Regular(regular) = &**global => self.mismatches(regular, false)?,
+            (Node::Global(global), false) if let Global::Regular(regular) = &**global => {
+                self.mismatches(regular, false)?
+            }
             (Node::Global(_) | Node::Table(..) | Node::Gather(Gather::AllDifferent, _), true) => self.measure(term)?,
             _ => return None,
         };
         Some((self.linear([(1, violation)], 0)?, i64::MIN, 0))
     }
 
-    /// The rules that hold the cost below a bound. A maximum gets one for each member, so that lowering any of the
-    /// greatest is progress.
+    /// The rules that hold the cost below a bound. A maximum in a short sum gets one for each member, so that lowering
+    /// any of the greatest is progress.
     pub fn ceilings(&mut self, cost: &LinearForm) -> Option<Vec<RuleNode>> {
+        const MOST_PARTS: usize = 4;
         let terms = self.terms;
-        let mut sums = vec![cost.parts.clone()];
-        if let [(factor, only)] = *cost.parts
-            && let Node::Gather(gather, members) = &terms[only]
-            && *gather == if factor > 0 { Gather::Max } else { Gather::Min }
-            && members.iter().all(|member| member.when == TermId::TRUE)
-        {
-            sums = members.iter().map(|member| vec![(factor, member.value)]).collect();
+        let mut sums = Vec::new();
+        for (place, &(factor, part)) in cost.parts.iter().enumerate().filter(|_| cost.parts.len() <= MOST_PARTS) {
+            if let Node::Gather(gather, members) = &terms[part]
+                && *gather == if factor > 0 { Gather::Max } else { Gather::Min }
+                && members.iter().all(|member| member.when == TermId::TRUE)
+            {
+                for member in members.iter() {
+                    sums.push_mut(cost.parts.clone())[place].1 = member.value;
+                }
+            }
+        }
+        if sums.is_empty() {
+            sums.push(cost.parts.clone());
         }
         sums.into_iter().map(|parts| Some(within(self.linear_of(parts, cost.constant)?, i64::MIN, i64::MAX))).collect()
     }

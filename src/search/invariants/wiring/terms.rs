@@ -64,7 +64,11 @@ impl Wirer<'_> {
         };
         let is_truth = matches!(
             node,
-            Node::Compare(..) | Node::Within(..) | Node::Table(..) | Node::Global(_) | Node::Gather(Gather::AllDifferent, _)
+            Node::Compare(..)
+                | Node::Within(..)
+                | Node::Table(..)
+                | Node::Global(_)
+                | Node::Gather(Gather::AllDifferent, _)
         );
         let defined = if is_truth { self.operands_defined(node)? } else { Signal::constant(1) };
         if defined == Signal::constant(1) { Some(raw) } else { self.all([raw, defined]) }
@@ -76,7 +80,8 @@ impl Wirer<'_> {
         let (low, high) = self.graph.reach[node as usize];
         (work_of(&self.terms[term]) * (high - low) as usize <= MOST_STEPS).then_some(())?;
         let entry = |value: i64| {
-            let operand = |term: TermId| self.signals[term.index()].map_or(0, |it| it.at(value, &self.graph.maps).into());
+            let operand =
+                |term: TermId| self.signals[term.index()].map_or(0, |it| it.at(value, &self.graph.maps).into());
             value_of(&self.terms[term], operand, |_| 0).clamp(least.into(), most.into()) as i64
         };
         self.tabulated(node, (low..=high).map(entry).collect())

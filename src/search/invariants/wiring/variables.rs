@@ -86,7 +86,11 @@ impl<'p> Wirer<'p> {
             let (total, divisor) = (self.form(form)?, fitted(*divisor)?);
             let divided = move |value: i64| Integer::div_ceil(&value, &divisor);
             let (low, high) = self.graph.reach_of(total);
-            members.push(if divisor == 1 { total } else { self.applied(total, (divided(low), divided(high)), divided)? });
+            members.push(if divisor == 1 {
+                total
+            } else {
+                self.applied(total, (divided(low), divided(high)), divided)?
+            });
         }
         let raised = self.extreme(1, &members)?;
         let clamped = self.extreme(-1, &[raised, Signal::constant(most)])?;

@@ -109,7 +109,14 @@ impl Factors {
     }
 
     /// Takes a multiple of the pivot's row from another. `places` is scratch, and is left at `NOWHERE`.
-    fn subtract(&mut self, row: usize, times: f64, pivot_row: Range<usize>, places: &mut [usize], counts: &mut [usize]) {
+    fn subtract(
+        &mut self,
+        row: usize,
+        times: f64,
+        pivot_row: Range<usize>,
+        places: &mut [usize],
+        counts: &mut [usize],
+    ) {
         if pivot_row.is_empty() {
             return;
         }
@@ -199,7 +206,11 @@ impl Queue {
         let places = 0..counts.len();
         Queue {
             single_columns: places.clone().filter(|column| counts[*column] == 1).collect(),
-            longer: places.clone().filter(|it| counts[*it] != 1).map(|column| Reverse((counts[column], column))).collect(),
+            longer: places
+                .clone()
+                .filter(|it| counts[*it] != 1)
+                .map(|column| Reverse((counts[column], column)))
+                .collect(),
             single_rows: places.filter(|row| rows[*row].len() == 1).collect(),
             counts,
         }

@@ -1,6 +1,9 @@
 //! Pseudocost branching (Bénichou and others, 1971). Of the columns that are fractional in the LP solution, it rounds
 //! up the one that is expected to raise the objective most, judging by earlier branches on that column. The sooner the
 //! bound rises, the sooner the node is pruned.
+//!
+//! That rule leads away from good solutions. So some descents are *fractional dives* instead, which round up the column
+//! that is nearest to its ceiling.
 
 use crate::search::engine::{Fact, Int, Store};
 
@@ -12,6 +15,9 @@ const LEAST_DISTANCE: f64 = 0.05;
 /// The initial mean rise over all columns. It is above 0, so that columns are ranked by how fractional they are until
 /// some branch has raised the objective.
 const FIRST_USUAL_RISE: f64 = 1e-6;
+
+/// The first descent from the root is a fractional dive, and then one in this many.
+const DESCENTS_FOR_A_DIVE: u64 = 4;
 
 /// How much the objective has risen for each unit that a column was moved, summed over some branches.
 struct Pseudocost {
@@ -34,6 +40,9 @@ pub struct PseudocostBrancher {
     /// The decisions that lead on to an integral LP solution, the next one last. They hold from `dive_level` down.
     dive: Vec<Fact>,
     dive_level: usize,
+    /// The least level at which it has been asked, and how often it has been asked there.
+    root: usize,
+    descents: u64,
 }
 
 impl PseudocostBrancher {
@@ -44,6 +53,8 @@ impl PseudocostBrancher {
             pending: None,
             dive: Vec::new(),
             dive_level: 0,
+            root: usize::MAX,
+            descents: 0,
         }
     }
 
@@ -70,6 +81,9 @@ impl PseudocostBrancher {
             return Some(fact);
         }
         self.dive.clear();
+        self.root = self.root.min(store.level());
+        self.descents += u64::from(store.level() == self.root);
+        let is_fractional_dive = self.descents % DESCENTS_FOR_A_DIVE == 1;
         let open = (0..columns.len()).filter(|column| store.fixed(columns[*column]).is_none());
         let within = |column: usize| {
             value(column).max(store.low(columns[column]) as f64).min(store.high(columns[column]) as f64)
@@ -77,6 +91,9 @@ impl PseudocostBrancher {
         let fraction = |column: usize| (within(column) - within(column).round()).abs();
         let usual = self.overall.rise / self.overall.branches;
         let promise = |column: usize| {
+            if is_fractional_dive {
+                return within(column) - within(column).floor();
+            }
             let own = &self.pseudocosts[column];
             fraction(column) * (own.rise + usual) / (own.branches + 1.0)
         };

@@ -192,7 +192,8 @@ impl Simplex {
         self.factors.solve_transposed(&mut duals);
         let mut residuals = vec![0.0; self.rows.len()];
         for (variable, own) in self.variables.iter_mut().enumerate() {
-            let priced = self.columns.get(variable).map_or_else(|| -duals[variable - self.costs.len()], |it| dot(it, &duals));
+            let priced =
+                self.columns.get(variable).map_or_else(|| -duals[variable - self.costs.len()], |it| dot(it, &duals));
             own.reduced_cost = if own.place == NONBASIC { cost(variable) - priced } else { 0.0 };
             if own.place == NONBASIC && own.value != 0.0 {
                 column(&self.columns, variable).for_each(|(row, factor)| residuals[row] -= factor * own.value);
@@ -296,7 +297,8 @@ impl Simplex {
         for (other, entry) in nonzeros(&solved) {
             self.variables[self.basis[other]].value -= entry * step;
             let times = entry / pivot;
-            self.weights[other] = (self.weights[other] + times * (times * weight - 2.0 * line[other])).max(LEAST_WEIGHT);
+            self.weights[other] =
+                (self.weights[other] + times * (times * weight - 2.0 * line[other])).max(LEAST_WEIGHT);
         }
         self.weights[place] = (weight / (pivot * pivot)).max(LEAST_WEIGHT);
         for &variable in &self.sloped {

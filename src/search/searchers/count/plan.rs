@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// The most values in all the domains together, since the plan has tables by value.
 const MOST_VALUES: u64 = 2_000_000;
+/// The most variables that the rules may read, added up over the rules.
+const MOST_IN_SCOPES: usize = 2_000_000;
 /// The most work on planning one variable order. Planning cannot be paused, so it gives up instead.
 const MOST_PLANNING_WORK: usize = 20_000_000;
 
@@ -154,8 +156,13 @@ pub fn plan(problem: &Problem) -> Option<Plan> {
         return None;
     }
     let local: FxHashMap<VarId, usize> = problem.variables.iter().copied().zip(0..).collect();
-    let scopes: Vec<Vec<usize>> =
-        problem.rules.iter().map(|rule| problem.scope(rule).iter().map(|variable| local[variable]).collect()).collect();
+    let mut room = MOST_IN_SCOPES;
+    let scope_of = |rule| {
+        let scope = problem.scope(rule);
+        room = room.checked_sub(scope.len())?;
+        Some(scope.iter().map(|variable| local[variable]).collect())
+    };
+    let scopes: Vec<Vec<usize>> = problem.rules.iter().map(scope_of).collect::<Option<_>>()?;
     let values: Vec<Vec<i64>> =
         problem.variables.iter().map(|variable| problem.domains[*variable].values().collect()).collect();
     let lay_out = |order: Vec<usize>| {

@@ -41,7 +41,8 @@ enum Shape {
     Linked,
 }
 
-const SHAPES: [Shape; 6] = [Shape::Scattered, Shape::Adjacent, Shape::Columns, Shape::Alike, Shape::Near, Shape::Linked];
+const SHAPES: [Shape; 6] =
+    [Shape::Scattered, Shape::Adjacent, Shape::Columns, Shape::Alike, Shape::Near, Shape::Linked];
 
 /// How a neighbourhood is searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +106,13 @@ impl Neighbourhoods {
         let mut all = Vec::new();
         for (scope, &tactic) in (0..scopes.len()).flat_map(|scope| tactics.iter().map(move |tactic| (scope, tactic))) {
             let shapes = SHAPES.into_iter().filter(|_| scope == 0 || !matches!(tactic, Tactic::Yielding { .. }));
-            all.extend(shapes.map(|shape| Neighbourhood { shape, tactic, scope, size: FIRST_SIZE, success: FIRST_SUCCESS }));
+            all.extend(shapes.map(|shape| Neighbourhood {
+                shape,
+                tactic,
+                scope,
+                size: FIRST_SIZE,
+                success: FIRST_SUCCESS,
+            }));
         }
         Neighbourhoods { all, scopes, is_fresh: false }
     }
@@ -146,20 +153,30 @@ impl Neighbourhoods {
 
     /// The choices to free. One that is drawn from a single array brings the same keys of the arrays that are like it,
     /// such as a lecture's room with its time.
-    pub fn free(&self, place: usize, problem: &Problem, valued: Valued<'_>, best: &[i64], random: &mut impl Rng) -> Vec<VarId> {
+    pub fn free(
+        &self,
+        place: usize,
+        problem: &Problem,
+        valued: Valued<'_>,
+        best: &[i64],
+        random: &mut impl Rng,
+    ) -> Vec<VarId> {
         let Neighbourhood { shape, scope, size, .. } = self.all[place];
         let mut free = if shape == Shape::Linked {
             linked(&self.scopes[scope], size as usize, &problem.model.terms, valued, random)
         } else {
             let order = self.distances(place, problem, best, random).into_iter();
-            let mut order = Vec::from_iter(order.map(|(distance, variable)| (distance, random.random::<u32>(), variable)));
+            let mut order =
+                Vec::from_iter(order.map(|(distance, variable)| (distance, random.random::<u32>(), variable)));
             let size = (size as usize).min(order.len());
             order.select_nth_unstable(size - 1);
             order[..size].iter().map(|(.., variable)| *variable).collect()
         };
         let (own, drawn) = (problem.model.array_of(free[0]), free.len());
         let others = self.scopes[1..].iter().map(|scope| problem.model.array_of(scope[0])).filter(|_| scope > 0);
-        for other in others.filter(|other| other.variables != own.variables && other.variables.len() == own.variables.len()) {
+        for other in
+            others.filter(|other| other.variables != own.variables && other.variables.len() == own.variables.len())
+        {
             free.extend_from_within(..drawn);
             free.iter_mut().rev().take(drawn).for_each(|it| *it = *it - own.variables.start + other.variables.start);
         }
@@ -198,7 +215,13 @@ impl Neighbourhoods {
 
 /// Grows a set from a random variable of the scope, which is rising. Each step walks from a member up to a term that
 /// reads it, and down to another variable. It leans to terms that are not 0, such as the items that are in a bin.
-fn linked(scope: &[VarId], size: usize, terms: &Terms, (model, value): Valued<'_>, random: &mut impl Rng) -> Vec<VarId> {
+fn linked(
+    scope: &[VarId],
+    size: usize,
+    terms: &Terms,
+    (model, value): Valued<'_>,
+    random: &mut impl Rng,
+) -> Vec<VarId> {
     const DRAWS: usize = 8;
     let mut free = Vec::from_iter(scope.choose(random).copied());
     let mut seen = FxHashSet::from_iter(free.clone());
@@ -215,7 +238,8 @@ fn linked(scope: &[VarId], size: usize, terms: &Terms, (model, value): Valued<'_
         }
         loop {
             operands.clear();
-            terms[term].each_operand(|operand| operands.extend(terms.as_constant(operand).is_none().then_some(operand)));
+            terms[term]
+                .each_operand(|operand| operands.extend(terms.as_constant(operand).is_none().then_some(operand)));
             let Some(operand) = pick(&operands) else { break };
             term = operand;
         }

@@ -63,14 +63,17 @@ impl SubmodelLns {
         let mut dependents: FxHashMap<VarId, Vec<VarId>> = FxHashMap::default();
         for follower in &followers {
             let inputs = follower.limits.iter().flat_map(|limit| problem.variables_of(&limit.form.parts));
-            FxHashSet::from_iter(inputs).into_iter().for_each(|it| dependents.entry(it).or_default().push(follower.variable));
+            FxHashSet::from_iter(inputs)
+                .into_iter()
+                .for_each(|it| dependents.entry(it).or_default().push(follower.variable));
         }
         for &variable in problem.variables.iter().filter(|variable| !problem.is_root(**variable)) {
             dependents.entry(problem.aliases[variable].root).or_default().push(variable);
         }
         let computed = Vec::from_iter(followers.iter().map(|follower| follower.variable));
         let tactics = [Tactic::Guided, Tactic::Greedy, Tactic::Relaxed];
-        let neighbourhoods = Neighbourhoods::new(problem, &computed, &tactics[..2 + usize::from(suits_relaxation(model))]);
+        let neighbourhoods =
+            Neighbourhoods::new(problem, &computed, &tactics[..2 + usize::from(suits_relaxation(model))]);
         let known = FxHashSet::from_iter(neighbourhoods.choices().iter().chain(&computed).copied());
         let is_unruly = |variable: &VarId| !known.contains(variable) && problem.domains[*variable].size() > 1;
         let patience = FIRST_PATIENCE * tuning.work_on_a_neighbourhood as f64;
@@ -109,7 +112,13 @@ impl SubmodelLns {
         budget.spend(self.submodels.update(&mut self.values, &self.evaluated, &base.assignment));
         self.evaluated.clone_from(&base.assignment);
         let value = |term: TermId| self.values[term.index()];
-        let drawn = self.neighbourhoods.free(neighbourhood, &self.problem, (&self.submodels, &value), &base.assignment, &mut self.random);
+        let drawn = self.neighbourhoods.free(
+            neighbourhood,
+            &self.problem,
+            (&self.submodels, &value),
+            &base.assignment,
+            &mut self.random,
+        );
         let free = self.closure(drawn);
         let (model, work) = self.submodels.of(&free, &value);
         budget.spend(2 * self.neighbourhoods.choices().len() + work / 2 + 20 * model.terms.count() + 500);
@@ -131,7 +140,10 @@ impl SubmodelLns {
         }
         let mut searcher = BranchAndBound::new(&problem, cost, lowering, self.tuning);
         searcher.start(&Cube::new());
-        searcher.improve_on(&Arc::new(Best { cost: base.cost, assignment: free.iter().map(|it| base.assignment[*it]).collect() }));
+        searcher.improve_on(&Arc::new(Best {
+            cost: base.cost,
+            assignment: free.iter().map(|it| base.assignment[*it]).collect(),
+        }));
         let (check, patience) = (FinalCheck::new(&problem.model), Budget::new(self.patience as u64));
         Ok(Attempt { neighbourhood, free, searcher, base, check, found: None, patience })
     }
@@ -141,7 +153,8 @@ impl SubmodelLns {
         let Some(mut attempt) = self.attempt.take() else {
             let best = self.record.best.clone().expect("it joins once there is a solution");
             let neighbourhood = self.neighbourhoods.draw(&mut self.random);
-            self.attempt = self.begin(neighbourhood, best, budget).map_err(|it| self.neighbourhoods.judge(neighbourhood, it)).ok();
+            self.attempt =
+                self.begin(neighbourhood, best, budget).map_err(|it| self.neighbourhoods.judge(neighbourhood, it)).ok();
             return;
         };
         let step = attempt.search(budget);

@@ -17,8 +17,8 @@ use std::sync::Arc;
 const COOLING_GROWTH: f64 = 1.8;
 /// The temperature falls, and the penalties are reviewed, after this many moves.
 const MOVES_BETWEEN_REVIEWS: u64 = 100;
-/// The coolings that the search may finish without a better solution before its share falls.
-const COOLINGS_ON_TRIAL: u64 = 8;
+/// The search's share falls once it has gone without a better solution for this many times its first cooling.
+const COOLINGS_ON_TRIAL: u64 = 16;
 
 /// A present assignment, and the moves that lead away from it.
 pub trait Landscape: Send {

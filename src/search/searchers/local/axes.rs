@@ -39,7 +39,8 @@ impl Axes {
         let first = array.variables.start;
         let lengths = |array: &Array| Vec::from_iter(array.axes.iter().map(|(_, length)| *length));
         let is_sibling = |other: &&Array| other.variables.start != first && lengths(other) == lengths(array);
-        let siblings = arrays.iter().take_while(|_| !all.is_empty() && !array.name.is_empty()).filter(is_sibling).take(3);
+        let siblings =
+            arrays.iter().take_while(|_| !all.is_empty() && !array.name.is_empty()).filter(is_sibling).take(3);
         let siblings = siblings.map(|other| other.variables.start as isize - first as isize).collect();
         Axes { first, all, siblings, background: None }
     }

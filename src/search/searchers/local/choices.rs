@@ -16,7 +16,7 @@ const SAMPLES: usize = 500;
 const COLD: f64 = 0.1;
 const SMALL: f64 = 0.03;
 /// Successive coolings start this far, on a logarithmic scale, from the last temperature towards the median rise.
-const HEATS: [f64; 3] = [0.7, 0.45, 0.9];
+const HEATS: [f64; 3] = [0.45, 0.3, 0.7];
 /// The greatest gain that a move is thought able to make shrinks by this factor at each review.
 const FORGETTING: f64 = 0.995;
 
@@ -106,11 +106,11 @@ impl Landscape for Choices {
         let rises = self.rises();
         let quantile = |share: f64| rises.get((share * rises.len() as f64) as usize).copied().unwrap_or(1.0);
         if cooling == 0 {
-            self.price = knob("PRICE", 1.0) * quantile(0.5);
+            self.price = quantile(0.5);
         }
         self.greatest_gain = quantile(0.9);
-        let coldest = knob("COLD", COLD) * quantile(SMALL);
-        (coldest * (quantile(0.5) / coldest).powf(knob("HEAT", HEATS[cooling % HEATS.len()])), coldest)
+        let coldest = COLD * quantile(SMALL);
+        (coldest * (quantile(0.5) / coldest).powf(HEATS[cooling % HEATS.len()]), coldest)
     }
 
     fn first_cooling(&self) -> u64 {
@@ -121,5 +121,3 @@ impl Landscape for Choices {
         self.walk.take_work()
     }
 }
-
-pub fn knob(name: &str, usual: f64) -> f64 { std::env::var(name).map_or(usual, |it| it.parse().unwrap()) } //SCRATCH

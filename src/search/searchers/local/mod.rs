@@ -9,6 +9,7 @@ mod axes;
 mod choices;
 mod construction;
 mod moves;
+mod regroup;
 mod repair;
 mod rest;
 mod schedule;

@@ -33,6 +33,10 @@ pub enum Kind {
     /// Like `Change` and `Swap`, but together with the same keys of the sibling arrays.
     ChangeSiblings,
     SwapSiblings,
+    /// All that have one value take others, or all that would gain by one value take it, or both.
+    Disband,
+    Gather,
+    Replace,
 }
 
 type Moved = SmallVec<[VarId; 2 * LONGEST_CHAIN]>;
@@ -50,6 +54,10 @@ impl Walk {
         }
         if has(|axes| !axes.siblings.is_empty()) {
             kinds.extend([Kind::ChangeSiblings, Kind::SwapSiblings]);
+        }
+        if self.free.iter().any(|choice| self.axes(*choice).all.len() == 1 && self.graph.domains[*choice].size() > 2) {
+            kinds.push(Kind::Disband);
+            kinds.extend([Kind::Gather, Kind::Replace].into_iter().filter(|_| !self.values_by_cost.is_empty()));
         }
         kinds
     }
@@ -73,6 +81,14 @@ impl Walk {
                 }
             }
             (Kind::Reverse | Kind::Rotate, Some(axis)) => self.reorder(choice, axis, kind == Kind::Reverse),
+            (Kind::Disband, Some(axis)) => self.disband(choice, axis, self.graph.chosen(choice)),
+            (Kind::Gather | Kind::Replace, Some(axis)) => {
+                let (old, new) = (self.graph.chosen(choice), self.value_for(suspect));
+                self.gather(choice, axis, new);
+                if kind == Kind::Replace {
+                    self.disband(choice, axis, old);
+                }
+            }
             (Kind::SwapSiblings, Some(_)) => {
                 let partner = self.partner(suspect.0).0;
                 for offset in self.axes(choice).siblings.iter().copied().chain([0]).collect::<SmallVec<[_; 4]>>() {
@@ -96,7 +112,7 @@ impl Walk {
         }
     }
 
-    fn can_take(&self, choice: VarId, value: i64) -> bool {
+    pub(super) fn can_take(&self, choice: VarId, value: i64) -> bool {
         self.is_free[choice] && self.graph.domains[choice].contains(value.into())
     }
 

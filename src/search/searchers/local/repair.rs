@@ -61,11 +61,14 @@ impl Repair {
         let moves_left = FIRST_ERA * walk.free.len();
         let rules = walk.first_weights.len();
         let breadth = 1 + walk.free.len() / (rules + 1);
-        let values: u64 = walk.free.iter().map(|choice| walk.graph.domains[*choice].size().min(MOST_VALUES_ON_TRIAL)).sum();
+        let values: u64 =
+            walk.free.iter().map(|choice| walk.graph.domains[*choice].size().min(MOST_VALUES_ON_TRIAL)).sum();
         Some(Repair {
             construction: Some(Construction::new(&mut walk)),
             walk,
-            adaptive_share: AdaptiveShare::new(LEAST_TRIAL + TRIAL_FOR_A_RULE * rules as u64 + TRIAL_FOR_A_VALUE * values),
+            adaptive_share: AdaptiveShare::new(
+                LEAST_TRIAL + TRIAL_FOR_A_RULE * rules as u64 + TRIAL_FOR_A_VALUE * values,
+            ),
             moves: 0,
             breadth,
             record: Record::new(problem),

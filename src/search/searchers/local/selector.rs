@@ -29,7 +29,13 @@ impl<K: Copy> MoveSelector<K> {
     /// There must be at least one kind.
     pub fn new(kinds: Vec<K>) -> Self {
         let records = vec![Record { moves: 1.0, gains: 0.0, work: 1.0 }; kinds.len()];
-        MoveSelector { odds: (1..=kinds.len()).map(|it| it as f64).collect(), kinds, records, drawn: 0, since_review: 0 }
+        MoveSelector {
+            odds: (1..=kinds.len()).map(|it| it as f64).collect(),
+            kinds,
+            records,
+            drawn: 0,
+            since_review: 0,
+        }
     }
 
     pub fn draw(&mut self, random: &mut impl Rng) -> K {

@@ -21,10 +21,14 @@ const MOST_VALUES_DRAWN_EVENLY: u64 = 16;
 /// another.
 const BACKGROUND: f64 = 0.7;
 const DRAWS_PAST_BACKGROUND: usize = 12;
-/// At each review, the weight of every broken rule is multiplied by `DEARER`. If there has been a solution since the
-/// last, every weight is multiplied by `CHEAPER`. A weight stays within `WIDEST_SWING` times its first.
-const DEARER: f64 = 1.1;
-const CHEAPER: f64 = 0.97;
+/// At each review, the weight of every broken rule rises by the fraction `RISE`. That is slow enough not to disturb a
+/// cooling, but it grows to `STEEPEST_RISE` over `REVIEWS_OF_PATIENCE` reviews without a solution. If there has been a
+/// solution since the last review, every weight is multiplied by `CHEAPER`. A weight stays within `WIDEST_SWING` times
+/// its first.
+const RISE: f64 = 0.004;
+const STEEPEST_RISE: f64 = 0.1;
+const REVIEWS_OF_PATIENCE: f64 = 2000.0;
+const CHEAPER: f64 = 0.997;
 const WIDEST_SWING: f64 = 1000.0;
 /// A review reads every weight, so with more rules than this they come less often.
 const RULES_FOR_A_REVIEW: usize = 800;
@@ -47,17 +51,24 @@ pub struct Walk {
     pub is_free: Vec<bool>,
     /// For each array.
     pub(super) axes: Vec<Axes>,
-    values_by_cost: FxHashMap<VarId, Vec<i64>>,
+    pub(super) values_by_cost: FxHashMap<VarId, Vec<i64>>,
     selector: MoveSelector<Kind>,
     /// The graph's work when the present move began.
     work_before: usize,
     reviews: usize,
+    /// The reviews since the walk was last at a solution.
+    infeasible_reviews: f64,
     was_feasible: bool,
 }
 
 impl Walk {
     /// A walk that moves every choice. `None` if there is none, or the problem is too large.
-    pub fn of_all(problem: &Arc<Problem>, cost: Option<&LinearForm>, limits_cost: bool, seed: Option<u64>) -> Option<Walk> {
+    pub fn of_all(
+        problem: &Arc<Problem>,
+        cost: Option<&LinearForm>,
+        limits_cost: bool,
+        seed: Option<u64>,
+    ) -> Option<Walk> {
         Walk::new(problem, cost, limits_cost, &Reserved::default(), seed).filter(|walk| !walk.free.is_empty())
     }
 
@@ -96,6 +107,7 @@ impl Walk {
             selector: MoveSelector::new(vec![Kind::Change]),
             work_before: 0,
             reviews: 0,
+            infeasible_reviews: 0.0,
             was_feasible: false,
         };
         walk.selector = MoveSelector::new(walk.kinds());
@@ -179,17 +191,19 @@ impl Walk {
         let graph = &mut self.graph;
         self.was_feasible |= was_feasible;
         self.reviews += 1;
-        if !self.reviews.is_multiple_of(1 + graph.weights.len() / RULES_FOR_A_REVIEW + (KN[2] * self.free.len() as f64) as usize) {
+        if !self.reviews.is_multiple_of(1 + graph.weights.len() / RULES_FOR_A_REVIEW) {
             return;
         }
+        self.infeasible_reviews = if self.was_feasible { 0.0 } else { self.infeasible_reviews + 1.0 };
+        let rise = RISE + STEEPEST_RISE * (self.infeasible_reviews / REVIEWS_OF_PATIENCE).min(1.0);
         if std::mem::take(&mut self.was_feasible) && graph.broken().is_empty() {
             for (weight, first) in graph.weights.iter_mut().zip(&self.first_weights) {
-                *weight = (*weight * KN[1]).max(first / WIDEST_SWING);
+                *weight = (*weight * CHEAPER).max(first / WIDEST_SWING);
             }
         }
         for place in 0..graph.broken().len() {
             let rule = graph.broken()[place] as usize;
-            graph.weights[rule] = (graph.weights[rule] * KN[0]).min(self.first_weights[rule] * WIDEST_SWING);
+            graph.weights[rule] = (graph.weights[rule] * (1.0 + rise)).min(self.first_weights[rule] * WIDEST_SWING);
         }
     }
 
@@ -224,4 +238,3 @@ impl Walk {
         value
     }
 }
-static KN: std::sync::LazyLock<[f64; 3]> = std::sync::LazyLock::new(|| { use super::choices::knob; [knob("DEAR", DEARER), knob("CHEAP", CHEAPER), knob("SLOW", 0.0)] }); //SCRATCH

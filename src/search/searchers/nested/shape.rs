@@ -107,6 +107,9 @@ impl Shape {
     }
 
     pub fn suits_rule(problem: &Problem, rule: &Rule) -> bool {
+        if !problem.is_narrow(rule, MOST_VARIABLES) {
+            return false;
+        }
         let places = problem.scope(rule).into_iter().zip(0..).collect();
         Shape { places, ..Shape::default() }.add(problem, rule).is_some()
     }

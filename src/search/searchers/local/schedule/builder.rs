@@ -66,7 +66,13 @@ impl Hold {
         let [offset, length, need] = [usage.offset, usage.length, usage.need].map(&amount);
         let resource = &shape.resources[usage.resource as usize];
         let room = (!resource.is_machine).then(|| amount(resource.capacity) - need);
-        (length > 0 && need > 0).then_some(Hold { resource: usage.resource, offsets: [offset, -offset - length], length, need, room })
+        (length > 0 && need > 0).then_some(Hold {
+            resource: usage.resource,
+            offsets: [offset, -offset - length],
+            length,
+            need,
+            room,
+        })
     }
 
     pub fn is_on_machine(&self) -> bool {
@@ -116,7 +122,9 @@ impl Builder {
                 deadline: task.deadlines.iter().map(|it| amount(*it)).fold(task.starts.max(), i64::min),
                 links: bounds,
                 holds: [first_hold as u32, holds.len() as u32],
-                is_simple: task.pairs.is_empty() && task.starts.runs().len() == 1 && holds[first_hold..].iter().all(Hold::is_on_machine),
+                is_simple: task.pairs.is_empty()
+                    && task.starts.runs().len() == 1
+                    && holds[first_hold..].iter().all(Hold::is_on_machine),
             });
             self.work += 8 + task.usages.len();
         }

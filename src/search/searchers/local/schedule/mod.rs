@@ -7,7 +7,6 @@ mod path;
 mod profile;
 
 use super::anneal::Landscape;
-use super::choices::knob; //SCRATCH
 use super::construction::Construction;
 use super::rest::Rest;
 use super::walk::Reserved;
@@ -78,10 +77,12 @@ impl Schedule {
         watched.iter().enumerate().for_each(|(place, amount)| watched_places[*amount] = Some(place));
         let watched_by = shape.tasks.iter().map(|task| {
             let of_usages = task.usages.iter().flat_map(|usage| [usage.length, usage.need]);
-            let amounts = of_usages.chain(task.pairs.iter().map(|pair| pair.excuse)).chain(task.links[1].iter().map(|it| it.1));
+            let amounts =
+                of_usages.chain(task.pairs.iter().map(|pair| pair.excuse)).chain(task.links[1].iter().map(|it| it.1));
             amounts.filter_map(|amount| Some(watched_places[amount as usize]? as u32)).collect()
         });
-        let (variables, forms) = (shape.variables(), Vec::from_iter(watched.iter().map(|it| shape.amounts[*it].clone())));
+        let (variables, forms) =
+            (shape.variables(), Vec::from_iter(watched.iter().map(|it| shape.amounts[*it].clone())));
         let reserved = Reserved { variables: &variables, watched: &forms };
         let mut rest = Rest::new(&scheduling.rest, &scheduling.rest_of_cost, &reserved, seed)?;
         let is_read = rest.walk.graph.choices_read();
@@ -109,7 +110,7 @@ impl Schedule {
             is_justified: has_makespan && machines < shape.resources.len(),
             price: 1.0,
             time_cost: 1.0,
-            busyness_cost: knob("BUSY", WEIGHT_OF_BUSYNESS) * shape.makespan_factor as f64 / machines.max(1) as f64,
+            busyness_cost: WEIGHT_OF_BUSYNESS * shape.makespan_factor as f64 / machines.max(1) as f64,
             stamps: vec![0; shape.tasks.len() + shape.resources.len()],
             stamp: 0,
         })
@@ -184,7 +185,8 @@ impl Schedule {
 
     /// The schedule's own part of the cost and the penalty.
     fn energy(&self, timing: &Timing) -> f64 {
-        let makespan = if self.shape().makespan_factor == 0 { 0 } else { self.shape().makespan_factor * timing.makespan };
+        let makespan =
+            if self.shape().makespan_factor == 0 { 0 } else { self.shape().makespan_factor * timing.makespan };
         makespan as f64 + self.price * self.time_cost * timing.excess as f64
     }
 
@@ -236,7 +238,8 @@ impl Schedule {
             start => start + self.builder.floor(*task, BACKWARDS) == heads.makespan,
         };
         let tasks = 0..self.list.len() as u32;
-        let target = blamed.or_else(|| tasks.clone().filter(|_| mends || has_makespan).filter(is_target).choose(random));
+        let target =
+            blamed.or_else(|| tasks.clone().filter(|_| mends || has_makespan).filter(is_target).choose(random));
         self.builder.work += if blamed.is_none() { self.list.len() / 2 } else { 0 };
         let target = target.unwrap_or_else(|| random.random_range(tasks));
         self.trace(target);
@@ -336,14 +339,15 @@ impl Landscape for Schedule {
 
     fn temperatures(&mut self, cooling: usize) -> (f64, f64) {
         let lengths = self.list.iter().filter_map(|task| {
-            let of_pairs = self.shape().tasks[*task as usize].pairs.first().map(|it| self.builder.amounts[it.lags[1] as usize]);
+            let of_pairs =
+                self.shape().tasks[*task as usize].pairs.first().map(|it| self.builder.amounts[it.lags[1] as usize]);
             self.builder.holds(*task).first().map(|hold| hold.length).or(of_pairs)
         });
         let lengths = Vec::from_iter(lengths);
         let length = (lengths.iter().sum::<i64>() as f64 / lengths.len().max(1) as f64).max(1.0);
         let scale = self.rest.calibrate(length * self.shape().makespan_factor as f64);
         self.time_cost = scale / length;
-        (scale * knob("HEAT", HEATS[cooling % HEATS.len()]), scale * knob("COLD", COLD))
+        (scale * HEATS[cooling % HEATS.len()], scale * COLD)
     }
 
     fn first_cooling(&self) -> u64 {

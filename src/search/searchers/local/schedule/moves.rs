@@ -42,7 +42,11 @@ impl Schedule {
         let mut tasks = SmallVec::<[u32; 16]>::from_iter(self.path[stretch].iter().map(|(task, _)| *task));
         let mut head = self.heads.waits[tasks[0] as usize].0;
         let mut tail = self.tails.waits[tasks[tasks.len() - 1] as usize].0;
-        if side == FORWARDS { tasks.rotate_left(1) } else { tasks.rotate_right(1) }
+        if side == FORWARDS {
+            tasks.rotate_left(1)
+        } else {
+            tasks.rotate_right(1)
+        }
         let timed = |task: u32, side: usize, free: &mut i64| {
             let times = &[&self.heads, &self.tails][side].times;
             let (offset, length) = self.machine_of(task).map_or((0, 0), |hold| (hold.offsets[side], hold.length));
@@ -83,7 +87,10 @@ impl Schedule {
             let machines = || self.builder.holds(own).iter().filter(|hold| machine.is_some() && hold.is_on_machine());
             let follows_task = |(other, _): &(u32, i64)| dragged_tasks[*other as usize] == self.stamp;
             let follows_on_machine = |hold: &Hold| dragged_machines[hold.resource as usize] == self.stamp;
-            if place > 0 && !self.builder.links(own, side).iter().any(follows_task) && !machines().any(follows_on_machine) {
+            if place > 0
+                && !self.builder.links(own, side).iter().any(follows_task)
+                && !machines().any(follows_on_machine)
+            {
                 stretch[kept] = own;
                 kept += 1;
                 continue;
@@ -130,7 +137,9 @@ impl Schedule {
     fn best_place(&mut self, task: u32) -> (usize, i64) {
         let (shape, graph) = (self.shape(), &self.rest.walk.graph);
         let own = &shape.tasks[task as usize];
-        let now = |it: Amount| self.watched_places[it as usize].map_or(self.builder.amounts[it as usize], |it| graph.watched(it));
+        let now = |it: Amount| {
+            self.watched_places[it as usize].map_or(self.builder.amounts[it as usize], |it| graph.watched(it))
+        };
         let present = self.places[task as usize] as usize;
         let hold = own.usages.iter().filter_map(|usage| Hold::of(usage, shape, now)).find(Hold::is_on_machine);
         let Some(hold) = hold.filter(|_| self.is_estimated) else { return (present, NEVER) };
@@ -153,7 +162,9 @@ impl Schedule {
         let mut best = (present, i64::MAX);
         let mut start = first;
         for place in first..=self.list.len() {
-            let Some(after) = (if place < self.list.len() { free(place, BACKWARDS) } else { Some(NEVER) }) else { continue };
+            let Some(after) = (if place < self.list.len() { free(place, BACKWARDS) } else { Some(NEVER) }) else {
+                continue;
+            };
             let length = head.max(before - hold.offsets[FORWARDS]) + tail.max(after - hold.offsets[BACKWARDS]);
             if length < best.1 {
                 best = (start - usize::from(start > present), length);

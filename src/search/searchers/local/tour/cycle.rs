@@ -144,8 +144,9 @@ impl Cycle {
             let first = place * shape.nodes;
             for (from, _) in &links[self.followed..] {
                 let mut node = next[*from as usize] as usize;
-                // Each pass ends at a reset if not before. Only while a tour is being built may it have none.
-                for _ in 0..shape.nodes {
+                // A pass ends when it comes to a reset for the second time, if not before. Only while a tour is being
+                // built may it have none.
+                for _ in 0..2 * shape.nodes {
                     let (from, old) = (previous[node] as usize, states[first + node]);
                     let leg = &dimension.legs[from * shape.nodes + node];
                     let (reached, violation) =
@@ -174,7 +175,7 @@ impl Cycle {
             let first = place * shape.nodes;
             for (from, _) in &links[self.traced..] {
                 let mut node = *from as usize;
-                for _ in 0..shape.nodes {
+                for _ in 0..2 * shape.nodes {
                     let (to, old) = (next[node] as usize, states[first + node]);
                     let leg = &dimension.legs[node * shape.nodes + to];
                     let needed = if to == node { wide(leg.before) } else { backwards(leg, states[first + to].needed) };

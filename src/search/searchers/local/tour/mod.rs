@@ -9,7 +9,6 @@ mod neighbours;
 mod rebuild;
 
 use super::anneal::Landscape;
-use super::choices::knob; //SCRATCH
 use super::rest::Rest;
 use super::walk::Reserved;
 use crate::model::VarId;
@@ -63,10 +62,12 @@ pub struct Tour {
 impl Tour {
     pub fn new(shape: &Arc<TourShape>, seed: Option<u64>) -> Option<Tour> {
         let variables = shape.variables();
-        let rest = Rest::new(&shape.rest, &shape.rest_of_cost, &Reserved { variables: &variables, watched: &[] }, seed)?;
+        let rest =
+            Rest::new(&shape.rest, &shape.rest_of_cost, &Reserved { variables: &variables, watched: &[] }, seed)?;
         let is_read = rest.walk.graph.choices_read();
         let nodes = 0..shape.nodes as u32;
-        let is_reset = Vec::from_iter(nodes.clone().map(|it| shape.dimensions.iter().any(|own| own.is_reset[it as usize])));
+        let is_reset =
+            Vec::from_iter(nodes.clone().map(|it| shape.dimensions.iter().any(|own| own.is_reset[it as usize])));
         let mut node_of = FxHashMap::default();
         for own in &shape.dimensions {
             node_of.extend(own.variables.iter().zip(0..).filter_map(|(variable, node)| Some(((*variable)?, node))));
@@ -273,13 +274,14 @@ impl Landscape for Tour {
         self.rest.review(was_feasible);
         let are_broken = Vec::from_iter(self.cycle.violations().map(|violation| violation > 0));
         for ((price, first), is_broken) in self.cycle.prices.iter_mut().zip(&self.first_prices).zip(are_broken) {
-            *price = (*price * if is_broken { DEARER } else { CHEAPER }).clamp(first / WIDEST_SWING, first * WIDEST_SWING);
+            *price =
+                (*price * if is_broken { DEARER } else { CHEAPER }).clamp(first / WIDEST_SWING, first * WIDEST_SWING);
         }
     }
 
     fn temperatures(&mut self, cooling: usize) -> (f64, f64) {
         let scale = self.rest.calibrate(self.scale());
-        (scale * knob("HEAT", HEATS[cooling % HEATS.len()]), scale * knob("COLD", COLD))
+        (scale * HEATS[cooling % HEATS.len()], scale * COLD)
     }
 
     fn first_cooling(&self) -> u64 {

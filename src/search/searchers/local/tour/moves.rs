@@ -107,7 +107,8 @@ impl Tour {
     fn segment(&mut self, first: u32, length: usize, is_backwards: bool, stops: [u32; 2]) -> Segment {
         let step = |node: &u32| Some(if is_backwards { self.cycle.before(*node) } else { self.cycle.after(*node) });
         let nodes = std::iter::successors(Some(first), step).take(length);
-        let segment: Segment = nodes.take_while(|node| !self.is_reset[*node as usize] && !stops.contains(node)).collect();
+        let segment: Segment =
+            nodes.take_while(|node| !self.is_reset[*node as usize] && !stops.contains(node)).collect();
         self.cycle.work += segment.len();
         segment
     }

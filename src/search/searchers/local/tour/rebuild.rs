@@ -99,7 +99,8 @@ impl Tour {
             is_clean
         };
         let nodes = self.near.len();
-        let beside = self.near[node as usize].iter().take(NEAREST).chain(&self.resets).filter(|_| nodes > MOST_SCANNED_IN_FULL);
+        let beside =
+            self.near[node as usize].iter().take(NEAREST).chain(&self.resets).filter(|_| nodes > MOST_SCANNED_IN_FULL);
         if beside.flat_map(|near| [*near, cycle.before(*near)]).map(&mut consider).last() != Some(true) {
             (0..nodes as u32).for_each(|from| _ = consider(from));
         }
