@@ -1,7 +1,7 @@
 //! How a question ends: a status, a sentence, fields for a program, and findings for a person.
 
 use super::{Error, Puzzle, Values};
-use crate::model::Value;
+use crate::model::{Evaluation, Value};
 use crate::query::{self, Conflict, Spare, Tree};
 use crate::read::answer::Answer;
 use crate::show::render::json::{Fields, fields};
@@ -237,6 +237,7 @@ impl Outcome {
                     let domain = explain::domain(model, model.array_of(*variable));
                     format!("{} = {value} is outside its domain, {domain}\n", model.variable_name(*variable))
                 });
+                let outside = outside.chain(answer.flaws.iter().map(|flaw| format!("{}\n", flaw.sentence)));
                 let note =
                     (!broken.is_empty()).then(|| explain::broken(model, (*message).into(), broken, &answer.given));
                 printable_lines(&String::from_iter(outside)) + &note.map(drawn).unwrap_or_default()
@@ -249,13 +250,20 @@ impl Outcome {
     }
 }
 
-/// The missed wishes and the changes of a valid answer. For a partial answer, only those that hold however its open
-/// variables are filled.
+/// The objectives, the missed wishes and the changes of a valid answer. For a partial answer, only the wishes and
+/// changes that hold however its open variables are filled.
 pub(super) fn standing_of<'p>(puzzle: &'p Puzzle, answer: &Answer, completion: &[i64]) -> Standing<'p> {
-    let mut standing = Standing::of(puzzle.model(), completion, &[]);
-    if answer.open(puzzle.model()) > 0 {
-        standing.keep_what_is_settled_by(&answer.given);
+    let model = puzzle.model();
+    if answer.open(model) == 0 {
+        let evaluation = Evaluation::of(model, completion);
+        return Standing::of(
+            model,
+            completion,
+            &Vec::from_iter(model.objectives.iter().map(|it| evaluation.value(it.cost))),
+        );
     }
+    let mut standing = Standing::of(model, completion, &[]);
+    standing.keep_what_is_settled_by(&answer.given);
     standing
 }
 

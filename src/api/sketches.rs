@@ -34,7 +34,10 @@ impl Subject<'_> {
         let model = &self.grounded.model;
         let cell =
             |variable: usize| given[variable].map_or(Value::Text("".into()), |code| value_of(model, variable, code));
-        let entries: Vec<_> = model.visible_arrays().map(|array| (array.name.clone(), array.shaped(cell))).collect();
+        let shown = |array| {
+            model.lists_of(array).map_or_else(|| array.shaped(cell), |it| it.shaped(|_| Value::Text("".into())))
+        };
+        let entries = Vec::from_iter(model.visible_arrays().map(|array| (array.name.clone(), shown(array))));
         Ok(Picture::of_tables(&tables(&entries)))
     }
 

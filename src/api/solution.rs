@@ -118,9 +118,14 @@ impl Solution {
         self.viewer().svg(self)
     }
 
-    /// As `--xlsx` writes it.
+    /// As `--xlsx` writes it, but that its first sheet cannot say whether the solution is the best.
     pub fn xlsx(&self) -> Result<Vec<u8>, Error> {
-        self.viewer().workbook(self)
+        self.viewer().workbook(self, None)
+    }
+
+    /// As `--xlsx` writes it. `verdict` is the [`sentence`](super::Outcome::sentence) that ended the search.
+    pub fn xlsx_with_verdict(&self, verdict: &str) -> Result<Vec<u8>, Error> {
+        self.viewer().workbook(self, Some(verdict))
     }
 
     fn viewer(&self) -> Viewer<'_> {

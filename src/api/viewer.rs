@@ -9,10 +9,9 @@ use crate::read::answer::AS_SHOWN;
 use crate::read::compile::{Grounded, Program, Shown, value_of_json};
 use crate::show::render::json::{self, SolutionLine};
 use crate::show::render::picture::{self, Picture};
-use crate::show::render::standing::Standing;
 use crate::show::render::tables::{Table, tables};
 use crate::show::render::terminal::Paint;
-use crate::show::render::{self, Entries, csv, text, workbook};
+use crate::show::render::{self, Entries, csv, handover, text, workbook};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -104,8 +103,12 @@ impl<'p> Viewer<'p> {
     pub fn json(&mut self, solution: &Solution, line: &mut String) -> Result<()> {
         let mut more = solution.standing().fields();
         more.extend(self.display(&solution.assignment)?.map(|display| ("display".into(), json::entries(&display))));
-        let writer = self.line.get_or_insert_with(|| SolutionLine::new(&self.subject.grounded.model));
-        writer.write(line, &solution.assignment, &more);
+        let model = &self.subject.grounded.model;
+        if model.lists.is_empty() {
+            self.line.get_or_insert_with(|| SolutionLine::new(model)).write(line, &solution.assignment, &more);
+        } else {
+            json::write_solution(line, model, &solution.assignment, &more);
+        }
         Ok(())
     }
 
@@ -126,18 +129,21 @@ impl<'p> Viewer<'p> {
         })
     }
 
-    /// A workbook with the `[display]`, then the variables so that it can be read back as an answer, and then the
-    /// missed wishes and the changes.
-    pub fn workbook(&mut self, solution: &Solution) -> Result<Vec<u8>> {
+    /// A workbook with a summary, the `[display]`, then the variables so that it can be read back as an answer, and
+    /// then the missed wishes and the changes. `verdict` is the sentence that ended the search, if it is at hand.
+    pub fn workbook(&mut self, solution: &Solution, verdict: Option<&str>) -> Result<Vec<u8>> {
         let (model, assignment) = (&self.subject.grounded.model, &solution.assignment);
         let variables = render::variables(model, assignment);
         let mut shown = self.display(assignment)?.unwrap_or_default();
         for (name, _) in shown.iter_mut().filter(|(name, _)| model.arrays.iter().any(|array| array.name == *name)) {
             *name = format!("{name}{AS_SHOWN}").as_str().into();
         }
-        let mut all = tables(&shown);
+        let standing = solution.standing();
+        let mut all = vec![handover::summary(self.subject.program.title.as_deref(), verdict, &standing)];
+        all.extend(tables(&shown));
         all.extend(tables(&variables));
-        all.extend(Standing::of(model, assignment, &[]).tables());
+        all.extend(standing.missed.as_ref().map(|missed| handover::wishes_missed(model, missed)));
+        all.extend(standing.changes.as_ref().map(|changes| handover::changes_made(model, changes)));
         workbook::write(&all).map_err(|error| {
             inner::Diagnostic::new(Code::CannotWrite, format!("the answer does not fit in a workbook: {error}")).into()
         })

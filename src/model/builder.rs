@@ -1,8 +1,8 @@
 //! The one way to make a model, for any front end.
 
 use super::{
-    Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Model, Node, Objective, Progression, Symbolic,
-    TermId, Value, VarId, Wish,
+    Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Lists, Model, Node, Objective, Progression,
+    Symbolic, TermId, Value, VarId, Wish,
 };
 use crate::base::source::Span;
 use crate::base::text::Text;
@@ -157,6 +157,19 @@ impl Builder {
     pub fn instance(&mut self, truth: TermId, loop_values: &[Value]) {
         let instance = self.record(truth, loop_values);
         self.model.instances.extend(instance);
+    }
+
+    pub(super) fn axiom(&mut self, truth: TermId) {
+        self.model.axioms.push(truth);
+    }
+
+    pub(super) fn add_lists(&mut self, lists: Lists) -> usize {
+        self.model.lists.push(lists);
+        self.lists.len() - 1
+    }
+
+    pub(super) fn replace_lists(&mut self, place: usize, lists: Lists) {
+        self.model.lists[place] = lists;
     }
 
     pub fn note_wishes(&mut self) {

@@ -128,7 +128,8 @@ impl Model {
     pub fn used_terms(&self) -> Vec<TermId> {
         let mut is_used = vec![false; self.terms.count()];
         let costs = self.objectives.iter().map(|objective| objective.cost);
-        for root in self.instances.iter().map(|instance| instance.term).chain(costs) {
+        for root in self.instances.iter().map(|instance| instance.term).chain(costs).chain(self.axioms.iter().copied())
+        {
             is_used[root.index()] = true;
         }
         for term in self.terms.ids().rev() {
@@ -157,7 +158,7 @@ impl FinalCheck {
         let in_domain = |array: &super::Array| {
             assignment[array.variables.clone()].iter().all(|value| array.domain.position(*value).is_some())
         };
-        self.model.arrays.iter().all(in_domain) && self.broken(assignment).next().is_none() && self.has_costs()
+        self.model.arrays.iter().all(in_domain) && self.broken(assignment).next().is_none() && self.meets_premises()
     }
 
     /// Works out every instance and cost. Every value must be in its domain.
@@ -189,8 +190,9 @@ impl FinalCheck {
         self.model.objectives.iter().map(|objective| self.values[objective.cost.index()])
     }
 
-    pub fn has_costs(&self) -> bool {
-        self.costs().all(|cost| cost != UNDEFINED)
+    /// Whether the axioms hold, and every cost is defined.
+    pub fn meets_premises(&self) -> bool {
+        self.model.axioms.iter().all(|axiom| self.value(*axiom) == 1) && self.costs().all(|cost| cost != UNDEFINED)
     }
 
     /// The first rank's cost for the assignment that was checked last.

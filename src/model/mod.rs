@@ -12,6 +12,7 @@ mod evaluation;
 mod globals;
 mod hint;
 mod interval;
+mod lists;
 mod matrix;
 mod meaning;
 mod region;
@@ -33,6 +34,7 @@ pub use evaluation::{Evaluation, Missed};
 pub use globals::{Edge, Global, Regular, Stretch, Task, run_lengths};
 pub use hint::{Hint, ValueChoice, VariableChoice};
 pub use interval::Interval;
+pub use lists::{Case, Lists};
 pub use matrix::Matrix;
 pub use meaning::{UNDEFINED, value_of};
 pub use region::{Board, RegionSum};
@@ -41,7 +43,7 @@ pub use submodel::Submodels;
 pub use term::{Arithmetic, Gather, Member, Node, Relation, TermId, VarId};
 pub use terms::Terms;
 pub use texts::Texts;
-pub use value::{Fraction, Kind, Quotient, Restricted, Symbolic, Value};
+pub use value::{Fraction, Kind, ListForm, ListView, Quotient, Restricted, Symbolic, Value};
 pub use written::{Comparison, Comparisons, Demand, Side};
 
 use crate::base::decimal::{self, Rational};
@@ -72,6 +74,9 @@ pub struct Model {
     /// For each variable, the index of its array in `arrays`.
     pub owners: Vec<u32>,
     pub texts: Texts,
+    pub lists: Vec<Lists>,
+    /// The truths that make the variables of lists into lists. They always hold, and no explanation names them.
+    pub axioms: Vec<TermId>,
     pub constraints: Vec<Constraint>,
     /// The ground constraints, in file order, without those that are the constant true.
     pub instances: Vec<Instance>,
@@ -88,6 +93,7 @@ pub struct Model {
     /// Values to try first.
     pub guess: Vec<(VarId, i64)>,
     /// When re-planning, what visible variables were before, in file order. A value may lie outside its domain.
+    /// Under the successor of a list's value stands `Lists::described`.
     pub earlier: Option<Vec<(VarId, Value)>>,
 }
 
@@ -165,6 +171,11 @@ impl Model {
         self.objectives.iter().filter_map(|objective| objective.defined)
     }
 
+    /// What must hold besides the instances.
+    pub fn premises(&self) -> impl Iterator<Item = TermId> {
+        self.axioms.iter().copied().chain(self.costs_defined())
+    }
+
     /// Some costs, from the first rank on, as their objectives are written.
     pub fn as_written(&self, costs: &[i128]) -> Vec<Rational> {
         self.objectives.iter().zip(costs).map(|(objective, cost)| objective.as_written(*cost)).collect()
@@ -230,20 +241,60 @@ impl Model {
 
     /// An array's variables under an assignment.
     pub fn solved(&self, array: &Array, assignment: &[i64]) -> Value {
-        array.shaped(|variable| self.decode(array, assignment[variable]))
+        match self.lists_of(array) {
+            Some(lists) => lists.solved(|variable| Some(assignment[variable])),
+            None => array.shaped(|variable| self.decode(array, assignment[variable])),
+        }
     }
 
     /// Like `solved`, for a partial assignment. A variable without a value is `Value::Undefined`.
     pub fn partly_solved(&self, array: &Array, given: &[Option<i64>]) -> Value {
-        array.shaped(|variable| given[variable].map_or(Value::Undefined, |code| self.decode(array, code)))
+        match self.lists_of(array) {
+            Some(lists) => lists.solved(|variable| given[variable]),
+            None => array.shaped(|variable| given[variable].map_or(Value::Undefined, |code| self.decode(array, code))),
+        }
     }
 
     /// `cell[1, 2]`, `house['Ann']` or `x`.
     pub fn variable_name(&self, variable: VarId) -> String {
         let array = self.array_of(variable);
-        let keys: Vec<String> = array.keys_of(variable).into_iter().map(|key| Value::from(key).to_string()).collect();
-        if keys.is_empty() { array.name.to_string() } else { format!("{}[{}]", array.name, keys.join(", ")) }
+        let plain = || subscripted(&array.name, array.keys_of(variable));
+        self.lists_owning(variable).map_or_else(plain, |lists| lists.variable_name(variable))
     }
+
+    /// The keys by which a person knows a variable. The successor of a list's value goes by that value.
+    pub fn shown_keys(&self, variable: VarId) -> Vec<Key> {
+        match self.lists_owning(variable) {
+            Some(lists) => vec![lists.values.key(variable - self.array_of(variable).variables.start)],
+            None => self.array_of(variable).keys_of(variable),
+        }
+    }
+}
+
+fn subscripted(name: &str, keys: Vec<Key>) -> String {
+    let keys = Vec::from_iter(keys.into_iter().map(|key| Value::from(key).to_string()));
+    if keys.is_empty() { name.into() } else { format!("{name}[{}]", keys.join(", ")) }
+}
+
+/// The keys of the cell at a place, where the last axis varies fastest.
+fn keys_at(axes: &[(Keys, usize)], mut place: usize) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for (axis, length) in axes.iter().rev() {
+        keys.push(axis.key(place % length));
+        place /= length;
+    }
+    keys.reverse();
+    keys
+}
+
+/// A value for the place of each cell, nested along the axes.
+fn nested(axes: &[(Keys, usize)], mut value: impl FnMut(usize) -> Value) -> Value {
+    fn nest(axes: &[(Keys, usize)], next: &mut impl FnMut() -> Value) -> Value {
+        let Some(((keys, length), inner)) = axes.split_first() else { return next() };
+        Collection::keyed(keys.clone(), (0..*length).map(|_| nest(inner, next)).collect()).into_array().into()
+    }
+    let mut places = 0..;
+    nest(axes, &mut || value(places.next().expect("there is no end of them")))
 }
 
 impl Array {
@@ -251,15 +302,9 @@ impl Array {
     pub fn is_integer(&self) -> bool {
         self.kind == Kind::Number && self.domain.scale == 1
     }
+
     pub fn keys_of(&self, variable: VarId) -> Vec<Key> {
-        let mut place = variable - self.variables.start;
-        let mut keys = Vec::new();
-        for (axis, length) in self.axes.iter().rev() {
-            keys.push(axis.key(place % length));
-            place /= length;
-        }
-        keys.reverse();
-        keys
+        keys_at(&self.axes, variable - self.variables.start)
     }
 
     pub fn variable_at(&self, keys: &[Key]) -> Option<VarId> {
@@ -273,11 +318,6 @@ impl Array {
 
     /// A value for each variable, nested along the axes.
     pub fn shaped(&self, mut value: impl FnMut(VarId) -> Value) -> Value {
-        fn nest(axes: &[(Keys, usize)], next: &mut impl FnMut() -> Value) -> Value {
-            let Some(((keys, length), inner)) = axes.split_first() else { return next() };
-            Collection::keyed(keys.clone(), (0..*length).map(|_| nest(inner, next)).collect()).into_array().into()
-        }
-        let mut variables = self.variables.clone();
-        nest(&self.axes, &mut || value(variables.next().expect("the axes multiply to the number of variables")))
+        nested(&self.axes, |place| value(self.variables.start + place))
     }
 }

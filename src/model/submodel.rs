@@ -46,7 +46,8 @@ impl Submodels {
             });
         }
         let mut is_required = vec![false; terms.count()];
-        model.instances.iter().for_each(|instance| is_required[instance.term.index()] = true);
+        let required = model.instances.iter().map(|instance| &instance.term).chain(&model.axioms);
+        required.for_each(|truth| is_required[truth.index()] = true);
         Submodels { model: model.clone(), users, first_users, variable_terms, is_required }
     }
 

@@ -81,6 +81,26 @@ pub enum Restricted {
     Ragged(Vec<(TermId, Value)>),
     /// `runs` of these truths.
     Runs(Vec<TermId>),
+    List(ListView),
+}
+
+/// One list of a list variable, with the values that are joined to its ends.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ListView {
+    /// A place in `Model::lists`, and the number of the list there.
+    pub lists: usize,
+    pub list: usize,
+    pub before: Vec<Value>,
+    pub after: Vec<Value>,
+    pub form: ListForm,
+}
+
+/// What a loop over a list meets: `r` itself, `items(r)` or `windows(r, 2)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ListForm {
+    Values,
+    Items,
+    Neighbours,
 }
 
 /// The result of `/` by something that depends on variables.
@@ -125,6 +145,17 @@ impl Value {
 
     pub fn as_collection(&self) -> Option<&Collection> {
         if let Value::Collection(collection) = self { Some(collection) } else { None }
+    }
+
+    /// A list variable in any form.
+    pub fn as_list_view(&self) -> Option<&ListView> {
+        let Value::Restricted(restricted) = self else { return None };
+        if let Restricted::List(view) = &**restricted { Some(view) } else { None }
+    }
+
+    /// A list variable itself.
+    pub fn as_list(&self) -> Option<&ListView> {
+        self.as_list_view().filter(|view| view.form == ListForm::Values)
     }
 
     /// `None` unless this is a single value.

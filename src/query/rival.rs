@@ -54,7 +54,7 @@ impl Rival {
         };
         let present: FxHashSet<TermId> = truths(model).collect();
         arrays(model) == arrays(&self.full)
-            && model.costs_defined().eq(self.full.costs_defined())
+            && model.premises().eq(self.full.premises())
             && self.rules.is_subset(&present)
             && present.iter().all(|truth| self.rules.contains(truth) || self.clues.has(*truth))
     }

@@ -57,8 +57,8 @@ impl Selectors<usize> {
     /// Each of `instances` is a premise. The other instances are left out, and the variables are held to `cube`.
     pub fn of_instances(model: &Arc<Model>, instances: &[usize], cube: &Cube, settings: &Settings) -> Self {
         let mut selectors = Selectors::new(&Problem::unconstrained(model.clone()), settings.tuning);
-        for defined in model.costs_defined() {
-            selectors.lowering.require(defined);
+        for premise in model.premises() {
+            selectors.lowering.require(premise);
         }
         for fact in selectors.lowering.facts_of(cube) {
             selectors.lowering.engine.add_clause([fact]);

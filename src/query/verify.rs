@@ -8,8 +8,7 @@ use crate::search::portfolio::failed_final_check;
 use std::sync::Arc;
 
 pub enum Verification {
-    /// A solution that agrees with the answer. If only hidden variables were open, they are chosen so that it misses no
-    /// wish needlessly.
+    /// A solution that agrees with the answer. If only hidden variables were open, they are at their best.
     Valid(Vec<i64>),
     /// Each of these instances is false for the values given.
     Broken(Vec<usize>),
@@ -65,7 +64,7 @@ fn complete(model: &Arc<Model>, given: &[Option<i64>], settings: &Settings) -> R
     let mut check = FinalCheck::new(model);
     check.evaluate(&assignment);
     let (submodel, _) = Submodels::new(model).of(&open, &|term| check.value(term));
-    let mode = if model.has_wishes && model.cost().is_some() { Mode::Best } else { Mode::First(1) };
+    let mode = if model.cost().is_some() { Mode::Best } else { Mode::First(1) };
     let mut solutions = Vec::new();
     let report = run(&Arc::new(submodel), mode, settings, &mut solutions)?;
     let Some(found) = solutions.pop() else { return Ok((None, report)) };

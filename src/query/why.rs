@@ -107,6 +107,7 @@ impl<'m> Rotation<'m> {
         for variable in cube.iter().map(|(variable, _)| *variable).chain(in_cost) {
             drop(users.remove(&variable));
         }
+        users.retain(|variable, _| model.lists_owning(*variable).is_none());
         Rotation { model, cones, users }
     }
 

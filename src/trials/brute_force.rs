@@ -36,7 +36,7 @@ impl Truth {
             };
             let assignment: Vec<i64> = domains.iter().map(digit).collect();
             let broken: Vec<usize> = check.broken(&assignment).collect();
-            if !check.has_costs() {
+            if !check.meets_premises() {
                 continue;
             }
             if broken.is_empty() {

@@ -3,6 +3,7 @@
 mod brute_force;
 mod explanations;
 mod flatzinc;
+mod lists;
 mod meanings;
 mod optimisers;
 mod plans;

@@ -57,6 +57,34 @@ fn tour(dice: &mut Dice) -> String {
     params + &file(variables, &rules, &format!("minimize = {cost:?}"))
 }
 
+fn lists(dice: &mut Dice) -> String {
+    let params = format!("[params]\nd = {:?}\nw = {:?}\n", matrix(dice, 6, 30), numbers(dice, 6, 5));
+    let variables = format!(
+        "r = {{ index = '1..{}', lists = '2..6', optional = {} }}\n\
+         at = {{ index = '1..6', domain = '0..90' }}\nend = {{ index = '2..6, 1..2', domain = '0..25' }}",
+        dice.roll(1..=3),
+        dice.roll(0..=2) == 0
+    );
+    let rules = some_of(
+        dice,
+        &[
+            "sum(w[s] for s in r[v]) <= 24 // len(r) - v for v in keys(r)",
+            "sum(d[a, b] for (a, b) in windows([1] + own + [2], 2)) in 10..80 for own in r",
+            "at[b] >= at[a] + d[a, b] for own in r, (a, b) in windows([1] + own, 2)",
+            "end[b, m] >= end[a, m] + w[b] + m - 1 for own in r, (a, b) in windows(own, 2), m in 1..2",
+            "end[s, 2] >= end[s, 1] + 2 for s in 2..6",
+            "3 in r[len(r)]",
+            "key_of(r[1], 4) R 2",
+        ],
+    );
+    let arcs = dice.pick(&["d[a, b]", "v * d[a, b]", "d[a, b] - 20"]);
+    let cost = format!(
+        "sum({arcs} for v in keys(r), (a, b) in windows([1] + r[v] + [1], 2)){}",
+        dice.pick(&["", " + max(end)"])
+    );
+    params + &file(&variables, &rules, &format!("minimize = {cost:?}"))
+}
+
 fn schedule(dice: &mut Dice) -> String {
     let params = format!("[params]\nd = {:?}\nw = {:?}\n", numbers(dice, 6, 6), numbers(dice, 6, 3));
     let variables = "s = { index = '1..6', domain = '0..30' }\nfast = { index = '1..6', domain = 'bool' }";
@@ -112,12 +140,15 @@ const CALLS: u64 = 2000;
 
 #[test]
 fn tour_search_finds_only_better_solutions_and_mostly_the_best() {
-    on_plans(tour, |problem, cost, best, seed| {
-        let Some(shape) = TourShape::of(problem, cost).map(Arc::new) else { return false };
-        assert_bounded(Bounds::new(0, Some(&shape), None), best);
-        let mut search = Anneal::new(problem, Tour::new(&shape, Some(seed)).expect("it is small"), true, Some(seed));
-        improve(&mut search, problem, None, CALLS) == (Some(best), false)
-    });
+    for family in [tour, lists] {
+        on_plans(family, |problem, cost, best, seed| {
+            let Some(shape) = TourShape::of(problem, cost).map(Arc::new) else { return false };
+            assert_bounded(Bounds::new(i128::MIN, Some(&shape), None), best);
+            let mut search =
+                Anneal::new(problem, Tour::new(&shape, Some(seed)).expect("it is small"), true, Some(seed));
+            improve(&mut search, problem, None, CALLS) == (Some(best), false)
+        });
+    }
 }
 
 #[test]

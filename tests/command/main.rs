@@ -11,6 +11,7 @@ mod imports;
 #[cfg(unix)]
 mod language_server;
 mod limits;
+mod lists;
 #[cfg(unix)]
 mod long_runs;
 mod misreads;

@@ -46,6 +46,7 @@ class Solution(Mapping[str, Any]):
         """Where it differs from the answer given as `near`, as in the command's JSON."""
         self.stats: dict[str, Any] | None = end.get("stats") if end else None
         """The method and the work of the search that ended with it."""
+        self._verdict: str | None = end.get("sentence") if end else None
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -73,7 +74,7 @@ class Solution(Mapping[str, Any]):
         return self._show("svg").decode()
 
     def xlsx(self) -> bytes:
-        return self._show("xlsx")
+        return self._show(f"xlsx {self._verdict}" if self._verdict else "xlsx")
 
     _repr_svg_ = svg
 

@@ -15,7 +15,11 @@ let said = { status: "", sentence: "", aside: "" };
 let isOutdated = false;
 
 /** What is on show, and the puzzle that it came from. */
-export const onShow = () => ({ slide: /** @type {Slide | undefined} */ (slides[place]), source: asked?.source, isOutdated });
+export function onShow() {
+  // The verdict of a search that improves speaks of its last solution.
+  const isJudged = !asked?.isRunning && said.status !== "failed" && place === slides.findLastIndex(({ ticket }) => ticket);
+  return { slide: /** @type {Slide | undefined} */ (slides[place]), source: asked?.source, isOutdated, verdict: isJudged ? said.sentence : "" };
+}
 
 /** @type {(status: string, sentence: string, aside?: string) => void} */
 function say(status, sentence, aside = "") {

@@ -17,14 +17,15 @@ export const savePuzzle = (open) => download(freeName(open, open.name, "toml"), 
 
 /** @type {(open: Source, ending: "svg" | "xlsx") => void} */
 export function saveAnswer(open, ending) {
-  const { slide, source, isOutdated } = answer.onShow();
+  const { slide, source, isOutdated, verdict } = answer.onShow();
   const drawn = source && ending === "svg" ? slide?.svg : undefined;
   const isAnswer = Boolean(drawn || slide?.ticket);
   if (!isAnswer && ending === "xlsx") return notify("A sheet holds a solution, so solve the puzzle first.");
   if (isAnswer && isOutdated && !confirm("This answer is outdated: the puzzle or its data has changed since it was asked for. Save it all the same?")) return;
   const name = freeName(open, ending === "xlsx" ? `${open.name} answer` : open.name, ending);
   if (drawn) return download(name, drawn);
-  const wanted = source && slide?.ticket ? { source, form: ending, ticket: slide.ticket } : { source: open, form: "handout", ticket: "" };
+  const form = ending === "xlsx" && verdict ? `xlsx ${verdict}` : ending;
+  const wanted = source && slide?.ticket ? { source, form, ticket: slide.ticket } : { source: open, form: "handout", ticket: "" };
   lane.run({ kind: "show", ...wanted }, (news) => {
     if (news.kind === "shown") download(name, news.bytes);
     if (news.kind === "failed") notify(`${news.sentence} ${news.text.split("\n")[0]}`);

@@ -3,6 +3,7 @@
 use super::{Answered, Asking};
 use crate::api::outcome::{Findings, standing_of};
 use crate::api::{Attempt, Diagnostic, Error, Outcome, Status, Update};
+use crate::base::decimal;
 use crate::base::diagnostic::counted;
 use crate::base::files::Disk;
 use crate::model::Model;
@@ -20,12 +21,16 @@ impl Asking<'_> {
             Err(outcome) => return Ok(outcome),
         };
         let open = answer.open(self.model());
+        let standing = standing_of(self.puzzle, &answer, &completion);
         let sentence = match open {
+            0 if let [(_, only)] = &standing.objectives[..] => {
+                format!("Valid: this is a solution, and its objective is {}.", decimal::exact(only))
+            }
             0 => "Valid: this is a solution.".into(),
             _ => format!("Valid so far: the {} can be filled in to make a solution.", counted(open, "open variable")),
         };
         let outcome = Outcome::new(Status::Valid, sentence).with(fields! { "open": open });
-        let outcome = outcome.with(standing_of(self.puzzle, &answer, &completion).fields());
+        let outcome = outcome.with(standing.fields());
         Ok(outcome.finding(self.puzzle, Findings::Valid { answer, completion }))
     }
 
@@ -52,7 +57,9 @@ impl Asking<'_> {
 
     /// The answer with a solution that agrees with it, or else the outcome that says why there is none.
     pub(super) fn complete(&self, model: &Arc<Model>, answer: Answer) -> Answered<Result<(Answer, Vec<i64>), Outcome>> {
-        let verification = if answer.outside.is_empty() {
+        let verification = if !answer.flaws.is_empty() {
+            Verification::Broken(Vec::new())
+        } else if answer.outside.is_empty() {
             let given = answer.given.clone();
             self.query(model, move |model, settings| query::verify(model, &given, settings))??
         } else {
@@ -70,6 +77,13 @@ impl Asking<'_> {
             }
         };
         let sentence = match (broken.len(), answer.outside.len()) {
+            _ if !answer.flaws.is_empty() => {
+                format!(
+                    "Invalid: {} missing from the lists, repeated or unknown.",
+                    counted(answer.flaws.len(), "value")
+                )
+            }
+            (0, 0) if model.costs_defined().next().is_none() => "Invalid: the open lists cannot hold the rest.".into(),
             (0, 0) => "Invalid: the objective is undefined.".into(),
             (0, count) => format!("Invalid: {} out of domain.", counted(count, "value")),
             (count, _) => format!("Invalid: {} cannot hold.", counted(count, "instance")),
@@ -77,9 +91,10 @@ impl Asking<'_> {
         let outside = answer.outside.iter();
         let outside =
             outside.map(|(at, value)| json!({ "variable": model.variable_name(*at), "value": json::value(value) }));
+        let flaws = answer.flaws.iter().map(|it| json!({ "variable": it.variable, "value": json::value(&it.value) }));
         let fields = fields! {
             "broken": json::instances(model, &broken),
-            "outside": Json::from_iter(outside),
+            "outside": Json::from_iter(outside.chain(flaws)),
             "open": answer.open(model),
         };
         let outcome = Outcome::new(Status::Invalid, sentence).with(fields);

@@ -81,10 +81,18 @@ impl Answer {
         for (name, value) in fields {
             match arrays.get(&*Text::from(name.as_str())) {
                 Some(array) => {
-                    let unknown_keys = UnknownKeys::default();
-                    let mut reader = Reader { model, array, answer: &mut answer, unknown_keys, has_known_cell: false };
+                    let (unknown_keys, lists) = (UnknownKeys::default(), model.lists_of(array));
+                    // Lists are read as an array whose "variables" are their numbers.
+                    let of_lists =
+                        lists.map(|it| Array { axes: it.axes.clone(), variables: 0..it.count(), ..(*array).clone() });
+                    let (array, given) = (of_lists.as_ref().unwrap_or(array), lists.map(|it| vec![None; it.count()]));
+                    let mut reader =
+                        Reader { model, array, lists: given, answer: &mut answer, unknown_keys, has_known_cell: false };
                     reader.take(&mut Vec::new(), value)?;
                     reader.unknown_keys.hand_to(reader.answer, reader.has_known_cell);
+                    if let Some((lists, given)) = lists.zip(reader.lists) {
+                        answer.take_lists(model, lists, given);
+                    }
                 }
                 None => add_misfit(&mut answer.strays, || {
                     let stray = misfit(format!("the answer has `{name}`, which is not a variable"));
@@ -100,6 +108,8 @@ impl Answer {
 struct Reader<'r> {
     model: &'r Model,
     array: &'r Array,
+    /// If it stands for lists, the values of each that has been met.
+    lists: Option<Vec<Option<Vec<Value>>>>,
     answer: &'r mut Answer,
     unknown_keys: UnknownKeys,
     has_known_cell: bool,
@@ -113,6 +123,14 @@ impl Reader<'_> {
         let mut entries: Vec<(Key, &Json)> = Vec::new();
         match (array.axes.get(keys.len()), value) {
             (_, Json::Null) => {}
+            (None, _) if let Some(lists) = &mut self.lists => {
+                let values = value.as_array().filter(|values| values.iter().all(|it| it.is_number() || it.is_string()));
+                let error = || misfit(format!("{} is a list, but the answer has no array of values there", name()));
+                let values =
+                    values.ok_or_else(|| error().help("write all its values, or `null` if it is still open"))?;
+                lists[array.variable_at(keys).expect("each key is on its axis")] =
+                    Some(values.iter().map(single_value).collect());
+            }
             (None, Json::Array(_) | Json::Object(_)) => {
                 return Err(misfit(format!("{} is one variable, but the answer has a collection there", name())));
             }

@@ -3,6 +3,8 @@
 
 mod cells;
 mod json;
+mod list_tables;
+mod lists;
 mod tables;
 mod unknown_keys;
 mod vocabulary;
@@ -11,12 +13,15 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::files::Files;
 use crate::base::source::Sources;
 use crate::base::text::Text;
-use crate::model::{Model, Value, VarId};
+use crate::model::{Lists, Model, Value, VarId};
 use crate::read::document::{Address, Row, read_source, split_rows};
 pub use json::Fields;
+use lists::Flaw;
+pub use lists::GivenLists;
 use std::path::Path;
 
 /// The titles of the workbook tables that describe a solution and hold no variables.
+pub const SUMMARY: &str = "About this answer";
 pub const WISHES_MISSED: &str = "Wishes missed";
 pub const CHANGES_MADE: &str = "Changes made";
 /// The suffix that a workbook adds to a `[display]` entry which has the same name as a variable.
@@ -37,6 +42,9 @@ pub struct Answer {
     /// The code of each variable. `None` where the answer leaves it open, or has a value outside the domain.
     pub given: Vec<Option<i64>>,
     pub outside: Vec<(VarId, Value)>,
+    /// The lists that it speaks of, each under its place in `Model::lists`, and what is wrong with them.
+    pub lists: Vec<(usize, GivenLists)>,
+    pub flaws: Vec<Flaw>,
     /// The parts that name no variable. Each may be a misspelt one, whose values would be lost.
     pub strays: Vec<Diagnostic>,
     /// Keys in the answer that their array lacks, perhaps because the puzzle has changed since.
@@ -87,6 +95,8 @@ impl Answer {
         Answer {
             given: vec![None; model.variable_count()],
             outside: Vec::new(),
+            lists: Vec::new(),
+            flaws: Vec::new(),
             strays: Vec::new(),
             unknown_keys: Vec::new(),
         }
@@ -99,9 +109,12 @@ impl Answer {
         }
     }
 
-    /// How many visible variables have no value.
+    /// How many visible variables have no value. A list counts as one, by its head.
     pub fn open(&self, model: &Model) -> usize {
-        model.visible_variables().filter(|variable| self.given[*variable].is_none()).count()
+        let is_head =
+            |lists: &Lists, it: VarId| (lists.head(0)..lists.head(lists.count())).contains(&(it - lists.next.start));
+        let counts = |variable: &VarId| model.lists_owning(*variable).is_none_or(|lists| is_head(lists, *variable));
+        model.visible_variables().filter(|variable| self.given[*variable].is_none()).filter(counts).count()
     }
 
     /// The variables that have a value from their domain.

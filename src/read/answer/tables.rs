@@ -2,12 +2,17 @@
 //! variable's, a title, part of what `solve` writes beside the variables, or a stray.
 
 use super::cells::{Entries, places};
+use super::list_tables::WrittenList;
 use super::vocabulary::{Cell, Vocabulary};
-use super::{AS_SHOWN, Answer, CHANGES_MADE, WISHES_MISSED, add_misfit, misfit};
+use super::{AS_SHOWN, Answer, CHANGES_MADE, SUMMARY, WISHES_MISSED, add_misfit, misfit};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::text::Text;
-use crate::model::{Array, Model};
+use crate::model::{Array, Keys, Model};
 use crate::read::document::Row;
+
+const REPORTS: [&str; 3] = [SUMMARY, WISHES_MISSED, CHANGES_MADE];
+/// Workbooks of format 1 have one of these columns in a report. No row of such a report looks like a variable's header.
+const KEYS_IN_ONE_CELL: [&str; 2] = ["Instance", "Keys"];
 
 /// What the rows that follow belong to.
 enum Table<'r> {
@@ -18,7 +23,13 @@ enum Table<'r> {
     /// A two-dimensional slice: the array, the leading keys from the title, and the header row with the last axis's
     /// keys.
     Grid(usize, Vec<Cell<'r>>, &'r Row),
-    /// A table that holds no variable.
+    /// A row for each list: their place in `Model::lists`, and the leading keys from the title.
+    Lists(usize, Vec<Cell<'r>>),
+    /// A variable's only list, as a column.
+    List(usize),
+    /// A table that describes the solution. Its rows may start with a variable's name, so only a gap ends it.
+    Report,
+    /// Any other table that holds no variable.
     Other,
 }
 
@@ -28,6 +39,8 @@ struct Reader<'r> {
     beside: Vec<Text>,
     /// The cells read so far, for each array.
     entries: Vec<Entries<'r>>,
+    /// The same for each of `Model::lists`.
+    lists: Vec<Vec<WrittenList<'r>>>,
     /// Lone cells, which are titles if a table comes under them.
     titles: Vec<Cell<'r>>,
     strays: Vec<Diagnostic>,
@@ -41,7 +54,7 @@ pub fn read(file: &str, rows: &[Row], model: &Model, shown: &[Text]) -> Result<A
     if reader.lacks_single_variable() {
         reader = Reader::of(rows, model, shown, false);
     }
-    if reader.entries.iter().all(|entries| entries.values.is_empty()) {
+    if reader.entries.iter().all(|entries| entries.values.is_empty()) && reader.lists.iter().all(Vec::is_empty) {
         return Err(misfit(format!("`{file}` has no table that names a variable")).help(
             "`--csv` writes `[display]` in place of the variables; \
              save the answer with `--xlsx` or `--json`, which keep them",
@@ -50,6 +63,9 @@ pub fn read(file: &str, rows: &[Row], model: &Model, shown: &[Text]) -> Result<A
     let mut answer = Answer { strays: reader.strays, ..Answer::empty(model) };
     for (array, entries) in model.arrays.iter().zip(&reader.entries).filter(|(_, entries)| !entries.values.is_empty()) {
         answer.take_cells(model, array, entries)?;
+    }
+    for (lists, written) in model.lists.iter().zip(&reader.lists).filter(|(_, written)| !written.is_empty()) {
+        answer.take_written_lists(model, lists, written)?;
     }
     Ok(answer)
 }
@@ -66,19 +82,24 @@ fn names_in(title: &str) -> impl Iterator<Item = &str> {
     title.match_indices('[').map(|(at, _)| &title[..at]).chain([title])
 }
 
+fn is_key(axis: &(Keys, usize), cell: Cell<'_>) -> bool {
+    matches!(places(axis, &[cell]).as_deref(), Ok([Some(_)]))
+}
+
 impl<'r> Reader<'r> {
     fn of(rows: &'r [Row], model: &'r Model, shown: &[Text], is_narrow_entry_a_table: bool) -> Self {
         let blank = |array: &Array| Entries { keys: vec![Vec::new(); array.axes.len()], values: Vec::new() };
         let mut beside = shown.to_vec();
-        beside.extend([WISHES_MISSED, CHANGES_MADE].map(Text::from));
+        beside.extend(REPORTS.map(Text::from));
         for array in &model.arrays {
             beside.push(format!("{}{AS_SHOWN}", array.name).as_str().into());
             // An array without keys is written too, though it has no value to read.
             beside.extend(array.variables.is_empty().then(|| array.name.clone()));
         }
         let entries = model.arrays.iter().map(blank).collect();
+        let lists = model.lists.iter().map(|_| Vec::new()).collect();
         let mut reader =
-            Reader { model, beside, entries, titles: Vec::new(), strays: Vec::new(), is_narrow_entry_a_table };
+            Reader { model, beside, entries, lists, titles: Vec::new(), strays: Vec::new(), is_narrow_entry_a_table };
         for sheet in rows.chunk_by(|above, below| above.span.source == below.span.source) {
             reader.read_sheet(sheet);
         }
@@ -107,10 +128,18 @@ impl<'r> Reader<'r> {
 
     fn array_named(&self, name: &str, axes: usize) -> Option<usize> {
         let name = Text::from(name);
-        let arrays = || self.model.arrays.iter().enumerate().filter(|(_, array)| array.axes.len() == axes);
+        let fits = |array: &Array| array.axes.len() == axes && self.model.lists_of(array).is_none();
+        let arrays = || self.model.arrays.iter().enumerate().filter(|(_, array)| fits(array));
         let is_shown = self.beside.contains(&name);
         let in_any_case = || arrays().find(|(_, array)| !is_shown && array.name.to_lowercase() == name.to_lowercase());
         arrays().find(|(_, array)| array.name == name).or_else(in_any_case).map(|(place, _)| place)
+    }
+
+    fn lists_named(&self, name: &str, axes: usize) -> Option<usize> {
+        let name = Text::from(name);
+        let is_named =
+            |own: &Text| *own == name || !self.beside.contains(&name) && own.to_lowercase() == name.to_lowercase();
+        self.model.lists.iter().position(|lists| lists.axes.len() == axes && is_named(&lists.name))
     }
 
     fn is_variable(&self, name: &str) -> bool {
@@ -126,6 +155,7 @@ impl<'r> Reader<'r> {
 
     fn has_variable_column(&self, header: &Row) -> bool {
         (1..header.reach()).any(|column| self.array_named(header.text(column), 1).is_some())
+            || self.lists_named(header.text(1), 0).is_some()
     }
 
     /// Whether `solve` writes a table or a column of this title beside the variables, however it has been respelt.
@@ -159,28 +189,29 @@ impl<'r> Reader<'r> {
         }
     }
 
-    /// Whether a row that names a variable can only be a header. The name is not enough, since rows under
-    /// `CHANGES_MADE` start with a variable too.
+    /// Whether a row that names a variable can only be a header. The name is not enough, since a row under
+    /// a `[display]` entry may start with one too.
     fn is_header(&self, row: &Row) -> bool {
-        let has_key = |array: usize| self.is_key(array, 1, row.cell(1));
+        let has_key = |array: usize| is_key(&self.model.arrays[array].axes[1], row.cell(1));
         row.text(0).is_empty() || self.array_named(row.text(0), 2).is_some_and(has_key)
-    }
-
-    fn is_key(&self, array: usize, axis: usize, cell: Cell<'_>) -> bool {
-        matches!(places(&self.model.arrays[array].axes[axis], &[cell]).as_deref(), Ok([Some(_)]))
     }
 
     /// Whether a row that could begin a table belongs to the one above it.
     fn goes_on(&self, table: &Table<'_>, row: &Row) -> bool {
-        let (array, axis) = match table {
-            Table::Columns(arrays, _) if let Some(array) = arrays.iter().flatten().next() => (*array, 0),
-            Table::Grid(array, keys, _) => (*array, keys.len()),
+        let axis = match table {
+            Table::Columns(arrays, _) if let Some(array) = arrays.iter().flatten().next() => {
+                &self.model.arrays[*array].axes[0]
+            }
+            Table::Grid(array, keys, _) => &self.model.arrays[*array].axes[keys.len()],
+            Table::Lists(lists, keys) => &self.model.lists[*lists].axes[keys.len()],
+            Table::Report => return !row.follows_gap && !row.text(0).is_empty(),
+            Table::List(_) => return !self.names_variable(row) && !self.is_beside(row.cell(0)),
             _ => return !row.follows_gap && !self.is_header(row),
         };
         let name = row.text(0).split('[').next().unwrap_or_default();
         let is_name =
             self.beside.iter().chain(self.model.arrays.iter().map(|array| &array.name)).any(|it| &**it == name);
-        !(row.follows_gap && is_name) && self.is_key(array, axis, row.cell(0))
+        !(row.follows_gap && is_name) && is_key(axis, row.cell(0))
     }
 
     /// Reads a row that may be a header, and returns the table that the following rows belong to.
@@ -190,6 +221,17 @@ impl<'r> Reader<'r> {
         let is_exactly_beside = names_in(title).any(|name| self.beside.contains(&name.into()));
         let table = if let Some(array) = self.array_named(name, keys.len() + 2).filter(|_| row.reach() > 1) {
             Table::Grid(array, keys.into_iter().map(|key| (key, span)).collect(), row)
+        } else if let Some(lists) = self.lists_named(name, keys.len() + 1) {
+            Table::Lists(lists, keys.into_iter().map(|key| (key, span)).collect())
+        } else if let Some(lists) = self.lists_named(title, 0).filter(|_| row.reach() > 1) {
+            self.lists[lists].push(WrittenList::in_row(Vec::new(), row));
+            Table::Singles
+        } else if let Some(lists) = self.lists_named(row.text(1), 0).filter(|_| row.reach() == 2 && !is_exactly_beside)
+        {
+            self.lists[lists].push(WrittenList { keys: Vec::new(), values: Vec::new(), numbers: Vec::new() });
+            Table::List(lists)
+        } else if REPORTS.contains(&title) && !KEYS_IN_ONE_CELL.contains(&row.text(1)) {
+            Table::Report
         } else if let Some(array) = self.array_named(title, 0) {
             self.entries[array].values.push(row.cell(1));
             self.refuse_nameless_cells(row, |column| column == 1);
@@ -248,7 +290,18 @@ impl<'r> Reader<'r> {
                 }
                 header
             }
-            Table::Singles | Table::Other => return,
+            Table::Lists(lists, keys) => {
+                return self.lists[*lists].push(WrittenList::in_row([keys.as_slice(), &[row.cell(0)]].concat(), row));
+            }
+            Table::List(lists) => {
+                let list = self.lists[*lists].last_mut().filter(|_| !row.text(1).is_empty());
+                list.into_iter().for_each(|list| {
+                    list.numbers.push(row.cell(0));
+                    list.values.push(row.cell(1));
+                });
+                return self.refuse_nameless_cells(row, |column| column == 1);
+            }
+            Table::Singles | Table::Report | Table::Other => return,
         };
         self.refuse_nameless_cells(row, |column| !header.text(column).is_empty());
     }

@@ -88,8 +88,7 @@ impl Evaluator<'_> {
 
     pub fn choose(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {
         self.spend(options.len())?;
-        let is_ragged =
-            |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_)));
+        let is_ragged = |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_) | Restricted::List(_)));
         let Some(first) = options.iter().find(|option| option.as_collection().is_some() || is_ragged(option)) else {
             return self.choose_single(chooser, &options);
         };
@@ -150,7 +149,7 @@ impl Evaluator<'_> {
             Chooser::Key(key, codes) => {
                 let mut keyed: Vec<_> = codes.iter().copied().zip(terms).collect();
                 keyed.sort_unstable();
-                let picked = self.node(Node::Element(*key, keyed.into()))?;
+                let picked = self.element(*key, keyed)?;
                 if like.kind == Kind::Truth {
                     self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))?
                 } else {

@@ -9,13 +9,22 @@ use crate::model::{Declared, Domain, FastSet, Keys, Kind, LARGEST_VALUE, Symboli
 
 const MOST_VARIABLES: usize = 4_000_000;
 const MOST_AXES: usize = 32;
+const AXIS: &str = "an axis";
+const DOMAIN: &str = "a domain";
 
 impl Evaluator<'_> {
     pub fn declare(&mut self, global: usize, declaration: &Declaration) -> Evaluated<Value> {
         let name = &self.program.globals[global].name;
-        let axes: Vec<_> =
-            declaration.axes.iter().map(|axis| self.axis(axis).map_err(|error| self.report(error))).collect();
-        let values = self.constant_collection(&declaration.domain, "a domain")?;
+        let axes: Vec<_> = declaration
+            .axes
+            .iter()
+            .map(|axis| self.distinct_keys(axis, AXIS).map_err(|error| self.report(error)))
+            .collect();
+        if declaration.is_lists && axes.len() <= MOST_AXES {
+            let axes = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
+            return self.declare_lists(global, declaration, axes);
+        }
+        let values = self.constant_collection(&declaration.domain, DOMAIN)?;
         let axes: Vec<(Keys, usize)> = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
         let count = axes.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
         let (kind, domain) = self.domain(&values, count)?;
@@ -60,7 +69,7 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn bad_domain(&self, message: String, help: &str) -> Fault {
+    pub fn bad_domain(&self, message: String, help: &str) -> Fault {
         Some(self.fault(Code::BadDomain, message, "here").help(help))
     }
 
@@ -71,7 +80,7 @@ impl Evaluator<'_> {
             let error = match value {
                 Value::Integer(integer) if integer.unsigned_abs() > LARGEST_VALUE as u64 => self.beyond_values(),
                 Value::Rational(number) if number.is_integer() => self.beyond_values(),
-                Value::Rational(number) if role == "an axis" || decimal::finite(number).is_none() => {
+                Value::Rational(number) if role != DOMAIN || decimal::finite(number).is_none() => {
                     self.bad_domain(format!("{role} cannot hold {value}"), "count in a smaller unit, such as cents")
                 }
                 Value::InDoubt(doubt) => self.in_doubt(doubt),
@@ -90,18 +99,19 @@ impl Evaluator<'_> {
         Ok(kind)
     }
 
-    fn axis(&mut self, written: &Written) -> Evaluated<(Keys, usize)> {
-        let value = self.constant_collection(written, "an axis")?;
+    /// The keys of an axis, or the values of lists.
+    pub fn distinct_keys(&mut self, written: &Written, role: &str) -> Evaluated<(Keys, usize)> {
+        let value = self.constant_collection(written, role)?;
         if let Some(range) = self.collection(&value)?.as_range().filter(|range| range.step == 1) {
             return Ok((if range.length == 0 { Keys::LIST } else { Keys::From(range.first) }, range.length));
         }
         let values = self.values(&value)?;
-        self.kind_of_all(&values, "an axis")?;
+        self.kind_of_all(&values, role)?;
         let mut keys = FastSet::default();
         for (value, key) in values.iter().zip(self.keys_of(&values)?) {
             if !keys.insert(key) {
-                let error =
-                    self.bad_domain(format!("this axis has the key {value} twice"), "use `keys(...)` or `unique(...)`");
+                let what = if role == AXIS { "this axis has the key" } else { "these lists have the value" };
+                let error = self.bad_domain(format!("{what} {value} twice"), "use `keys(...)` or `unique(...)`");
                 return Err(error.map(|error| {
                     if let Value::Text(text) = value { error.at(text.origin(), "the second") } else { error }
                 }));
@@ -123,7 +133,7 @@ impl Evaluator<'_> {
         }
         let values = self.values(value)?;
         self.reserve(values.len())?;
-        let kind = self.kind_of_all(&values, "a domain")?;
+        let kind = self.kind_of_all(&values, DOMAIN)?;
         let identities = self.identities(&values)?;
         if kind == Kind::Text {
             let texts: Vec<_> = values.iter().map(|value| self.text(value)).collect::<Evaluated<_>>()?;

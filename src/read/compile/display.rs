@@ -81,7 +81,7 @@ impl Program {
             .iter_mut()
             .zip(&self.globals)
             .filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
-        for ((slot, _), array) in variables.zip(&grounded.model.arrays) {
+        for ((slot, _), array) in variables.zip(grounded.model.named_arrays()) {
             *slot = Slot::Known(match filled {
                 Filled::Wholly(assignment) => grounded.model.solved(array, assignment),
                 Filled::Partly(given) => grounded.model.partly_solved(array, given),

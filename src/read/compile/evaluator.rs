@@ -5,6 +5,7 @@ use super::checks::origin_of;
 use super::faults::Evaluated;
 use super::forecast::Usage;
 use super::joins::Indexes;
+use super::lists::ListMemory;
 use super::lookup::Matrices;
 use super::memo::Memos;
 use super::pattern::Pattern;
@@ -18,7 +19,8 @@ use crate::base::source::{Sources, Span};
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
 use crate::model::{
-    Builder, Collection, Comparisons, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, Value,
+    Builder, Collection, Comparisons, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, Restricted, TermId,
+    Value,
 };
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
 use indexmap::IndexMap;
@@ -82,6 +84,7 @@ pub struct Evaluator<'p> {
     pub memos: Memos,
     pub indexes: Indexes,
     pub long_sums: LongSums,
+    pub list_memory: ListMemory,
     pub patterns: FxHashMap<Text, Rc<Pattern>>,
     pub diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(Code, Option<Span>)>,
@@ -114,6 +117,7 @@ impl<'p> Evaluator<'p> {
             memos: Memos::default(),
             indexes: Indexes::default(),
             long_sums: LongSums::default(),
+            list_memory: ListMemory::default(),
             patterns: FxHashMap::default(),
             diagnostics: Vec::new(),
             reported: FxHashSet::default(),
@@ -218,9 +222,9 @@ impl<'p> Evaluator<'p> {
         Ok(collection)
     }
 
-    /// Only a quotient may wait in a list, on its way into `sum` or `product`.
+    /// A quotient may wait in a collection, on its way into `sum` or `product`, and so may a list variable.
     fn cannot_be_stored(&self, value: &Value) -> bool {
-        matches!(value, Value::Restricted(restricted) if !matches!(**restricted, crate::model::Restricted::Quotient(_)))
+        matches!(value, Value::Restricted(it) if !matches!(**it, Restricted::Quotient(_) | Restricted::List(_)))
     }
 
     /// Leaves `here` at the expression.
@@ -235,6 +239,8 @@ impl<'p> Evaluator<'p> {
                 return Ok(self.locals[self.frame + slot].clone());
             }
             ExprKind::Call(..) | ExprKind::Loop(_) if self.may_repeat(expr) => self.memoised(expr),
+            // Each list repeats the lookups of the one before it, and those read a whole row of a table.
+            ExprKind::Index(..) if self.list_memory.loops > 0 && self.may_repeat(expr) => self.memoised(expr),
             _ => self.compound(expr),
         };
         self.here = expr.span;

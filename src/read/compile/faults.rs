@@ -1,12 +1,13 @@
 //! The errors of evaluation, and the checks of kind that raise them.
 
 use super::evaluator::{Evaluator, MOST_WORK};
+use super::lists::USES_OF_A_LIST;
 use super::texts::{advice_on_order, is_unsettled, numbers_in};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::moment::{Moment, SERIAL_DAYS};
 use crate::base::source::Span;
 use crate::base::text::{Doubt, Text};
-use crate::model::{Collection, Key, Keys, Kind, Restricted, TermId, Value};
+use crate::model::{Collection, Key, Keys, Kind, ListForm, ListView, Restricted, TermId, Value};
 use crate::read::syntax::{Expr, Name};
 
 /// An evaluation error. `None` if the cause has been reported already, so that one mistake gives one message.
@@ -30,6 +31,8 @@ pub fn describe(value: &Value) -> String {
             Restricted::Quotient(_) => "a division by a variable".into(),
             Restricted::Ragged(_) => "a choice among collections with different keys".into(),
             Restricted::Runs(_) => "the runs of variables".into(),
+            Restricted::List(ListView { form: ListForm::Values, .. }) => "a list variable".into(),
+            Restricted::List(_) => "the pairs of a list variable".into(),
         },
         Value::Undefined => "an undefined value".into(),
         Value::InDoubt(_) => format!("the cell `{value}`"),
@@ -155,6 +158,7 @@ impl Evaluator<'_> {
                 }
                 Restricted::Ragged(_) => "such a choice may only stand on the right of `in`",
                 Restricted::Runs(_) => "they may only be compared with a constant list: `runs(row) == [2, 1]`",
+                Restricted::List(_) => USES_OF_A_LIST,
             },
             (Value::Collection(_), _, "a truth") => "write `all(...)` or `any(...)` round a list of truths",
             (Value::Collection(_), ..) => "pick one value with a key, as `x[1]`, or use `sum(...)` or a loop",

@@ -2,6 +2,7 @@
 
 use super::evaluator::{Evaluator, MOST_INSTANCES, Slot};
 use super::faults::Evaluated;
+use super::lists::Pending;
 use super::program::{Definition, Program, Rule};
 use super::ranks::{Phase, Scores};
 use crate::base::budget::Stop;
@@ -128,12 +129,10 @@ impl Evaluator<'_> {
     fn add_instances(&mut self, rule: &Rule) -> Evaluated<Vec<(Value, TermId)>> {
         let expr = rule.expr.as_ref().ok_or(None)?;
         let (body, clauses) = rule.unrolled().ok_or(None)?;
-        let names = rule.loop_names();
-        let loop_names = names.iter().map(|name| name.text.clone()).collect();
+        let loop_names = rule.loop_names().iter().map(|name| name.text.clone()).collect();
         self.model.constraint(rule.name.clone(), rule.item, expr.span, loop_names);
-        let mut warned = false;
         let mut has_instance = false;
-        let mut costs = Vec::new();
+        let (mut costs, mut pending) = (Vec::new(), Vec::new());
         self.each_binding(clauses, TermId::TRUE, true, &mut |this, when| {
             has_instance = true;
             let holds = this.eval_truth(body).map_err(|fault| {
@@ -146,21 +145,19 @@ impl Evaluator<'_> {
                     }
                 })
             })?;
-            let term = this.implies(when, holds)?;
-            this.pay_for_instance(term)?;
-            if let Some(cost) = &rule.cost {
-                costs.push(this.add_wish(term, cost.as_ref().ok_or(None)?)?);
-                return Ok(());
+            let cost = if rule.cost.is_some() { Some(this.cost_of_wish(rule, body)?) } else { None };
+            if this.model.lists.is_empty() || this.model.case_of(when).is_none() {
+                return this.add_instance(rule, (when, holds), cost, &mut costs);
             }
-            if term == TermId::FALSE && !std::mem::replace(&mut warned, true) {
-                let warning =
-                    Diagnostic::new(Code::AlwaysFalse, format!("`{}` is false whatever the variables are", rule.name));
-                let warning = warning.at(body.span, "constant and false").help("so the puzzle has no solution");
-                this.report(Some(this.with_bindings(warning, names.clone(), 0)));
-            }
-            this.model.instance(term, &this.locals);
-            Ok(())
+            pending.push(Pending { when, holds, cost, locals: this.locals.clone() });
+            this.reserve(this.locals.len())
         })?;
+        for Pending { when, holds, cost, locals } in self.merge_instances(pending)? {
+            self.locals = locals;
+            let added = self.add_instance(rule, (when, holds), cost, &mut costs);
+            self.locals.clear();
+            added?;
+        }
         if !has_instance {
             let warning = Diagnostic::new(Code::NoInstance, format!("`{}` makes no instance", rule.name));
             self.report(Some(
@@ -170,6 +167,40 @@ impl Evaluator<'_> {
             ));
         }
         Ok(costs)
+    }
+
+    /// Adds the instance that `holds` must, `when` it counts, under the present loop values.
+    fn add_instance(
+        &mut self,
+        rule: &Rule,
+        (when, holds): (TermId, TermId),
+        cost: Option<Value>,
+        costs: &mut Vec<(Value, TermId)>,
+    ) -> Evaluated<()> {
+        let term = self.implies(when, holds)?;
+        self.pay_for_instance(term)?;
+        if let Some(cost) = cost {
+            let number = self.symbolic(&cost)?;
+            self.model.wish(term, number, &self.locals);
+            // A cost for each unit is 0 by itself where the wish holds.
+            let needs_no_test = rule.is_per_unit && !self.model.terms.bounds(number.term).partial;
+            costs.push((cost, if needs_no_test && term != TermId::TRUE { when } else { self.not(term)? }));
+            return Ok(());
+        }
+        if let Some((body, _)) = rule.unrolled().filter(|_| term == TermId::FALSE) {
+            self.here = body.span;
+            if !self.has_reported(Code::AlwaysFalse) {
+                let message = format!("`{}` is false whatever the variables are", rule.name);
+                let warning = self.fault(Code::AlwaysFalse, message, "constant and false");
+                self.report(Some(self.with_bindings(
+                    warning.help("so the puzzle has no solution"),
+                    rule.loop_names(),
+                    0,
+                )));
+            }
+        }
+        self.model.instance(term, &self.locals);
+        Ok(())
     }
 
     fn pay_for_instance(&mut self, term: TermId) -> Evaluated<()> {

@@ -71,6 +71,10 @@ impl Evaluator<'_> {
     fn select(&mut self, value: &Value, steps: &[Step], outer: Option<&Step>) -> Evaluated<Value> {
         let Some((step, rest)) = steps.split_first() else { return Ok(value.clone()) };
         self.here = step.whole;
+        if let (Some(view), Selector::One(key)) = (value.as_list(), &step.selector) {
+            let found = self.value_in_list(view, key)?;
+            return self.select(&found, rest, Some(step));
+        }
         let Some(collection) = value.as_collection() else {
             let error = self.wrong_kind("a collection", value);
             return Err(if value.kind().is_some() {

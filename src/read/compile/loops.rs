@@ -6,7 +6,7 @@ use super::forecast::Forecast;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::source::Span;
 use crate::base::stack::with_stack;
-use crate::model::{TermId, Value};
+use crate::model::{ListView, TermId, Value};
 use crate::read::syntax::{Clause, Expr, Loop, Pattern};
 
 const FIXED_LENGTH: &str =
@@ -36,23 +36,46 @@ impl<'p> Evaluator<'p> {
                 _ => Err(self.not_constant("the condition of a list").map(|error| error.help(FIXED_LENGTH))),
             },
             Some((Clause::For(pattern, source), rest)) => with_stack(|| {
+                let value = self.eval(source)?;
+                if let Some(view) = value.as_list_view() {
+                    if !on_variables {
+                        return Err(self.not_constant("the length of a list").map(|error| error.help(FIXED_LENGTH)));
+                    }
+                    return self.each_list_item(pattern, view, &mut |this, is_there| {
+                        let when = this.all([when, is_there])?;
+                        this.each_binding(rest, when, on_variables, visit)
+                    });
+                }
                 let condition = if let [Clause::If(condition), ..] = rest { Some(condition) } else { None };
-                self.each_item(pattern, source, condition, &mut |this| {
+                self.each_item(pattern, (source.span, value), condition, &mut |this| {
                     this.each_binding(rest, when, on_variables, visit)
                 })
             }),
         }
     }
 
+    fn each_list_item(&mut self, pattern: &Pattern, view: &ListView, body: Visit<'_, 'p>) -> Evaluated<()> {
+        let slot = self.locals.len();
+        let items = self.list_items(view)?;
+        self.list_memory.loops += 1;
+        let done = items.into_iter().try_for_each(|(item, is_there)| {
+            let done = self.bind(pattern, item).and_then(|()| body(self, is_there));
+            let done = done.map_err(|fault| Some(self.in_loop(fault?, pattern, slot, None)));
+            self.locals.truncate(slot);
+            done
+        });
+        self.list_memory.loops -= 1;
+        done
+    }
+
     /// Items that are sure to fail `condition` may be passed over.
     fn each_item(
         &mut self,
         pattern: &Pattern,
-        source: &Expr,
+        (source, value): (Span, Value),
         condition: Option<&Expr>,
         body: &mut impl FnMut(&mut Self) -> Evaluated<()>,
     ) -> Evaluated<()> {
-        let value = self.eval(source)?;
         let collection = self.collection(&value)?;
         let joined = condition.and_then(|condition| self.joined(pattern, &value, condition));
         let length = joined.as_ref().map_or(collection.len(), Vec::len);
@@ -73,7 +96,7 @@ impl<'p> Evaluator<'p> {
             self.locals.truncate(slot);
             done?;
             if (turn + 1).is_power_of_two() {
-                self.here = source.span;
+                self.here = source;
                 self.check_usage(forecast.after(turn + 1, self.usage()))?;
             }
         }

@@ -16,6 +16,13 @@ impl Evaluator<'_> {
         };
         let mut cases = Vec::with_capacity(rows.len());
         for (picked, row) in rows {
+            if let Some(view) = row.as_list() {
+                let found = self.is_in_list(item, view)?;
+                let parts =
+                    [picked, self.defined(std::slice::from_ref(item))?, if wanted { found } else { self.not(found)? }];
+                cases.push(self.all(parts)?);
+                continue;
+            }
             let narrowed = self.possible_equals(item, &row);
             let found = self.member(item, narrowed.as_ref().map_or_else(|| self.collection(&row), Ok)?)?;
             let parts = [picked, self.defined(&[item.clone(), row])?, if wanted { found } else { self.not(found)? }];

@@ -6,6 +6,7 @@ use super::data::to_value;
 use super::goal::{Goal, Heeded};
 use super::outline::Target;
 use super::overrides::Overrides;
+use super::per_unit::comparisons;
 use super::resolve;
 use super::uses::{self, Layer, Replaced, places};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -14,7 +15,9 @@ use crate::base::source::{Quoted, SourceId, Sources, Span};
 use crate::base::text::Text;
 use crate::model::Value;
 use crate::read::answer::AnswerFile;
-use crate::read::document::{self, Cost, DataFile, Entries, Expressions, NamedEntry, Placed, Shape, Values};
+use crate::read::document::{
+    self, Cost, DataFile, Entries, Expressions, NamedEntry, Placed, Shape, Values, VariableTable,
+};
 use crate::read::gallery::{self, WithGallery};
 use crate::read::syntax::{self, Clause, Expr, ExprKind, Name};
 use indexmap::IndexMap;
@@ -81,7 +84,10 @@ impl Definition {
 
 pub(super) struct Declaration {
     pub axes: Vec<Written>,
+    /// For lists, their values.
     pub domain: Written,
+    pub is_lists: bool,
+    pub is_optional: bool,
     pub hidden: bool,
 }
 
@@ -101,6 +107,8 @@ pub(super) struct Rule {
     pub applies: Applies,
     /// `Some` for a wish: what a false instance costs. The inner `None` follows an error.
     pub cost: Option<Option<Expr>>,
+    /// Whether that cost is for each unit by which the instance is missed.
+    pub is_per_unit: bool,
 }
 
 /// When a rule is in force. *Drawing* is the search, in `make`, for a random solution to build a puzzle from.
@@ -380,10 +388,12 @@ impl Program {
     }
 
     fn add_declaration(&mut self, variable: document::Variable) -> Option<usize> {
-        let (index, domain, hidden) = match variable {
-            document::Variable::Domain(domain) => (None, domain, false),
-            document::Variable::Table(table) => (table.index, table.domain?, table.hidden.unwrap_or(false)),
+        let table = match variable {
+            document::Variable::Domain(domain) => VariableTable { domain: Some(domain), ..VariableTable::default() },
+            document::Variable::Table(table) => table,
         };
+        let (is_lists, is_optional) = (table.lists.is_some(), table.optional.is_some_and(|optional| optional.1));
+        let (index, domain, hidden) = (table.index, table.domain.or(table.lists)?, table.hidden.unwrap_or(false));
         let axes = match index {
             Some(Values::Expression(quoted)) => match self.reported(syntax::axes(&quoted)) {
                 Some(axes) => axes.into_iter().map(|axis| Written::Expression(Some(axis))).collect(),
@@ -392,7 +402,7 @@ impl Program {
             listed => listed.into_iter().map(|values| self.written(values)).collect(),
         };
         let domain = self.written(domain);
-        self.declarations.push(Declaration { axes, domain, hidden });
+        self.declarations.push(Declaration { axes, domain, is_lists, is_optional, hidden });
         Some(self.declarations.len() - 1)
     }
 
@@ -428,13 +438,21 @@ impl Program {
 
     fn rule(&mut self, name: &str, item: Option<usize>, quoted: &Quoted, cost: Option<Option<Expr>>) -> Rule {
         let (expr, is_loop) = self.reported(syntax::constraint(quoted)).unzip();
-        Rule { name: name.into(), item, expr, is_loop: is_loop.unwrap_or(false), applies: Applies::Always, cost }
+        Rule {
+            name: name.into(),
+            item,
+            expr,
+            is_loop: is_loop.unwrap_or(false),
+            applies: Applies::Always,
+            cost,
+            is_per_unit: false,
+        }
     }
 
     fn add_wish(&mut self, key: &Quoted, wish: Option<document::Wish>) {
-        let (rule, cost) = match wish {
-            Some(document::Wish::Rule(rule)) => (Some(rule), None),
-            Some(document::Wish::Table(table)) => (table.rule, table.cost),
+        let (rule, is_per_unit, cost) = match wish {
+            Some(document::Wish::Rule(rule)) => (Some(rule), false, None),
+            Some(document::Wish::Table(table)) => (table.rule, table.per_unit.is_some(), table.cost.or(table.per_unit)),
             None => {
                 // The wish has an error. Register its name anyway, so that `missed` of it does not give a second one.
                 let name = key.text.as_str().into();
@@ -445,6 +463,7 @@ impl Program {
                     is_loop: false,
                     applies: Applies::Always,
                     cost: Some(None),
+                    is_per_unit: false,
                 });
             }
         };
@@ -455,20 +474,26 @@ impl Program {
             None => number(key.span, 1.into()),
         };
         for (item, quoted) in rule.iter().flat_map(Expressions::items) {
-            self.add_rule(&key.text, item, quoted, Some(cost.clone()));
+            let wish = self.add_rule(&key.text, item, quoted, Some(cost.clone()));
+            wish.is_per_unit = is_per_unit;
+            if let Some(error) = wish.unrolled().filter(|_| is_per_unit).and_then(|it| comparisons(it.0).err()) {
+                wish.expr = None;
+                self.diagnostics.push(error);
+            }
         }
     }
 
     fn take_picture(&mut self, layers: &[(&str, Quoted)]) {
         let family = |key| match key {
             "nodes" | "edges" => "a graph",
+            "points" | "globe" | "routes" => "a map",
             "tasks" => "a timeline",
             _ => "a grid",
         };
 
         if let Some([(a, first), (b, second)]) = layers.windows(2).find(|pair| family(pair[0].0) != family(pair[1].0)) {
             self.diagnostics.push(
-                Diagnostic::new(Code::WrongShape, "a picture is a grid, a graph or a timeline, not two of them")
+                Diagnostic::new(Code::WrongShape, "a picture is a grid, a graph, a map or a timeline, not two of them")
                     .at(second.span, format!("draws {}", family(b)))
                     .at(first.span, format!("draws {}", family(a))),
             );

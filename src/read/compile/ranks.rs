@@ -3,12 +3,12 @@
 use super::evaluator::{Evaluator, Slot};
 use super::faults::{Evaluated, Fault};
 use super::goal::Goal;
-use super::program::Definition;
+use super::program::{Definition, Rule};
 use super::sum::whole;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::text::Text;
 use crate::model::{Evaluation, Model, Objective, TermId, Value};
-use crate::read::syntax::Expr;
+use crate::read::syntax::{Expr, Operator};
 use indexmap::IndexMap;
 
 use rustc_hash::FxHashSet;
@@ -52,9 +52,9 @@ impl Scores {
 }
 
 impl Evaluator<'_> {
-    /// Adds an instance of a wish. Returns its cost, and the term that is true when it is missed.
-    pub fn add_wish(&mut self, truth: TermId, cost: &Expr) -> Evaluated<(Value, TermId)> {
-        let cost = self.eval(cost)?;
+    /// What the instance of a wish under the present loop values costs if it is missed. `body` is its rule.
+    pub fn cost_of_wish(&mut self, wish: &Rule, body: &Expr) -> Evaluated<Value> {
+        let cost = self.eval(wish.cost.as_ref().and_then(Option::as_ref).ok_or(None)?)?;
         let number = self.symbolic(&cost)?;
         let bounds = self.model.terms.bounds(number.term);
         if bounds.low.is_negative() {
@@ -63,12 +63,15 @@ impl Evaluator<'_> {
                 "to reward something, wish for it; `max(0, ...)` or `abs(...)` keeps a cost from falling below 0";
             return Err(self.fault(Code::BadWish, message, "below 0").help(help).into());
         }
-        self.model.wish(truth, number, &self.locals);
-        Ok((cost, self.not(truth)?))
+        if !wish.is_per_unit {
+            return Ok(cost);
+        }
+        let units = self.shortfall(body)?;
+        self.arithmetic(Operator::Multiply, &cost, &units)
     }
 
-    /// Adds the instances of one expression to the total of the wish `name`. `costs` has the results of `add_wish`, or
-    /// is `None` after an error.
+    /// Adds the instances of one expression to the total of the wish `name`. `costs` has each cost with the truth
+    /// that it is due, or is `None` after an error.
     pub fn score_wish(&mut self, name: &Text, costs: Option<Vec<(Value, TermId)>>) -> Evaluated<()> {
         self.model.note_wishes();
         let earlier = self.scores.wishes.insert(name.clone(), None).unwrap_or(Some(Value::Integer(0)));

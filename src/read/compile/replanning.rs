@@ -61,7 +61,8 @@ impl Evaluator<'_> {
         let inside =
             answer.values().map(|(variable, code)| (variable, self.model.decode(self.model.array_of(variable), code)));
         let mut earlier: Vec<_> = inside.chain(answer.outside.iter().cloned()).collect();
-        earlier.retain(|(variable, _)| self.model.is_visible(*variable));
+        earlier
+            .retain(|(variable, _)| self.model.is_visible(*variable) && self.model.lists_owning(*variable).is_none());
         earlier.sort_by_key(|(variable, _)| (self.model.array_of(*variable).rank, *variable));
         let mut changes = Vec::new();
         for (variable, _) in &earlier {
@@ -73,6 +74,14 @@ impl Evaluator<'_> {
                 None => TermId::TRUE,
             };
             changes.push((Value::Integer(1), differs));
+        }
+        for (place, given) in &answer.lists {
+            for (variable, was, has_moved) in self.moves_from(&self.model.lists[*place].clone(), given)? {
+                if self.model.is_visible(variable) {
+                    earlier.push((variable, was));
+                    changes.push((Value::Integer(1), has_moved));
+                }
+            }
         }
         self.scores.changed = Some(self.sum_of(changes)?);
         self.model.set_earlier(earlier);

@@ -39,6 +39,9 @@ impl Evaluator<'_> {
                 (Some(integer), ..) => Value::Integer(integer),
                 (_, Operator::Add, Value::Collection(_), Value::Collection(_))
                 | (_, Operator::Add, Value::Text(_), Value::Text(_)) => self.join(&left, &right)?,
+                (_, Operator::Add, ..) if left.as_list().or(right.as_list()).is_some() => {
+                    self.join_to_list(&left, &right)?
+                }
                 (_, Operator::Add, Value::Collection(_), _) => {
                     let help = "`+` joins two collections: put a single value in `[...]`, or add up with `sum(...)`";
                     return Err(self.wrong_kind("a collection", &right).map(|error| error.help(help)));
@@ -142,7 +145,11 @@ impl Evaluator<'_> {
         if !sum.constant.is_zero() {
             parts.push((1, self.constant(*scaled(self, &sum.constant)?.numer())));
         }
-        let term = if let [(1, only)] = *parts { only } else { self.node(Node::Sum(parts.into()))? };
+        let term = match *parts {
+            [(1, only)] if self.model.lists.is_empty() => only,
+            _ if self.model.lists.is_empty() => self.node(Node::Sum(parts.into()))?,
+            _ => self.sum_over_lists(parts)?,
+        };
         Ok(Symbolic { term, kind: Kind::Number, scale, fractional: sum.fractional || scale > 1 })
     }
 

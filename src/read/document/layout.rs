@@ -39,7 +39,7 @@ section! {
         goal: Goal,
         /// Expressions to show for each solution.
         display: Entries<Quoted>,
-        /// How to draw a solution: as a grid, a graph or a timeline.
+        /// How to draw a solution: as a grid, a graph, a map or a timeline.
         picture: Picture,
         /// For `solve make`: under the name of each param that holds clues, what a solution would show there.
         clues: Entries<Clue>,
@@ -50,12 +50,16 @@ section! {
 
 section! {
     /// A variable, or an array of variables.
-    #[schemars(extend("required" = ["domain"]))]
+    #[schemars(extend("oneOf" = [{"required": ["domain"]}, {"required": ["lists"]}]))]
     VariableTable "keys of a variable" {
         /// The keys of an array; commas separate the axes.
         index: Values,
         /// The values that each variable may take.
         domain: Values,
+        /// In place of `domain`: each variable is a list, and each of these values stands in exactly one of them.
+        lists: Values,
+        /// With `lists`: a value may stand in no list.
+        optional: Placed<bool>,
         /// A hidden variable is a helper: it is not shown, and does not tell solutions apart.
         hidden: bool,
     }
@@ -69,6 +73,8 @@ section! {
         rule: Expressions,
         /// What each false instance costs: a number, or an expression that may use the rule's loop names.
         cost: Cost,
+        /// In place of `cost`, for a comparison or `x in a..b`: what each unit costs by which it is missed.
+        per_unit: Cost,
     }
 }
 
@@ -143,6 +149,12 @@ section! {
         nodes: Quoted,
         /// Graph: pairs of nodes.
         edges: Quoted,
+        /// Map: (x, y) for each point, keyed by point.
+        points: Quoted,
+        /// Map: like `points`, with (latitude, longitude).
+        globe: Quoted,
+        /// Map: a list of points, or several lists, each drawn as a route in a colour of its own.
+        routes: Quoted,
         /// Timeline: (row, start, length, label) for each task.
         tasks: Quoted,
     }
@@ -163,7 +175,7 @@ impl Picture {
             }};
         }
         let layers = named!(grid shade given regions notes lines fences cages circles dots arrows thermometers paths
-            labels above below left right nodes edges tasks);
+            labels above below left right nodes edges points globe routes tasks);
         layers.into_iter().filter_map(|(key, layer)| Some((key, layer.as_ref()?)))
     }
 }
@@ -177,7 +189,7 @@ pub enum Find {
     Unique,
 }
 
-/// A domain alone, or a table with `domain` and perhaps `index` and `hidden`.
+/// A domain alone, or a table with `domain` or `lists`, and perhaps `index` and `hidden`.
 #[derive(JsonSchema)]
 #[serde(untagged)]
 pub enum Variable {
@@ -210,7 +222,7 @@ impl Expressions {
     }
 }
 
-/// A rule alone, whose instances cost 1 each, or a table with `rule` and `cost`.
+/// A rule alone, whose instances cost 1 each, or a table with `rule`, and `cost` or `per_unit`.
 #[derive(JsonSchema)]
 #[serde(untagged)]
 pub enum Wish {
@@ -281,10 +293,22 @@ impl Read for Variable {
         }
         let errors = reader.diagnostics.len();
         let table = VariableTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
-        if table.domain.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "this variable has no `domain`");
-            return reader
-                .report(error.at(reader.span(value), "which values may it take?").help("add `domain = \"1..9\"`"));
+        let refuse = |message: &str| Diagnostic::new(Code::WrongShape, message);
+        match (&table.domain, &table.lists, &table.optional) {
+            (None, None, _) => {
+                let error = refuse("this variable has no `domain`").at(reader.span(value), "which values may it take?");
+                return reader.report(error.help("add `domain = \"1..9\"`"));
+            }
+            (Some(_), Some(_), _) => {
+                let error = refuse("this variable has both `domain` and `lists`").at(reader.span(value), "keep one");
+                return reader
+                    .report(error.help("`domain` gives it one of the values, and `lists` puts them in order"));
+            }
+            (Some(_), None, Some(Placed(span, _))) => {
+                let error = refuse("`optional` goes only with `lists`").at(*span, "this variable has a `domain`");
+                return reader.report(error.help("give the domain a value that stands for none, such as 0 or ''"));
+            }
+            _ => {}
         }
         Some(Variable::Table(table))
     }
@@ -317,6 +341,10 @@ impl Read for Wish {
         if table.rule.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "this wish has no `rule`");
             return reader.report(error.at(reader.span(value), "what should hold?").help("add `rule = \"x < y\"`"));
+        }
+        if table.cost.is_some() && table.per_unit.is_some() {
+            let error = Diagnostic::new(Code::WrongShape, "this wish has both `cost` and `per_unit`");
+            return reader.report(error.at(reader.span(value), "keep one").help("for both costs, make two wishes"));
         }
         Some(Wish::Table(table))
     }

@@ -19,7 +19,8 @@ pub use figures::{readings, sheet_integer};
 pub use files::{read_data, read_source, read_source_up_to};
 pub use json::{from_json, place_of_json_error};
 pub use layout::{
-    Allowed, Clue, ClueTable, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, Wish, schema,
+    Allowed, Clue, ClueTable, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, VariableTable,
+    Wish, schema,
 };
 pub use reader::{Entries, NamedEntry, Placed, read_puzzle, read_value};
 pub use settings::DataFile;

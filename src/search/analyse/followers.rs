@@ -5,7 +5,7 @@
 //! greatest of those lower limits. The same holds upside down for one that the cost pushes up.
 
 use super::{Definition, LinearForm, Problem, Rule, definitions};
-use crate::model::{Arithmetic, Gather, Node, Relation, TermId, Terms, VarId};
+use crate::model::{Arithmetic, Cube, Gather, IntSet, Node, Relation, TermId, Terms, VarId};
 use rustc_hash::FxHashMap;
 
 /// `sign * variable` is as small as the limits and its domain allow.
@@ -81,6 +81,22 @@ pub fn followers(problem: &Problem, cost: Option<&LinearForm>, reserved: &[VarId
     };
     followers.extend(problem.variables.iter().filter_map(pushed));
     followers
+}
+
+/// Dual fixing: the variables that nothing keeps from going to one end of their domain, each with that end. Some best
+/// solution has them all there.
+pub fn dominated(problem: &Problem, cost: &LinearForm) -> Cube {
+    let inequalities = inequalities(problem);
+    let (mut in_rules, in_cost) = locks(problem, Some(cost), &inequalities);
+    for (factor, term) in inequalities.iter().flatten().flat_map(|form| &form.parts) {
+        problem.model.terms.as_variable(*term).into_iter().for_each(|it| in_rules[it] |= times(RISE, *factor));
+    }
+    let end = |variable: &VarId| match (in_rules[*variable] | in_cost[*variable], &problem.domains[*variable]) {
+        (0 | RISE, domain) => Some((*variable, IntSet::single(domain.min()))),
+        (FALL, domain) => Some((*variable, IntSet::single(domain.max()))),
+        _ => None,
+    };
+    problem.variables.iter().filter_map(end).collect()
 }
 
 /// For each rule, the forms that are at most 0 exactly when it holds. Empty if it is not linear.

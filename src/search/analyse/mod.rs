@@ -34,7 +34,7 @@ pub use relabelling::named_value;
 pub use rows::{Row, rows};
 pub use schedule::{Amount, ScheduleShape, Scheduling, Usage};
 pub use tabulate::RuleTest;
-pub use tour::{Dimension, FORBIDDEN, Leg, Spelling, TourShape, Window};
+pub use tour::{Dimension, FORBIDDEN, Leg, Precedence, Spelling, TourShape, Window};
 pub use union_find::UnionFind;
 
 use crate::base::budget::Stop;
@@ -74,7 +74,7 @@ pub enum Rule {
 
 impl Problem {
     pub fn new(model: Arc<Model>, tuning: &Tuning) -> Problem {
-        let mut problem = normalise::normalise(model);
+        let mut problem = normalise::normalise(&model);
         let steps: [&dyn Fn(&mut Problem); 5] = [
             &|problem| shifted_cliques::gather(problem, tuning),
             &cliques::add_tight_cliques,

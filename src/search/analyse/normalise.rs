@@ -27,13 +27,18 @@ struct Normaliser<'m> {
     tests_left: usize,
 }
 
-pub fn normalise(model: Arc<Model>) -> Problem {
+pub fn normalise(model: &Arc<Model>) -> Problem {
+    let instances = model.instances.iter().map(|instance| instance.term);
+    requiring(model, Vec::from_iter(model.premises()).into_iter().rev().chain(instances))
+}
+
+/// The problem in which these truths must hold, and no others.
+pub fn requiring(model: &Arc<Model>, truths: impl DoubleEndedIterator<Item = TermId>) -> Problem {
     let problem = Problem::unconstrained(model.clone());
     let terms = &model.terms;
     let mut normaliser =
         Normaliser { terms, problem, excluded: FxHashMap::default(), scratch: Vec::new(), tests_left: MOST_TESTS };
-    let mut todo: Vec<(TermId, bool)> = model.instances.iter().rev().map(|instance| (instance.term, true)).collect();
-    todo.extend(model.costs_defined().map(|defined| (defined, true)));
+    let mut todo = Vec::from_iter(truths.rev().map(|truth| (truth, true)));
     let mut seen = vec![[false; 2]; terms.count()];
     while let Some((term, holds)) = todo.pop() {
         let bounds = terms.bounds(term);

@@ -24,7 +24,8 @@ impl Lowering {
         let values = IntSet::from_runs(runs.collect());
         let are_constants = options.iter().all(|(_, option)| self.size(*option) == 1);
         let most = self.most_worth_encoding(options.iter().map(|(_, option)| *option));
-        let is_small = values.size() <= most && values.size() * options.len() as u64 <= MOST_CLAUSES;
+        let clauses = values.size().saturating_mul(options.len() as u64);
+        let is_small = values.size() <= most && clauses <= MOST_CLAUSES.min(self.option_clauses_left);
         let result = self.new_within(&if is_small || are_constants {
             values
         } else {
@@ -45,6 +46,7 @@ impl Lowering {
             return Some(result);
         }
         if is_small {
+            self.option_clauses_left -= clauses;
             for (chosen, option) in &options {
                 self.equal_by_value(*chosen, result, *option, FEW);
             }

@@ -42,6 +42,8 @@ use std::sync::Arc;
 /// The most value literals, and other truths made in bulk, that one engine may have. This keeps it within a gigabyte or
 /// so.
 const MOST_LITERALS: usize = 4_500_000;
+/// The most pairs of an option and a value that one engine ties by clauses. Further choices get only a propagator.
+const MOST_OPTION_CLAUSES: u64 = 500_000;
 /// The most evaluation steps spent on turning small rules into tables: a fraction of a second.
 const MOST_TESTS: usize = 20_000_000;
 
@@ -73,6 +75,8 @@ pub struct Lowering {
     /// starts last.
     starts: FxHashSet<usize>,
     literals_left: usize,
+    /// How many more pairs of an option and a value may be tied to the result of a choice by clauses.
+    option_clauses_left: u64,
     tests_left: usize,
     is_relaxed: bool,
     /// The problem's stop, while it is being lowered, and the steps until that is next looked at. `None` steps once it
@@ -105,6 +109,7 @@ impl Lowering {
             counts_by_member: None,
             starts: FxHashSet::default(),
             literals_left: MOST_LITERALS,
+            option_clauses_left: MOST_OPTION_CLAUSES,
             tests_left: MOST_TESTS,
             is_relaxed: false,
             stop: problem.stop.clone(),

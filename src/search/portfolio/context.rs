@@ -178,6 +178,12 @@ impl Context {
         self.tour.get_or_init(|| TourShape::of(&self.problem, &self.cost_form()?).map(Arc::new)).as_ref()
     }
 
+    /// The problem, unless it is a tour so long that moves which break the cycle would only waste time and memory.
+    pub fn unless_a_long_tour(&self) -> Option<&Arc<Problem>> {
+        const LONG: usize = 150;
+        self.tour().is_none_or(|tour| tour.nodes < LONG).then_some(&self.problem)
+    }
+
     pub fn scheduling(&self) -> Option<&Arc<Scheduling>> {
         self.scheduling.get_or_init(|| Scheduling::of(&self.problem, &self.cost_form()?).map(Arc::new)).as_ref()
     }

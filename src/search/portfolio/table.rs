@@ -354,13 +354,13 @@ pub static MEMBERS: &[Member] = &[
     Member {
         name: "anneal",
         promise: 5,
-        make: |it, _| annealer(it, Choices::new(&it.problem, it.cost()?, it.settings.seed)?),
+        make: |it, _| annealer(it, Choices::new(it.unless_a_long_tour()?, it.cost()?, it.settings.seed)?),
         ..LOCAL_SEARCH
     },
     Member {
         name: "repair",
         promise: 2,
-        make: |it, _| boxed(Repair::new(&it.problem, it.cost(), it.settings.seed)?),
+        make: |it, _| boxed(Repair::new(it.unless_a_long_tour()?, it.cost(), it.settings.seed)?),
         ..LOCAL_SEARCH
     },
     Member {

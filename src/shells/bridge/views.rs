@@ -24,7 +24,8 @@ pub fn facts(puzzle: &Puzzle) -> String {
     Json::Object(facts).to_string()
 }
 
-/// Renders the unsolved puzzle if `form` is `blank` or `handout`, and otherwise the solution on `ticket`.
+/// Renders the unsolved puzzle if `form` is `blank` or `handout`, and otherwise the solution on `ticket`. After
+/// `xlsx` and a space may come the sentence that ended the search.
 pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error> {
     let solution = || {
         let fits = |ticket: &Ticket| ticket.assignment.len() == puzzle.size().0;
@@ -40,6 +41,7 @@ pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error>
         "csv" => solution()?.csv()?.into(),
         "svg" => solution()?.svg()?.into(),
         "xlsx" => solution()?.xlsx()?,
+        _ if let Some(verdict) = form.strip_prefix("xlsx ") => solution()?.xlsx_with_verdict(verdict)?,
         "slide" => {
             let solution = solution()?;
             let (svg, tables) = Viewer::new(puzzle, Stop::default()).slide(&solution)?;

@@ -184,7 +184,7 @@ impl<'p, 'w> Printer<'p, 'w> {
 
     /// Writes what had to wait for the end of the search. Returns whether the search was cut short only because its
     /// reader had seen enough: standard output is closed, the answer is yes, and no file is waiting for more.
-    pub fn finish(mut self) -> Result<bool> {
+    pub fn finish(mut self, outcome: &Outcome) -> Result<bool> {
         let has_served_its_reader = !self.is_listening() && self.checkpoint.is_none();
         let Some(kept) = self.kept.take() else { return Ok(has_served_its_reader) };
         if self.mode == Mode::Best && self.is_csv {
@@ -195,7 +195,7 @@ impl<'p, 'w> Printer<'p, 'w> {
             self.write(&text);
         }
         if let Some(output) = self.xlsx {
-            let workbook = self.viewer.workbook(&kept)?;
+            let workbook = self.viewer.workbook(&kept, Some(&outcome.sentence))?;
             self.save(output, &workbook)?;
         }
         if let Some(output) = self.svg {

@@ -21,7 +21,7 @@ pub fn ask(asked: &Asked, question: &Question, console: &mut Console<'_>) -> Han
     };
     let mut printer = Printer::new(&puzzle, mode, &options, console);
     let outcome = printer.ask(question)?;
-    let has_served_its_reader = printer.finish()? && mode == Mode::Best;
+    let has_served_its_reader = printer.finish(&outcome)? && mode == Mode::Best;
     let exit = console.finish(outcome);
     Ok(if has_served_its_reader { Exit::Yes } else { exit })
 }

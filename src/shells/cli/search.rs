@@ -94,7 +94,7 @@ impl Request<'_> {
         printer.checkpoint = flags.checkpoint.as_deref().map(Checkpoint::new);
         let mut outcome = printer.ask(self.question)?;
         let (is_saved, ended) = (printer.is_saved, printer.ended.unwrap_or_else(Instant::now));
-        let has_served_its_reader = printer.finish()?;
+        let has_served_its_reader = printer.finish(&outcome)?;
 
         if let Some(statistics) = outcome.statistics.take() {
             if flags.checkpoint.is_some() && !is_saved {

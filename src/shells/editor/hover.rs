@@ -4,7 +4,7 @@ use super::{Analysis, touches};
 use crate::base::diagnostic::counted;
 use crate::base::source::Span;
 use crate::read::compile::{Role, Target};
-use crate::show::render::explain::domain;
+use crate::show::render::explain::{domain, shape_of_lists};
 use crate::show::render::inventory::shape;
 use crate::show::render::terminal::printable_lines;
 
@@ -46,6 +46,9 @@ impl Analysis<'_> {
         let known =
             self.inspection.and_then(|inspection| Some((&inspection.model, inspection.values[global].as_ref()?)));
         match known {
+            Some((model, _)) if let Some(lists) = model.lists.iter().find(|lists| lists.name == *info.name) => {
+                format!("{}: {}", info.name, shape_of_lists(lists))
+            }
             Some((model, _))
                 if let Some(array) =
                     model.arrays.iter().find(|array| info.role == Role::Variable && array.name == *info.name) =>

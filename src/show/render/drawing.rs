@@ -12,7 +12,7 @@ pub const ACCENT: &str = "#1d5fbf";
 
 pub struct Swatch {
     pub name: &'static str,
-    hex: &'static str,
+    pub hex: &'static str,
     /// The nearest of a terminal's 256 colours.
     terminal: u8,
 }

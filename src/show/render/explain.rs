@@ -4,7 +4,7 @@ use super::tables::{self, Table};
 use crate::base::diagnostic::{Code, Diagnostic, counted, grouped, listed};
 use crate::base::source::{Sources, Span};
 use crate::base::text::Text;
-use crate::model::{Array, Cone, Instance, Kind, Model, Value, VarId};
+use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Value, VarId};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
@@ -59,7 +59,8 @@ pub fn instance_in_full(model: &Model, instance: Instance, sources: &Sources) ->
 }
 
 pub fn value_of(model: &Model, variable: VarId, code: i64) -> Value {
-    model.decode(model.array_of(variable), code)
+    let plain = || model.decode(model.array_of(variable), code);
+    model.lists_owning(variable).map_or_else(plain, |lists| lists.meaning(variable, code))
 }
 
 /// The places in data files that an instance's loop values came from.
@@ -115,6 +116,13 @@ pub fn domain(model: &Model, array: &Array) -> String {
     }
 }
 
+/// Such as `3 lists that hold each of 12 values once`.
+pub fn shape_of_lists(lists: &Lists) -> String {
+    let (verb, most) =
+        (if lists.count() == 1 { "holds" } else { "hold" }, if lists.is_optional { "at most " } else { "" });
+    format!("{} that {verb} each of {} {most}once", counted(lists.count(), "list"), counted(lists.value_count, "value"))
+}
+
 pub fn conflict(model: &Model, instances: &[usize], is_minimal: bool) -> Diagnostic {
     let message = match (instances.len(), is_minimal) {
         (0, _) => "the objective is undefined whatever the variables are".into(),
@@ -159,6 +167,9 @@ fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
         .collect();
     variables.sort_unstable();
     variables.dedup();
+    let lists = model.lists.iter().filter(|lists| variables.iter().any(|variable| lists.owns(*variable)));
+    let lists = Vec::from_iter(lists.map(|lists| format!("{} is {}", lists.name, shape_of_lists(lists))));
+    variables.retain(|variable| model.lists_owning(*variable).is_none());
     let mut domains: Vec<(String, Vec<String>)> = Vec::new();
     for group in variables.chunk_by(|a, b| model.owners[*a] == model.owners[*b]) {
         let array = model.array_of(group[0]);
@@ -174,6 +185,7 @@ fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
     domains
         .into_iter()
         .map(|(domain, names)| format!("the domain of {} is {domain}", listed(names.into_iter())))
+        .chain(lists)
         .collect()
 }
 
@@ -182,7 +194,12 @@ pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Opti
     pointing_at(Diagnostic::new(Code::Broken, message), model, instances, |instance| {
         let culprits = Cone::of(&model.terms, instance.term).culprits(model, |variable| given[variable]);
         let values = culprits.iter().map(|(variable, code)| {
-            format!("{} = {}", model.variable_name(*variable), value_of(model, *variable, *code))
+            let (name, value) = (model.variable_name(*variable), value_of(model, *variable, *code));
+            match model.lists_owning(*variable) {
+                Some(_) if value.as_collection().is_some_and(|keys| keys.is_empty()) => format!("{name} is none"),
+                Some(_) => format!("{name} is {value}"),
+                None => format!("{name} = {value}"),
+            }
         });
         let parts = [loop_values(model, instance), listed(values)];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
@@ -191,16 +208,22 @@ pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Opti
 
 /// The variables in which two solutions differ, as in `x (1 or 2) and y (2 or 1)`.
 pub fn differences(model: &Model, first: &[i64], second: &[i64]) -> String {
-    let differing: Vec<VarId> =
-        model.visible_variables().filter(|variable| first[*variable] != second[*variable]).collect();
-    listed(differing.into_iter().map(|variable| {
+    let is_plain = |variable: &VarId| model.lists_owning(*variable).is_none();
+    let differing = model.visible_variables().filter(is_plain).filter(|it| first[*it] != second[*it]);
+    let lists = model.visible_arrays().filter_map(|array| model.lists_of(array)).flat_map(|lists| {
+        let differs =
+            move |list: &usize| lists.nodes(*list, |it| Some(first[it])) != lists.nodes(*list, |it| Some(second[it]));
+        (0..lists.count()).filter(differs).map(|list| lists.list_name(list))
+    });
+    let names = differing.map(|variable| {
         format!(
             "{} ({} or {})",
             model.variable_name(variable),
             value_of(model, variable, first[variable]),
             value_of(model, variable, second[variable])
         )
-    }))
+    });
+    listed(Vec::from_iter(names.chain(lists)).into_iter())
 }
 
 /// Each variable's possible values, shaped like a solution.

@@ -1,10 +1,10 @@
 //! The output of `check` and `eval`: how many variables and instances each part makes, and the shape of an expression.
 
-use super::explain::{domain, sketch};
+use super::explain::{domain, shape_of_lists, sketch};
 use super::json::{Fields, fields};
 use super::terminal::{padding, printable, width};
 use crate::base::diagnostic::{counted, grouped};
-use crate::model::{Kind, Model, Value};
+use crate::model::{Array, Kind, Lists, Model, Value};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
@@ -17,13 +17,17 @@ fn instances(model: &Model) -> IndexMap<String, usize> {
 }
 
 pub fn fields(model: &Model) -> Fields {
-    let variables: Json = model.arrays.iter().map(|array| (array.name.to_string(), array.variables.len())).collect();
+    let count = |array: &Array| model.lists_of(array).map_or(array.variables.len(), Lists::count);
+    let variables: Json = model.named_arrays().map(|array| (array.name.to_string(), count(array))).collect();
     fields! { "variables": variables, "instances": instances(model).into_iter().collect::<Json>() }
 }
 
 pub fn text(model: &Model) -> String {
-    let variables = model.arrays.iter().map(|array| {
+    let variables = model.named_arrays().map(|array| {
         let hidden = if array.hidden { ", hidden" } else { "" };
+        if let Some(lists) = model.lists_of(array) {
+            return (array.name.to_string(), shape_of_lists(lists) + hidden);
+        }
         let domain = if array.variables.is_empty() { String::new() } else { format!(" in {}", domain(model, array)) };
         (array.name.to_string(), format!("{}{domain}{hidden}", counted(array.variables.len(), "variable")))
     });
@@ -61,6 +65,7 @@ pub fn shape(model: &Model, value: &Value) -> String {
         Value::Term(symbolic) => {
             format!("a {} that depends on variables", if symbolic.kind == Kind::Text { "text" } else { "truth" })
         }
+        _ if value.as_list().is_some() => "a list that depends on variables".into(),
         _ => "a value that depends on variables".into(),
     }
 }

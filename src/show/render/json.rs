@@ -84,7 +84,7 @@ fn instance(model: &Model, instance: Instance) -> Fields {
 
 pub fn variable(model: &Model, variable: VarId) -> Fields {
     let array = model.array_of(variable);
-    let keys: Json = array.keys_of(variable).into_iter().map(|key| value(&key.into())).collect();
+    let keys: Json = model.shown_keys(variable).into_iter().map(|key| value(&key.into())).collect();
     fields! { "variable": *array.name, "keys": keys }
 }
 
@@ -161,9 +161,19 @@ impl SolutionLine {
             });
         }
         line.push_str(&self.frame[done..]);
-        for (name, value) in more {
-            line.push_str(&format!(",\"{name}\":{value}"));
-        }
-        line.push_str("}\n");
+        finish_line(line, more);
     }
+}
+
+/// A solution's line without a template, for a model whose lists give each solution a shape of its own.
+pub fn write_solution(line: &mut String, model: &Model, assignment: &[i64], more: &Fields) {
+    line.push_str(&format!(r#"{{"solution":{}"#, entries(&super::variables(model, assignment))));
+    finish_line(line, more);
+}
+
+fn finish_line(line: &mut String, more: &Fields) {
+    for (name, value) in more {
+        line.push_str(&format!(",\"{name}\":{value}"));
+    }
+    line.push_str("}\n");
 }

@@ -7,6 +7,7 @@ mod drawing;
 pub mod estimate;
 mod excerpts;
 pub mod explain;
+pub mod handover;
 pub mod inventory;
 pub mod json;
 pub mod picture;

@@ -2,13 +2,11 @@
 
 use super::explain::{loop_values, value_of};
 use super::json::{self, Fields, fields};
-use super::tables::Table;
 use super::terminal::{Paint, padding, printable, width};
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{counted, grouped};
 use crate::base::text::Text;
-use crate::model::{Cone, Evaluation, Instance, Key, Missed, Model, Value, VarId};
-use crate::read::answer::{CHANGES_MADE, WISHES_MISSED};
+use crate::model::{Cone, Evaluation, Instance, Lists, Missed, Model, Value, VarId};
 
 /// A list for a person is cut short. JSON and the workbook have it all.
 const MOST_LINES: usize = 40;
@@ -24,9 +22,30 @@ pub struct Standing<'m> {
 }
 
 pub struct Change {
-    variable: VarId,
+    /// For a value of a list, its successor. `from` and `to` are then as `Lists::described` gives them.
+    pub variable: VarId,
     from: Value,
     to: Value,
+}
+
+impl Change {
+    /// The value before and after. Where a list's value stood is put in words, such as `Red, after Mill Lane`.
+    pub fn sides(&self, model: &Model) -> [Value; 2] {
+        [&self.from, &self.to].map(|side| {
+            let Some(record) = side.as_collection() else { return side.clone() };
+            let mut words = Vec::new();
+            if let [list, before] = &Vec::from_iter(record.values())[..] {
+                words.extend(list.as_collection().into_iter().flat_map(|keys| keys.values()).map(|key| key.plain()));
+                words.push(if *before == Value::Undefined {
+                    "first".into()
+                } else {
+                    format!("after {}", before.plain())
+                });
+            }
+            let name = &model.array_of(self.variable).name;
+            Value::Text(if words.is_empty() { format!("not in {name}") } else { words.join(", ") }.as_str().into())
+        })
+    }
 }
 
 impl<'m> Standing<'m> {
@@ -35,7 +54,15 @@ impl<'m> Standing<'m> {
         let ranks = model.objectives.iter().zip(costs);
         let objectives = ranks.map(|(rank, cost)| (rank.name.clone(), rank.as_written(*cost))).collect();
         let missed = model.has_wishes.then(|| Evaluation::of(model, assignment).missed());
+        let placings =
+            model.lists.iter().filter(|_| model.earlier.is_some()).map(|lists| (lists, lists.placings(assignment)));
+        let placings = Vec::from_iter(placings);
         let change = |(variable, from): &(VarId, Value)| {
+            if let Some((lists, placings)) = placings.iter().find(|(lists, _)| lists.owns(*variable)) {
+                let placing = placings[variable - lists.next.start];
+                let to = lists.described(placing.map(|(list, before)| (list, before.map(|node| lists.value(node)))));
+                return (*from != to).then(|| Change { variable: *variable, from: from.clone(), to });
+            }
             let code = assignment[*variable];
             let is_kept = model.encode(*variable, from) == Some(code);
             (!is_kept).then(|| Change { variable: *variable, from: from.clone(), to: value_of(model, *variable, code) })
@@ -78,28 +105,6 @@ impl<'m> Standing<'m> {
         item.into_iter().chain(values).collect::<Vec<_>>().join(", ")
     }
 
-    /// The wishes missed and the changes made, in full.
-    pub fn tables(&self) -> Vec<Table> {
-        let text = |text: String| Value::Text(text.as_str().into());
-        let wish = |Missed { instance, cost }: &Missed| {
-            (self.model.constraint_of(*instance).name.to_string(), vec![text(self.details(*instance)), cost.clone()])
-        };
-        let change = |Change { variable, from, to }: &Change| {
-            let array = self.model.array_of(*variable);
-            let keys: Vec<String> = array.keys_of(*variable).iter().map(Key::to_string).collect();
-            (array.name.to_string(), vec![text(keys.join(", ")), from.clone(), to.clone()])
-        };
-        let missed = self
-            .missed
-            .iter()
-            .map(|missed| Table::listing(WISHES_MISSED, &["Instance", "Cost"], missed.iter().map(wish).collect()));
-        let changes = self
-            .changes
-            .iter()
-            .map(|changes| Table::listing(CHANGES_MADE, &["Keys", "From", "To"], changes.iter().map(change).collect()));
-        missed.chain(changes).collect()
-    }
-
     /// A paragraph for each part that has something to say.
     pub fn text(&self, paint: Paint) -> String {
         let mut text = String::new();
@@ -113,8 +118,12 @@ impl<'m> Standing<'m> {
                 &paragraph(&format!("Missed: {}", counted(missed.len(), "instance")), missed.iter().map(line), paint);
         }
         if let Some(changes) = &self.changes {
-            let line = |Change { variable, from, to }: &Change| {
-                vec![self.model.variable_name(*variable), from.plain(), format!("→ {}", to.plain())]
+            let line = |change @ Change { variable, .. }: &Change| {
+                let [from, to] = change.sides(self.model);
+                let in_list = |lists: &Lists| format!("{} in {}", lists.value(variable - lists.next.start), lists.name);
+                let name =
+                    self.model.lists_owning(*variable).map_or_else(|| self.model.variable_name(*variable), in_list);
+                vec![name, from.plain(), format!("→ {}", to.plain())]
             };
             text += &paragraph(
                 &format!("Changed: {}", counted(changes.len(), "variable")),

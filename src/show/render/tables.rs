@@ -12,6 +12,10 @@ pub enum TableShape {
     Grid,
     /// Rows whose keys differ.
     Ragged,
+    /// In a workbook: a row for each record, under a header that can filter them.
+    Records,
+    /// In a workbook: a row for each fact about the answer.
+    Facts,
 }
 
 pub struct Table {
@@ -41,7 +45,11 @@ impl Table {
     /// A table of records. `title` also heads the column of keys, and `header` names the other columns.
     pub fn listing(title: &str, header: &[&str], rows: Vec<(String, Vec<Value>)>) -> Table {
         let header = header.iter().map(|name| name.to_string()).collect();
-        Table { header, rows, has_column_keys: true, ..Table::new(TableShape::Grid, title) }
+        Table { header, rows, has_column_keys: true, ..Table::new(TableShape::Records, title) }
+    }
+
+    pub fn summary(title: &str, rows: Vec<(String, Vec<Value>)>) -> Table {
+        Table { rows, ..Table::new(TableShape::Facts, title) }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &Value> {
@@ -118,7 +126,9 @@ fn add_column(tables: &mut Vec<Table>, name: &str, items: &Collection) {
 fn rows(name: &str, items: &Collection) -> Table {
     let values: Vec<Value> = items.values().collect();
     let rows: Vec<&Collection> = values.iter().filter_map(Value::as_collection).collect();
-    let is_grid = !rows[0].is_empty() && rows.iter().all(|row| row.has_keys_of(rows[0]));
+    // The rows of an array are arrays too, unless they are list variables.
+    let are_lists = items.is_array && !rows[0].is_array;
+    let is_grid = !are_lists && !rows[0].is_empty() && rows.iter().all(|row| row.has_keys_of(rows[0]));
     let is_keyed = !items.keys.is_list() || !rows[0].keys.is_list();
     Table {
         header: if is_grid { rows[0].each_key().map(|key| key.to_string()).collect() } else { Vec::new() },

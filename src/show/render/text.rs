@@ -76,8 +76,8 @@ impl Writer<'_> {
             }
             TableShape::Columns if table.header.len() == 1 => self.column(&printable(&table.header[0])),
             TableShape::Columns => self.aligned(true),
-            TableShape::Grid => format!("{title}\n{}", self.aligned(table.has_column_keys)),
-            TableShape::Ragged => {
+            TableShape::Grid | TableShape::Records => format!("{title}\n{}", self.aligned(table.has_column_keys)),
+            TableShape::Ragged | TableShape::Facts => {
                 let key_width = rows.clone().map(|row| width(&self.key(row))).max().unwrap_or(0);
                 let line = |row| {
                     let lead = format!("  {}:{} ", self.key(row), padding(&self.key(row), key_width));

@@ -1,5 +1,7 @@
 //! Tables as an Excel workbook, a table to a sheet.
 
+use super::drawing::PALETTE;
+use super::picture::coloured_labels;
 use super::seal;
 use super::tables::{Table, TableShape, inline};
 use super::terminal::width;
@@ -7,13 +9,15 @@ use crate::base::decimal::{self, Rational};
 use crate::base::moment::{self, Moment, Order};
 use crate::base::text::{Column, Text};
 use crate::model::{Key, Value};
-use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{ExcelDateTime, Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Excel allows 31 characters, and some are kept for a number that tells two names apart.
 const LONGEST_NAME: usize = 26;
 const WIDEST_COLUMN: usize = 60;
+const MOST_COLUMNS_ON_A_PAGE: usize = 16;
+const HEADER_COLOUR: &str = "#e8ebf0";
 
 pub fn write(tables: &[Table]) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
@@ -46,18 +50,34 @@ fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {
     for (key, (_, cells)) in keys(table.rows.iter().map(|(key, _)| key)).into_iter().zip(&table.rows) {
         lines.push([&[key], cells.as_slice()].concat());
     }
+    let is_rota = table.form == TableShape::Grid && table.cells().all(|cell| matches!(cell, Value::Text(_)));
+    let labels = coloured_labels(table, if is_rota { PALETTE.len() } else { 0 });
     let mut widths = Vec::new();
     for (row, line) in lines.iter().enumerate() {
         widths.resize(widths.len().max(line.len()), 0);
         for (column, value) in line.iter().enumerate() {
             widths[column] = widths[column].max(width(&inline(value)));
-            let format = if column == 0 || row == 0 && has_header { Format::new().set_bold() } else { Format::new() };
+            let format = match labels.get_index_of(value) {
+                _ if row == 0 && has_header => Format::new().set_bold().set_background_color(HEADER_COLOUR),
+                _ if table.form == TableShape::Records => Format::new().set_align(FormatAlign::Left),
+                _ if column == 0 => Format::new().set_bold().set_align(FormatAlign::Top),
+                _ if table.form == TableShape::Facts => Format::new().set_text_wrap().set_align(FormatAlign::Left),
+                Some(rank) => Format::new().set_background_color(PALETTE[rank].hex).set_align(FormatAlign::Center),
+                None => Format::new(),
+            };
             write_cell(sheet, (row as u32, u16::try_from(column).unwrap_or(u16::MAX)), value, format)?;
         }
     }
-    for (column, width) in (0..).zip(widths) {
-        sheet.set_column_width(column, width.min(WIDEST_COLUMN) as f64 + 2.5)?;
+    // A filter's button takes some of its header's room.
+    let margin = if table.form == TableShape::Records { 5.0 } else { 2.5 };
+    for (column, width) in (0..).zip(&widths) {
+        sheet.set_column_width(column, *width.min(&WIDEST_COLUMN) as f64 + margin)?;
     }
+    if table.form == TableShape::Records {
+        sheet.autofilter(0, 0, table.rows.len() as u32, table.header.len() as u16)?;
+    }
+    sheet.set_landscape().set_print_fit_to_pages(if widths.len() <= MOST_COLUMNS_ON_A_PAGE { 1 } else { 0 }, 0);
+    sheet.set_repeat_rows(0, 0)?.set_repeat_columns(0, 0)?;
     sheet.set_freeze_panes(has_header.into(), 1).map(drop)
 }
 

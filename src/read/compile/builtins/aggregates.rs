@@ -103,6 +103,13 @@ impl Evaluator<'_> {
         depth: Depth,
         items: &mut Vec<Item>,
     ) -> Evaluated<()> {
+        if let Some(view) = value.as_list().filter(|_| depth != Depth::None) {
+            for (value, is_there) in self.list_items(view)? {
+                let when = self.all([when, is_there])?;
+                self.take(aggregate, name, value, when, Depth::None, items)?;
+            }
+            return Ok(());
+        }
         let Some(collection) = value.as_collection() else {
             match (aggregate, value.kind()) {
                 (Aggregate::Count | Aggregate::All | Aggregate::Any, Some(Kind::Number | Kind::Text)) => {

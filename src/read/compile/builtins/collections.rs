@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::{Code, counted};
 use crate::base::text::Text;
-use crate::model::{Collection, FastSet, Gather, Key, Keys, Progression, Relation, TermId, Value};
+use crate::model::{Collection, FastSet, Gather, Key, Keys, ListForm, Progression, Relation, TermId, Value};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, describe, pointing_at_data};
 use indexmap::IndexMap;
@@ -10,7 +10,10 @@ use jiff::civil::DateTime;
 use std::cmp::Ordering;
 
 pub fn len(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    Ok(Value::Integer(evaluator.collection(&given[0])?.len() as i64))
+    match given[0].as_list_view() {
+        Some(view) => evaluator.list_length(view),
+        None => Ok(Value::Integer(evaluator.collection(&given[0])?.len() as i64)),
+    }
 }
 
 /// Consecutive keys come as a range, so that `k in keys(c)` takes no search.
@@ -23,6 +26,9 @@ pub fn keys(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
 }
 
 pub fn items(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
+    if let Some(view) = given[0].as_list() {
+        return Ok(Evaluator::list_as(view, ListForm::Items));
+    }
     let collection = evaluator.collection(&given[0])?;
     lists(evaluator, collection.len(), collection.entries().map(|(key, value)| vec![key.into(), value]))
 }
@@ -83,6 +89,9 @@ pub fn get(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
 }
 
 pub fn key_of(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
+    if let Some(view) = given[0].as_list() {
+        return evaluator.key_in_list(view, &given[1]);
+    }
     let collection = evaluator.collection(&given[0])?;
     let values = evaluator.values(&given[0])?;
     // An exact match takes precedence over another spelling of the text.
@@ -126,7 +135,10 @@ pub fn leaves(evaluator: &mut Evaluator<'_>, value: &Value) -> Evaluated<Vec<Val
     evaluator.spend(value.size())?;
     let mut found = Vec::new();
     collect(value.clone(), &mut found);
-    Ok(found)
+    match found.iter().find(|leaf| leaf.as_list_view().is_some()) {
+        Some(list) => Err(evaluator.wrong_kind("a collection of fixed length", list)),
+        None => Ok(found),
+    }
 }
 
 /// Pairs each label with the value in its place, which may be a collection, such as a row of a sheet.
@@ -282,6 +294,9 @@ pub fn leading(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
 pub fn windows(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     if given.len() == 3 {
         return super::grids::patches(evaluator, given);
+    }
+    if let Some(view) = given[0].as_list().filter(|_| given[1] == Value::Integer(2)) {
+        return Ok(Evaluator::list_as(view, ListForm::Neighbours));
     }
     let values = evaluator.values(&given[0])?;
     let length = size(evaluator, &given[1])?;

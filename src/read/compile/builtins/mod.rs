@@ -6,6 +6,7 @@ mod globals;
 mod graphs;
 mod grids;
 mod matches;
+mod numbers;
 mod regions;
 mod scheduling;
 mod texts;
@@ -52,6 +53,11 @@ pub static BUILT_INS: &[BuiltIn] = &[
     aggregate("all_different(values)", Aggregate::Gather(Gather::AllDifferent)),
     aggregate("count_distinct(values)", Aggregate::Gather(Gather::CountDistinct)),
     plain("abs(number)", 1..=1, |evaluator, given| evaluator.abs(&given[0])),
+    plain("round(number, places)", 1..=2, numbers::round),
+    plain("floor(number)", 1..=1, numbers::floor),
+    plain("ceil(number)", 1..=1, numbers::ceil),
+    plain("sqrt(number)", 1..=1, numbers::sqrt),
+    plain("kilometres(place, other)", 2..=2, numbers::kilometres),
     plain("number(digits)", 1..=MANY, aggregates::number),
     plain("missed(wishes)", 0..=MANY, |evaluator, given| evaluator.missed(given)),
     plain("changed()", 0..=0, |evaluator, _| evaluator.changed()),
@@ -138,8 +144,8 @@ pub fn habit(name: &str) -> Option<&'static str> {
         "list" | "int" | "bool2int" | "values" => "the argument alone",
         "dict" => "`table(pairs)`",
         "pow" => "`a ** b`",
-        "sqrt" => "the square on the other side: `y * y == x`",
-        "floor" | "round" => "`a // b`, which rounds down",
+        "ceiling" => "`ceil(x)`",
+        "kilometers" | "haversine" | "km" => "`kilometres((latitude, longitude), (latitude, longitude))`",
         "prod" => "`product(...)`",
         "nvalue" => "`count_distinct(...)`",
         "transpose" => "`columns(g)`",

@@ -1,12 +1,18 @@
 //! Reads a problem as a tour: one cycle through some nodes, with a cost on each arc, and with quantities that are
 //! carried along it. What does not fit that form is left over as a smaller problem.
 
+mod lists;
 mod order;
+mod precedences;
 mod successors;
 mod supposing;
 
+pub use precedences::Precedence;
+
+use super::followers::dominated;
 use super::{LinearForm, Problem};
-use crate::model::VarId;
+use crate::model::{IntSet, Lists, VarId};
+use precedences::Timing;
 
 /// What an arc that is not allowed costs. All the other arcs of a tour together cost less than half of it.
 pub const FORBIDDEN: i64 = 1 << 48;
@@ -22,6 +28,9 @@ pub struct TourShape {
     pub costs: Vec<i64>,
     pub totals: Vec<Total>,
     pub dimensions: Vec<Dimension>,
+    /// If the tour is that of a list variable. Its heads must then keep their order.
+    pub lists: Option<Lists>,
+    pub timing: Timing,
     /// The other rules, and the rest of the cost.
     pub rest: Problem,
     pub rest_of_cost: LinearForm,
@@ -51,6 +60,8 @@ pub struct Dimension {
     pub legs: Vec<Leg>,
     /// The nodes at which the number starts afresh, such as depots. There is at least one that cannot be left out.
     pub is_reset: Vec<bool>,
+    /// For the first few nodes, the values that the number may have there. It is then never left a choice.
+    pub allowed: Vec<IntSet>,
 }
 
 /// The least and the greatest value of a number.
@@ -71,6 +82,10 @@ impl Leg {
 
 impl TourShape {
     pub fn of(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
+        if !problem.model.lists.is_empty() {
+            // This fixes a variable such as the time at the depot, which would otherwise tie all the lists together.
+            return successors::shape(&problem.within(&dominated(problem, cost)), cost);
+        }
         successors::shape(problem, cost).or_else(|| order::shape(problem, cost))
     }
 
@@ -78,7 +93,13 @@ impl TourShape {
     pub fn variables(&self) -> Vec<VarId> {
         let (Spelling::Successors { next: own, .. } | Spelling::Order { places: own, .. }) = &self.spelling;
         let carried = self.dimensions.iter().flat_map(|dimension| dimension.variables.iter().flatten());
-        own.iter().chain(carried).copied().collect()
+        let of_lists = self.lists.iter().flat_map(|lists| lists.labels.clone().chain(lists.positions.clone()));
+        own.iter().chain(carried).chain(&self.timing.variables).copied().chain(of_lists).collect()
+    }
+
+    /// Whether a node is one of several heads of lists, whose order no move may change.
+    pub fn is_head(&self, node: u32) -> bool {
+        self.lists.as_ref().is_some_and(|lists| node as usize >= lists.value_count && lists.head_count() > 1)
     }
 }
 

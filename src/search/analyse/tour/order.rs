@@ -1,6 +1,7 @@
 //! A tour that is stated as an order: an `all_different` that is a permutation, and a cost that looks each two
 //! neighbours up in one matrix.
 
+use super::precedences::Timing;
 use super::supposing::Supposing;
 use super::{FEWEST_NODES, FORBIDDEN, MOST_NODES, Spelling, TourShape, arc_cost};
 use crate::model::{Matrix, Node, VarId};
@@ -68,6 +69,8 @@ fn of_rule(problem: &Problem, rule: usize, cost: &LinearForm, links: &Links<'_>)
         costs,
         totals: Vec::new(),
         dimensions: Vec::new(),
+        lists: None,
+        timing: Timing::default(),
         rest,
         rest_of_cost: LinearForm { parts, constant: cost.constant },
     })

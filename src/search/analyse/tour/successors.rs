@@ -1,23 +1,25 @@
 //! A tour that is stated with `circuit`. A rule or a part of the cost that reads one node's successor is evaluated for
 //! each arc out of that node, so it does not matter how it is phrased.
 
+use super::precedences::Timing;
 use super::supposing::{Range, Supposing};
 use super::{Dimension, FEWEST_NODES, FORBIDDEN, Leg, MOST_NODES, Spelling, Total, TourShape, Window, arc_cost};
-use crate::model::{Global, Key, Node, Relation, TermId, VarId};
+use crate::model::{Global, Key, Lists, Node, Relation, TermId, VarId};
+use crate::search::analyse::normalise::requiring;
 use crate::search::analyse::{LinearForm, Problem, Rule, named_value};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// The steps of partial evaluation for one tour: about a second.
 const MOST_STEPS: usize = 100_000_000;
 const MOST_TOTALS: usize = 4;
 /// The legs of all the dimensions together, which take 24 bytes each.
-const MOST_LEGS: usize = 8_000_000;
-const WIDEST: i128 = 1 << 29;
+pub(super) const MOST_LEGS: usize = 8_000_000;
+pub(super) const WIDEST: i128 = 1 << 29;
 
 /// Whose successors a term reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reads {
+pub(super) enum Reads {
     Nobody,
     One(u32),
     Several,
@@ -40,15 +42,15 @@ enum Demand {
     Leg(u32, Leg),
 }
 
-struct Reader<'p> {
-    problem: &'p Problem,
-    next: Vec<VarId>,
+pub(super) struct Reader<'p> {
+    pub(super) problem: &'p Problem,
+    pub(super) next: Vec<VarId>,
     codes: Vec<i64>,
-    reads: Vec<Reads>,
+    pub(super) reads: Vec<Reads>,
     /// The node whose successor's variable has these keys. A dimension's variables are matched to nodes by their keys.
     by_keys: FxHashMap<Vec<Key>, usize>,
     known_nodes: FxHashMap<VarId, Option<usize>>,
-    is_allowed: Vec<bool>,
+    pub(super) is_allowed: Vec<bool>,
     /// By array. Each has the rules that it stands for.
     dimensions: IndexMap<u32, (Dimension, Vec<usize>), FxBuildHasher>,
     steps_left: usize,
@@ -62,7 +64,10 @@ pub fn shape(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
     let parts = cost.parts.iter().copied().filter(|part| reader.add_amounts(&mut costs, *part).is_none()).collect();
     let mut totals = Vec::new();
     let mut is_left = vec![false; problem.rules.len()];
-    for (place, rule) in problem.rules.iter().enumerate().filter(|(place, _)| *place != circuit) {
+    let lists = problem.model.lists_owning(reader.next[0]);
+    let axioms = lists.map(|lists| axioms(problem, lists)).unwrap_or_default();
+    for (place, rule) in problem.rules.iter().enumerate().filter(|(at, rule)| *at != circuit && !axioms.contains(*rule))
+    {
         match (totals.len() < MOST_TOTALS).then(|| reader.total(rule)).flatten() {
             Some(total) => totals.push(total),
             None => is_left[place] = !reader.is_implied(rule) && reader.add_rule(place, rule).is_none(),
@@ -77,6 +82,13 @@ pub fn shape(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
             rules.into_iter().for_each(|rule| is_left[rule] = true);
         }
     }
+    let mut timing = Timing::default();
+    if let Some(lists) = lists {
+        let taken = dimensions.iter().flat_map(|dimension| dimension.variables.iter().flatten().copied()).collect();
+        timing = reader.timing(&mut is_left, &taken);
+        dimensions.extend(reader.sums_over_lists(lists, &mut is_left));
+        dimensions.extend(reader.restrictions(lists));
+    }
     for (cost, _) in costs.iter_mut().zip(&reader.is_allowed).filter(|(_, is_allowed)| !**is_allowed) {
         *cost = FORBIDDEN;
     }
@@ -87,9 +99,18 @@ pub fn shape(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
         costs,
         totals,
         dimensions,
+        lists: lists.cloned(),
+        timing,
         rest: Problem { rules: rules.collect(), variables: problem.variables.clone(), ..problem.emptied() },
         rest_of_cost: LinearForm { parts, constant: cost.constant },
     })
+}
+
+/// The rules that only make the tour into lists. They hold by themselves while the heads keep their order.
+fn axioms(problem: &Problem, lists: &Lists) -> FxHashSet<Rule> {
+    let mut rules = requiring(&problem.model, problem.model.axioms.iter().copied()).rules;
+    rules.retain(|rule| problem.scope(rule).first().is_some_and(|variable| lists.owns(*variable)));
+    rules.into_iter().collect()
 }
 
 fn overlap(a: Window, b: Window) -> Window {
@@ -113,11 +134,12 @@ impl<'p> Reader<'p> {
             terms[term].each_operand(|operand| own = own.and(reads[operand.index()]));
             reads.push(own);
         }
+        let keyed = model.lists_owning(next[0]).map_or(next.len(), |lists| lists.value_count);
         let arcs = (0..next.len()).flat_map(|a| (0..next.len()).map(move |b| (a, b)));
         Some(Reader {
             problem,
             reads,
-            by_keys: next.iter().map(|variable| model.array_of(*variable).keys_of(*variable)).zip(0..).collect(),
+            by_keys: next[..keyed].iter().map(|variable| model.shown_keys(*variable)).zip(0..).collect(),
             known_nodes: FxHashMap::default(),
             is_allowed: arcs
                 .map(|(a, b)| (*may_skip || a != b) && problem.domains[next[a]].contains(codes[b].into()))
@@ -130,7 +152,7 @@ impl<'p> Reader<'p> {
     }
 
     /// Evaluates something for each allowed arc out of a node, to each of `targets`.
-    fn each_arc<T>(
+    pub(super) fn each_arc<T>(
         &mut self,
         from: usize,
         targets: std::ops::Range<usize>,
@@ -184,11 +206,7 @@ impl<'p> Reader<'p> {
         };
         let Reads::One(from) = reads else { return None };
         let (from, nodes) = (from as usize, self.next.len());
-        let targets = self.only_target(from, rule).map_or(0..nodes, |to| to..to + 1);
-        let ranges = self.each_arc(from, targets, |supposing| {
-            let mut ranges = Vec::new();
-            supposing.rule(rule, &mut ranges).map(|()| ranges)
-        })?;
+        let ranges = self.ranges_by_arc(from, rule)?;
         let mut demands = Vec::new();
         for (to, ranges) in ranges {
             for range in ranges {
@@ -213,6 +231,15 @@ impl<'p> Reader<'p> {
             }
         }
         Some(())
+    }
+
+    /// What a rule that reads the successor of `from` asks, for each node that may follow.
+    pub(super) fn ranges_by_arc(&mut self, from: usize, rule: &Rule) -> Option<Vec<(usize, Vec<Range>)>> {
+        let targets = self.only_target(from, rule).map_or(0..self.next.len(), |to| to..to + 1);
+        self.each_arc(from, targets, |supposing| {
+            let mut ranges = Vec::new();
+            supposing.rule(rule, &mut ranges).map(|()| ranges)
+        })
     }
 
     /// For a rule such as `next[a] == b -> ...`, the one node to which it says anything.
@@ -265,6 +292,7 @@ impl<'p> Reader<'p> {
     }
 
     fn node_of(&mut self, variable: VarId) -> Option<usize> {
+        self.problem.model.lists_owning(variable).is_none().then_some(())?;
         let keys = || self.problem.model.array_of(variable).keys_of(variable);
         *self.known_nodes.entry(variable).or_insert_with(|| self.by_keys.get(&keys()).copied())
     }
@@ -285,7 +313,7 @@ impl<'p> Reader<'p> {
         let legs = windows
             .iter()
             .flat_map(|before| windows.iter().map(|after| Leg { before: *before, rise: Leg::FREE, after: *after }));
-        Some(Dimension { variables, legs: legs.collect(), is_reset: Vec::new() })
+        Some(Dimension { variables, legs: legs.collect(), is_reset: Vec::new(), allowed: Vec::new() })
     }
 
     /// Whether a node is always on the tour, and what comes after it does not depend on what came before.

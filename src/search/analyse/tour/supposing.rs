@@ -38,6 +38,9 @@ impl Supposing<'_> {
         match &self.problem.model.terms[term] {
             Node::Constant(value) => constant(*value),
             Node::Variable(variable) if *variable == self.variable => constant(self.value.into()),
+            Node::Variable(variable) if let Some(only) = self.problem.domains[*variable].only() => {
+                constant(only.into())
+            }
             Node::Variable(variable) => Some(Affine { parts: [(*variable, 1)].into_iter().collect(), constant: 0 }),
             Node::Sum(parts) => self.sum(parts.iter().map(|(factor, part)| ((*factor).into(), *part))),
             Node::Element(key, options) => {
@@ -85,10 +88,7 @@ impl Supposing<'_> {
 
     /// The term's value, if it has no variable left but those with a single value.
     pub fn constant(&mut self, term: TermId) -> Option<i128> {
-        let Affine { parts, constant } = self.number(term)?;
-        parts.into_iter().try_fold(constant, |total, (variable, factor)| {
-            total.checked_add(factor.checked_mul(self.problem.domains[variable].only()?.into())?)
-        })
+        self.number(term).filter(|it| it.parts.is_empty()).map(|it| it.constant)
     }
 
     /// Adds the ranges that together say what the rule does.

@@ -23,7 +23,7 @@ impl Plain {
 
     fn has_wanted_cost(&mut self) -> bool {
         self.check.evaluate(self.walk.assignment());
-        self.check.has_costs() && self.check.cost().zip(self.cost_to_beat).is_none_or(|(cost, best)| cost < best)
+        self.check.meets_premises() && self.check.cost().zip(self.cost_to_beat).is_none_or(|(cost, best)| cost < best)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads the values under `[picture]`.
 
-use super::{Cell, Edging, Graph, Grid, Picture, Segment, Shade, Task, Timeline, cell_text, marks, ranked};
+use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, ranked};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::moment::{Moment, Order};
@@ -21,6 +21,14 @@ pub struct Layer<'v> {
 pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
     let layers: Vec<Layer<'_>> = entries.iter().map(|(name, span, value)| Layer { name, span: *span, value }).collect();
     let named = |name: &str| layers.iter().find(|layer| layer.name == name);
+    match (named("points"), named("globe"), named("routes")) {
+        (Some(_), Some(globe), _) => return Err(globe.fault("no `points` beside it")),
+        (Some(points), None, routes) | (None, Some(points), routes) => {
+            return Map::read(points, routes).map(Picture::Map);
+        }
+        (None, None, Some(routes)) => return Err(routes.fault("`points` or `globe` beside it")),
+        (None, None, None) => {}
+    }
     match (named("tasks"), named("nodes"), named("edges")) {
         (Some(tasks), ..) => timeline(tasks).map(Picture::Timeline),
         (_, Some(nodes), edges) => graph(nodes, edges).map(Picture::Graph),

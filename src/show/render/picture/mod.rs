@@ -4,6 +4,7 @@ mod graph;
 mod grid;
 mod grid_text;
 mod layers;
+mod map;
 mod marks;
 mod partial;
 mod timeline;
@@ -15,12 +16,14 @@ use super::drawing::{Drawing, PALETTE};
 use super::tables::{Table, TableShape, inline};
 use super::terminal::Paint;
 use crate::model::{FastSet, Value};
+use map::Map;
 use marks::{Mark, Spot};
 
 pub enum Picture {
     /// Grids, drawn one under another.
     Grids(Vec<Grid>),
     Graph(Graph),
+    Map(Map),
     Timeline(Timeline),
 }
 
@@ -124,6 +127,15 @@ fn ranked(labels: impl Iterator<Item = Value>) -> FastSet<Value> {
     if labels.is_subset(&names) { names } else { labels }
 }
 
+/// The labels of a table, each at the rank of its colour. Colour helps only where a few labels each come up several
+/// times, so otherwise there are none.
+pub fn coloured_labels(table: &Table, most: usize) -> FastSet<Value> {
+    let labels: FastSet<&Value> = table.cells().filter(|value| !cell_text(value).is_empty()).collect();
+    let is_coloured =
+        table.form != TableShape::Singles && labels.len() <= most && labels.len() * 2 <= table.cells().count();
+    if is_coloured { ranked(labels.into_iter().cloned()) } else { FastSet::default() }
+}
+
 impl Picture {
     /// The default picture, for a puzzle without `[picture]`.
     pub fn of_tables(tables: &[Table]) -> Picture {
@@ -152,6 +164,7 @@ impl Picture {
                 }
             }
             Picture::Graph(graph) => graph.draw(drawing),
+            Picture::Map(map) => map.draw(drawing),
             Picture::Timeline(timeline) => timeline.draw(drawing),
         }
     }
@@ -171,13 +184,7 @@ impl Picture {
 
 impl Grid {
     fn of_table(table: &Table) -> Grid {
-        /// Colour helps only where a few labels each come up several times.
-        const MOST_COLOURS: usize = 8;
-        let labels: FastSet<&Value> = table.cells().filter(|value| !cell_text(value).is_empty()).collect();
-        let is_coloured = table.form != TableShape::Singles
-            && labels.len() <= MOST_COLOURS
-            && labels.len() * 2 <= table.cells().count();
-        let labels = if is_coloured { ranked(labels.into_iter().cloned()) } else { FastSet::default() };
+        let labels = coloured_labels(table, 8);
         let cell = |value: &Value| match value {
             Value::Truth(truth) if table.form == TableShape::Grid => {
                 Cell { shade: if *truth { Shade::Dark } else { Shade::None }, ..Cell::default() }

@@ -46,7 +46,7 @@ pub fn read_partial(entries: &[(Text, Span, Value)]) -> Result<Picture> {
     let settled = |(name, span, value): &(Text, Span, Value)| {
         let items = value.as_collection()?;
         let is_mark = marks::KEYS.contains(&&**name) && !["above", "below", "left", "right"].contains(&&**name);
-        let is_list = is_mark || ["lines", "fences", "edges", "tasks"].contains(&&**name);
+        let is_list = is_mark || ["lines", "fences", "edges", "routes", "tasks"].contains(&&**name);
         let value = match &**name {
             _ if is_list => Value::list(items.values().filter(|item| !has_gap(item)).collect()),
             "regions" | "cages" if has_gap(value) => return None,

@@ -64,6 +64,11 @@ fn backwards(leg: &Leg, span: Span) -> Span {
     clipped((low - most, high - least), wide(leg.before)).0
 }
 
+#[inline]
+fn is_barred(dimension: &Dimension, node: usize, (value, _): Span) -> bool {
+    dimension.allowed.get(node).is_some_and(|allowed| !allowed.contains(value.into()))
+}
+
 impl Cycle {
     /// With every node left out.
     pub fn new(shape: Arc<TourShape>) -> Cycle {
@@ -151,6 +156,7 @@ impl Cycle {
                     let leg = &dimension.legs[from * shape.nodes + node];
                     let (reached, violation) =
                         forwards(leg, if from == node { wide(leg.before) } else { states[first + from].reached });
+                    let violation = violation + i64::from(from != node && is_barred(dimension, node, reached));
                     self.work += 4;
                     if (reached, violation) != (old.reached, old.violation) {
                         old_states.push(((first + node) as u32, old));
@@ -219,6 +225,7 @@ impl Cycle {
         for (place, dimension) in self.shape.dimensions.iter().enumerate() {
             let [before, after] = [from, to].map(|end| &self.states[place * self.shape.nodes + end as usize]);
             let (there, first) = forwards(&dimension.legs[into], before.reached);
+            let first = first + i64::from(is_barred(dimension, node as usize, there));
             let (onward, second) = forwards(&dimension.legs[out_of], there);
             let now = after.violation + clipped(after.reached, after.needed).1;
             penalty += self.prices[place] * (first + second + clipped(onward, after.needed).1 - now).max(0) as f64;

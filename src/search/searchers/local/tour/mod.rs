@@ -7,6 +7,7 @@ mod cycle;
 mod moves;
 mod neighbours;
 mod rebuild;
+mod timing;
 
 use super::anneal::Landscape;
 use super::rest::Rest;
@@ -17,6 +18,7 @@ use cycle::Cycle;
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use timing::Clock;
 
 /// How many steps on the cycle make a unit of work, and the work of the first cooling for each node.
 const STEPS_IN_A_UNIT: usize = 3;
@@ -36,6 +38,9 @@ pub struct Tour {
     /// Whether the other rules read the tour's own variables, and each dimension's.
     is_read: bool,
     are_dimensions_read: Vec<bool>,
+    /// Whether they read the labels or the positions of lists.
+    are_lists_read: bool,
+    clock: Clock,
     node_of: FxHashMap<VarId, u32>,
     /// For each node, the others that are cheapest to join to it, leaving out the resets.
     near: Vec<Vec<u32>>,
@@ -47,6 +52,7 @@ pub struct Tour {
     /// Rankings of the nodes, in which those that are hard to place come first.
     orders: Vec<Vec<i64>>,
     is_symmetric: bool,
+    is_flat: bool,
     /// Whether every node must be visited, and a detour is hardly ever cheaper.
     is_metric: bool,
     /// The nodes that the construction has yet to insert.
@@ -54,7 +60,7 @@ pub struct Tour {
     first_prices: Vec<f64>,
     /// The work of rebuilding, less its share of all the work.
     rebuilding_lead: f64,
-    /// For an order, the number of places whose domain lacks their node.
+    /// For an order, the number of places whose domain lacks their node. For precedences, their violation.
     misplaced: usize,
     scratch: Vec<i64>,
 }
@@ -67,7 +73,8 @@ impl Tour {
         let is_read = rest.walk.graph.choices_read();
         let nodes = 0..shape.nodes as u32;
         let is_reset =
-            Vec::from_iter(nodes.clone().map(|it| shape.dimensions.iter().any(|own| own.is_reset[it as usize])));
+            |node: u32| shape.is_head(node) || shape.dimensions.iter().any(|own| own.is_reset[node as usize]);
+        let is_reset = Vec::from_iter(nodes.clone().map(is_reset));
         let mut node_of = FxHashMap::default();
         for own in &shape.dimensions {
             node_of.extend(own.variables.iter().zip(0..).filter_map(|(variable, node)| Some(((*variable)?, node))));
@@ -79,12 +86,16 @@ impl Tour {
             }
         };
         node_of.extend(own.iter().copied().zip(0..));
+        let of_lists = shape.lists.iter().flat_map(|lists| [lists.labels.clone(), lists.positions.clone()]);
+        node_of.extend(of_lists.clone().flat_map(|variables| variables.zip(0..)));
         let mut tour = Tour {
             cycle: Cycle::new(shape.clone()),
             is_read: is_restricted || own.iter().any(|variable| is_read[*variable]),
             are_dimensions_read: Vec::from_iter(
                 shape.dimensions.iter().map(|own| own.variables.iter().flatten().any(|variable| is_read[*variable])),
             ),
+            are_lists_read: of_lists.flatten().any(|variable| is_read[variable]),
+            clock: Clock::default(),
             rest,
             node_of,
             near: neighbours::nearest(shape, &is_reset),
@@ -93,6 +104,7 @@ impl Tour {
             anchor: 0,
             orders: Vec::new(),
             is_symmetric: neighbours::is_symmetric(shape),
+            is_flat: neighbours::is_flat(shape),
             is_metric: false,
             unplaced: Vec::new(),
             first_prices: Vec::new(),
@@ -105,7 +117,11 @@ impl Tour {
         tour.orders = neighbours::orders(shape, tour.anchor);
         tour.first_prices = neighbours::prices(shape);
         tour.cycle.prices = tour.first_prices.iter().map(|price| price * WIDEST_SWING).collect();
-        tour.unplaced = nodes.filter(|node| *node != tour.anchor).collect();
+        let heads = Vec::from_iter(nodes.clone().filter(|node| shape.is_head(*node)));
+        heads.iter().zip(heads.iter().cycle().skip(1)).for_each(|(from, to)| tour.cycle.link(*from, *to));
+        tour.cycle.keep();
+        tour.anchor = shape.lists.as_ref().map_or(tour.anchor, |lists| lists.head(0) as u32);
+        tour.unplaced = nodes.filter(|node| *node != tour.anchor && !shape.is_head(*node)).collect();
         tour.unplaced.sort_by_key(|node| (tour.is_reset[*node as usize], -tour.orders[0][*node as usize]));
         Some(tour)
     }
@@ -142,7 +158,35 @@ impl Tour {
                 }
             }
         }
+        if !cycle.shape.timing.variables.is_empty() {
+            misplaced = self.clock.set(cycle);
+            cycle.shape.timing.variables.iter().zip(&self.clock.times).for_each(|(it, time)| _ = rest.set(*it, *time));
+        }
+        if is_whole || self.are_lists_read {
+            self.tell_of_lists();
+        }
         misplaced
+    }
+
+    /// Sets the labels and the positions. One that its domain lacks is a violation of some dimension.
+    fn tell_of_lists(&mut self) {
+        let Tour { cycle, rest, .. } = self;
+        let Some(lists) = &cycle.shape.lists else { return };
+        let mut set = |node: u32, codes: [usize; 2]| {
+            for (own, code) in
+                [&lists.labels, &lists.positions].into_iter().zip(codes).filter(|(own, _)| !own.is_empty())
+            {
+                rest.set(own.start + node as usize, code as i64);
+            }
+        };
+        for list in 0..lists.count() {
+            let nodes = std::iter::successors(Some(lists.head(list) as u32), |node| Some(cycle.after(*node))).skip(1);
+            nodes
+                .take_while(|node| (*node as usize) < lists.value_count)
+                .zip(1..)
+                .for_each(|(node, at)| set(node, [list, at]));
+        }
+        (0..lists.value_count as u32).filter(|node| cycle.is_out(*node)).for_each(|node| set(node, [lists.count(), 0]));
     }
 
     /// A node to move: often one that another rule blames.
@@ -164,7 +208,8 @@ impl Tour {
         let hope_of_rest = self.rest.hope() + misplacement(self.misplaced);
         let slack = allowance + penalty + hope_of_rest;
         let node = self.suspect();
-        let is_rebuilding = self.rebuilding_lead < 0.0;
+        // Rebuilding is led by the arcs, so where they are all alike it serves only to take nodes in and out.
+        let is_rebuilding = self.rebuilding_lead < 0.0 && !(self.is_flat && self.is_metric);
         let is_made = if is_rebuilding {
             self.rebuild(node, cost as f64 + slack)
         } else {

@@ -18,7 +18,7 @@ impl Tour {
         let near = &self.near[node as usize];
         let (kind, among) = (random.random_range(0..16), random.random_range(1..=NEAREST));
         let partner = match near.len() {
-            _ if kind == 0 => random.random_range(0..self.near.len() as u32),
+            _ if kind == 0 || self.is_flat => random.random_range(0..self.near.len() as u32),
             0 => return,
             known => near[random.random_range(0..known.min(among + 1))],
         };
@@ -46,11 +46,14 @@ impl Tour {
         }
         // Either side can be reversed, so both are walked until the shorter ends.
         let is_plain = self.is_symmetric && cycle.shape.dimensions.is_empty();
-        let mut ends = [after_a, after_b];
+        let (mut ends, mut heads) = ([after_a, after_b], [0, 0]);
         for _ in 0..if is_plain { self.near.len() } else { LONGEST_SEGMENT } {
             self.cycle.work += 1;
+            heads = [0, 1].map(|side| heads[side] + u32::from(self.cycle.shape.is_head(ends[side])));
             if let Some(side) = (0..2).find(|side| ends[*side] == [b, a][*side]) {
-                return self.reverse_path([a, b][side], ends[side]);
+                return if heads[side] < 2 {
+                    self.reverse_path([a, b][side], ends[side])
+                };
             }
             ends = ends.map(|end| self.cycle.after(end));
         }
@@ -74,13 +77,18 @@ impl Tour {
         let lengths = match random.random_range(0..8) {
             0 | 1 if !self.resets.is_empty() => [LONGEST_SEGMENT; 2],
             2 => [0, random.random_range(1..=LONGEST_SEGMENT / 2)],
-            3 | 4 if !self.resets.is_empty() => [random.random_range(1..=3), random.random_range(1..=3)],
+            3 | 4 if !self.resets.is_empty() || self.is_flat => {
+                [random.random_range(1..=3), random.random_range(1..=3)]
+            }
             _ => [0, random.random_range(1..=3)],
         };
         let is_reversed = lengths[0] == 0 && random.random();
         let displaced = self.segment(self.cycle.after(from), lengths[0], false, [from, to]);
         let mut moved = self.segment(to, lengths[1], is_reversed, [from, self.cycle.after(from)]);
         if moved.is_empty() && displaced.is_empty() {
+            if self.cycle.shape.is_head(to) {
+                return;
+            }
             moved.push(to);
         }
         let (gap_start, gap_end) = match (moved.last(), is_reversed) {

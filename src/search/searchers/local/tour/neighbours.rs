@@ -23,8 +23,15 @@ pub fn nearest(shape: &TourShape, is_reset: &[bool]) -> Vec<Vec<u32>> {
     (0..*nodes).map(of_node).collect()
 }
 
-pub fn is_symmetric(TourShape { nodes, costs, .. }: &TourShape) -> bool {
-    (0..*nodes).all(|a| (0..a).all(|b| costs[a * nodes + b] == costs[b * nodes + a]))
+/// No move turns an arc between two heads round, so those do not count.
+pub fn is_symmetric(shape @ TourShape { nodes, costs, .. }: &TourShape) -> bool {
+    (0..*nodes).all(|a| (0..a).all(|b| costs[a * nodes + b] == costs[b * nodes + a] || shape.is_head(b as u32)))
+}
+
+/// Whether all the arcs cost the same, so that nearness means nothing.
+pub fn is_flat(TourShape { costs, dimensions, totals, .. }: &TourShape) -> bool {
+    let mut allowed = costs.iter().filter(|cost| **cost < FORBIDDEN);
+    dimensions.is_empty() && totals.is_empty() && allowed.next().is_none_or(|first| allowed.all(|cost| cost == first))
 }
 
 /// Whether the triangle inequality holds among near nodes, but for rounding.
