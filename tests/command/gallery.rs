@@ -3,14 +3,16 @@
 use crate::{Folder, files_in};
 
 /// The flags, the status, the count or the objective, and part of the first solution line.
-const ANSWERS: [(&str, &str, &str, &str, &str); 44] = [
+const ANSWERS: [(&str, &str, &str, &str, &str); 48] = [
     ("akari", "", "unique", "1", "[true,false,false,false,false,false,true,false]"),
     ("arrow_sudoku", "", "unique", "1", "[4,2,8,9,3,7,1,6,5]"),
     ("chromatic", "", "optimal", "4", ""),
     ("coloring", "", "complete", "6", ""),
     ("conference", "", "optimal", "0", ""),
     ("cutting_list", "", "optimal", "16", ""),
+    ("deliveries", "", "optimal", "70.1", ""),
     ("fillomino", "", "unique", "1", "[1,3,2,4,2,2,1,3]"),
+    ("flow_shop", "", "optimal", "49", ""),
     ("hashi", "", "unique", "1", "[1,1,2,0,0,2,0,2,2,0,1,2,1,1,1,2,2,1,1,1]"),
     ("heyawake", "", "unique", "1", "[false,true,false,false,true,false,false,false]"),
     (
@@ -54,8 +56,10 @@ const ANSWERS: [(&str, &str, &str, &str, &str); 44] = [
     ("subset_sum", "", "complete", "3", ""),
     ("sudoku", "", "unique", "1", "[1,8,6,2,4,7,3,5,9],[9,5,7,3,1,6,8,4,2]"),
     ("thermo_sudoku", "", "unique", "1", "[6,5,2,4,3,8,1,7,9]"),
+    ("timetable", "", "optimal", "3", ""),
     // docs/chores.md proves its optimum.
     ("ward", "--first", "solved", "1", r#""Hana":{"2027-01-18":"off","#),
+    ("workshops", "", "optimal", "32", ""),
     ("yajilin", "", "unique", "1", "[false,false,false,false,false,true,false]"),
 ];
 

@@ -46,6 +46,8 @@ fn a_picture_of_the_wrong_shape_is_explained() {
         ("grid = '[x]'\nlines = '[((1, 1), (2, 1))]'", "in the grid"),
         ("fences = '[]'", "beside it"),
         ("nodes = 'x'\nedges = '[(1, 3)]'", "pairs of keys"),
+        ("points = 'x'", "(x, y) for each point"),
+        ("globe = '[x]'\nroutes = '[1, 2]'", "a list of keys of `globe`"),
         ("tasks = '[(1, 2)]'", "(row, start, length, label)"),
     ] {
         folder
