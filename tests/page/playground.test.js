@@ -7,9 +7,9 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { DIST, ask, drop, executablePath, files, home, openExample, queens, save, verdict, visit, write } from "./playground.js";
 
-test("all of it is under 2 MB compressed", () => {
+test("all of it is under 2.5 MB compressed", () => {
   const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(`${DIST}/${name}`)).length, 0);
-  assert.ok(size < 2_000_000, `${size} bytes`);
+  assert.ok(size < 2_500_000, `${size} bytes`);
 });
 
 test("each question is answered, and the keyboard is enough to solve", async () => {

@@ -76,7 +76,7 @@ function hear(news) {
     if (done !== null) byId("progress").setAttribute("value", String(done));
   } else if (news.kind === "end" || news.kind === "failed") {
     const slide = news.kind === "end" ? news.slide : { text: news.text };
-    if (Object.values(slide).some(Boolean)) add(slide, true);
+    if (Object.values(slide).some((part) => part?.length)) add(slide, true);
     say(news.kind === "end" ? news.status : "failed", news.sentence, elapsed());
     setRunning(false);
     if (news.kind === "end" && news.puzzle) asked?.onMade(news.puzzle);
