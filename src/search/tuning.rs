@@ -50,6 +50,9 @@ pub struct Tuning {
     pub smallest_gathered_clique: usize,
     /// An `all_different` gets a matching from this many members. Search soon refutes fewer that lack values.
     pub fewest_matched: usize,
+    /// An equation gets a `SubsetSum` if this many of its factors are at least the square of this number. With fewer or
+    /// smaller ones, search soon finds out what it would.
+    pub smallest_subset_sum: u64,
     /// A matrix with more cells gets a propagator, and no clauses.
     pub largest_spelled_matrix: usize,
 
@@ -87,6 +90,7 @@ impl Default for Tuning {
             fewest_rules_to_gather: 20_000,
             smallest_gathered_clique: 50,
             fewest_matched: 10,
+            smallest_subset_sum: 16,
             largest_spelled_matrix: 1000,
             work_on_a_task: 30_000_000,
             work_on_a_rank: 10_000_000,

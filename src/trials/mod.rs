@@ -50,6 +50,7 @@ const TINY: Tuning = Tuning {
     fewest_rules_to_gather: 3,
     smallest_gathered_clique: 3,
     fewest_matched: 3,
+    smallest_subset_sum: 1,
     largest_spelled_matrix: 4,
     work_on_a_task: 1000,
     work_on_a_rank: 150,

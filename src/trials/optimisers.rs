@@ -1,19 +1,20 @@
 //! Each optimising searcher on its own, and the invariant graph that some of them use.
 
-use super::TINY;
 use super::brute_force::{Truth, visible};
 use super::searchers::on_problems;
+use super::{TINY, puzzles, trial_count, try_text};
 use crate::base::budget::{Budget, Step};
 use crate::model::{Cube, FinalCheck, Submodels, TermId};
 use crate::search::analyse::{LinearForm, Problem, RuleTest, floor, followers, rows};
 use crate::search::invariants::{Design, InvariantGraph};
 use crate::search::lower::Lowering;
 use crate::search::searchers::{
-    Anneal, Best, BranchAndBound, Choices, CoreGuided, Lns, Odometer, Repair, Searcher, SubmodelLns,
+    Anneal, Best, BranchAndBound, ByParts, Choices, CoreGuided, Lns, Odometer, Repair, Searcher, SubmodelLns,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// The best cost that a searcher reaches in `calls` calls of `next`, and whether it has proved that cost optimal.
@@ -115,6 +116,22 @@ fn cores_lead_to_the_optimum() {
             .and_then(|cost| CoreGuided::new(problem, cost, Lowering::new(problem, Some(seed), TINY)));
         searcher.map(|mut searcher| assert_proves(&mut searcher, problem, truth)).is_some()
     });
+}
+
+#[test]
+fn the_optima_of_independent_parts_add_up() {
+    let splits = Cell::new(0);
+    for seed in 0..trial_count() / 4 {
+        try_text(&puzzles::in_parts(seed), seed, |model, truth, _| {
+            let problem = Problem::new(model.clone(), &TINY);
+            let cost = model.cost().filter(|_| !problem.is_contradictory);
+            if let Some(mut searcher) = cost.and_then(|cost| ByParts::new(&problem, cost, TINY)) {
+                assert_proves(&mut searcher, &problem, truth);
+                splits.set(splits.get() + 1);
+            }
+        });
+    }
+    assert!(splits.get() > trial_count() / 20, "only {} puzzles fall apart", splits.get());
 }
 
 #[test]

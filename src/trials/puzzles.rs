@@ -75,6 +75,8 @@ pub const TRUTHS: &[&str] = &[
     "no_overlap(x, [V, 1, K % 3])",
     "no_overlap([V, N, V], [N, 2, 1], [p, T, q])",
     "no_overlap(x, [2, V, 1], [y, V, K], [V, 2, 1 + p])",
+    "no_overlap(x, [2, 1, 2])",
+    "no_overlap([v % 2 for v in x], [1, 1 + p, 1], [y % 2, p, q], [2 - p, 1, 1])",
     "cumulative([V, V, N], [2, V, 1], [1, 2, V], N)",
     "mood == 'a' <-> (T)",
 ];
@@ -148,6 +150,20 @@ pub fn file(variables: &str, rules: &[String], objective: &str) -> String {
     format!("[variables]\n{variables}\n[constraints]\nclues = {clues:#?}\nothers = {others:#?}\n[goal]\n{objective}")
 }
 
+/// A puzzle with a cost, whose first three and last three variables no rule ties together. Some rules seem to, but for
+/// values that others rule out.
+pub fn in_parts(seed: u64) -> String {
+    let mut dice = Dice::new(seed);
+    let templates = ["A != B + K", "A + B + C R K + 4", "A == 1 or B + C > 3", "A * B != K", "all_different(A, B, C)"];
+    let mut rules = dice.over_array(3, &templates, 1..=2);
+    rules.extend(dice.over_array(3, &templates, 1..=2).iter().map(|rule| rule.replace("x[", "x[3 + ")));
+    rules.push(dice.fill("count(v == 0 for v in x) R K % 3", 0));
+    rules.push(dice.pick(&["v != 0 for v in x[1..3]", "v != 0 for v in x[4..6]", "x[1] != 0"]).into());
+    let cost = dice.fill("K * x[1] + abs(x[2] - x[3]) - K * (x[4] > 1) + x[5] * x[6] + K", 0);
+    let goal = format!("{} = {cost:?}", dice.pick(&["minimize", "maximize"]));
+    file("x = { index = '1..6', domain = '0..3' }", &rules, &goal)
+}
+
 pub fn random(seed: u64) -> String {
     let mut dice = Dice::new(seed);
     let array = |size: i64, domain: &str| format!("x = {{ index = '1..{size}', domain = '{domain}' }}");
@@ -192,9 +208,11 @@ pub fn random(seed: u64) -> String {
                 "A * B % 3 != K",
                 "A != K",
                 "A == B + K",
+                "x[i] + i <= x[j] or x[j] + 1 + (K > 2) <= x[i] for (i, j) in pairs(1..3)",
+                "all_different(x[1..3]) and max(x[1..3]) - min(x[1..3]) R 2",
             ];
             let (size, domain) = [(5, "1..5"), (4, "0..6"), (3, "-9..9"), (3, "1..20")][dice.roll(0..=3) as usize];
-            let kinds = dice.roll(1..=8) as usize;
+            let kinds = dice.roll(1..=14).min(10) as usize;
             let mut rules = dice.over_array(size, &pairs[..kinds], 1..=7);
             rules.push(
                 dice.pick(&["all_different(x)", "all_different(x)", "all_different(v + i for (i, v) in items(x))"])
@@ -212,6 +230,8 @@ pub fn random(seed: u64) -> String {
                 "A + B + 2 * C != K + 6",
                 "A + B == C + K",
                 "all_different(x)",
+                "all_different(x) and A + B + C == K + 7",
+                "all_different(A, B) and A + B == C + K",
             ];
             let (size, domain) =
                 [(5, "1..5"), (4, "[-4, -1, 0, 1, 4, 90]"), (6, "0..3"), (3, "-7..7")][dice.roll(0..=3) as usize];

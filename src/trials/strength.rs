@@ -19,7 +19,7 @@ use Left::{Between, Not, Nothing};
 
 /// The propagator, the variables, the rules, and what must follow. Domains are wide or many, so that no rule becomes a
 /// table. In each case, the clauses that go with the propagator would infer less.
-const PROMISES: [(&str, &str, &[&str], Left); 18] = [
+const PROMISES: [(&str, &str, &[&str], Left); 23] = [
     ("linear", "'a, b, c' = '0..1000'", &["2 * a + 3 * b + c <= 500", "b >= 100"], Between("a", 0, 100)),
     (
         "long sum",
@@ -59,6 +59,41 @@ const PROMISES: [(&str, &str, &[&str], Left); 18] = [
         "x = { index = '1..5', domain = '1..9' }",
         &["all_different(x)", "v in [1, 5, 9] for v in x[1..4]"],
         Nothing,
+    ),
+    (
+        "Hall sets",
+        "x = { index = '1..5', domain = '1..9' }",
+        &["all_different(x)", "v in [1, 5, 9] for v in x[1..3]"],
+        Not("x[4]", 5),
+    ),
+    (
+        "edge finding",
+        "'a, b, c' = '0..1000'",
+        &["no_overlap([a, b, c], [400, 300, 300])", "b <= 600 and c <= 600"],
+        Between("a", 600, 1000),
+    ),
+    (
+        "tiling",
+        "'x, y' = { index = '1..5', domain = '0..2' }",
+        &[
+            "y[k] <= 1 and x[k] + 2 - k // 2 * (k < 4) - (k > 3) <= 3 for k in 1..5",
+            "x[1] == 0 and y[1] == 0",
+            "y[k] == 1 for k in 2..4",
+            "no_overlap(x, [2, 1, 1, 1, 1], y, [1, 1, 1, 1, 1])",
+        ],
+        Between("x[5]", 2, 2),
+    ),
+    (
+        "element, by its options",
+        "'a, b, c, r' = '0..1000'\ni = '1..3'",
+        &["[a, b, c][i] == r", "a <= 200", "b <= 300", "r >= 400"],
+        Between("c", 400, 1000),
+    ),
+    (
+        "edge finding, backwards",
+        "'a, b, c' = '0..1000'",
+        &["no_overlap([a, b, c], [400, 300, 300])", "b >= 400 and c >= 400 and a <= 900"],
+        Between("a", 0, 300),
     ),
     (
         "subtour elimination",

@@ -22,7 +22,8 @@ mod tour;
 mod union_find;
 
 pub use aliases::Alias;
-pub use components::components;
+pub use cliques::Graph;
+pub use components::{components, costed_components};
 pub use definitions::{Definition, definitions};
 pub use exclusions::{exclusive_pairs, exclusive_partition, exclusive_sets};
 pub use floor::floor;
@@ -199,6 +200,19 @@ impl Problem {
         parts.iter().flat_map(|(_, term)| {
             terms.as_variable(*term).map_or_else(|| Cone::of(terms, *term).variables, |variable| vec![variable])
         })
+    }
+
+    /// The sorted members of each `all_different` of plain variables that the problem's model requires, if the problem
+    /// is the whole of it.
+    pub fn required_all_different(&self) -> Vec<Vec<VarId>> {
+        let is_whole = self.variables.len() == self.domains.len();
+        let truths = self.model.instances.iter().filter(|_| is_whole).map(|instance| instance.term);
+        let plain = |rule: Rule| {
+            let Rule::Distinct(mut members) = rule else { return None };
+            members.sort_unstable();
+            members.into_iter().map(|(variable, offset)| (offset == 0).then_some(variable)).collect()
+        };
+        normalise::requiring(&self.model, truths).rules.into_iter().filter_map(plain).collect()
     }
 
     /// The values that some member of a `Distinct` can take.

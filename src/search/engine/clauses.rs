@@ -15,6 +15,8 @@ const BINARY: u32 = 1 << 31;
 const CORE_GLUE: u32 = 3;
 const CORE_GRACE: u64 = 30_000;
 const GRACE: u64 = 10_000;
+/// A nogood of higher glue is too long to be worth counting its levels again.
+const MOST_GLUE_UPDATED: u32 = 30;
 
 /// Offsets into the header that precedes a clause's literals. Its four words are the number of literals; the position
 /// at which the last search for a new watch ended (Gent, 2013); the glue, which is the number of decision levels that
@@ -48,8 +50,16 @@ impl Clauses {
         literals_of(&self.words[clause as usize..]).iter().map(|literal| self.literals.fact(Literal(*literal)))
     }
 
-    pub fn touch(&mut self, clause: u32, conflict: u64) {
-        self.words[clause as usize + USED] = conflict as u32;
+    /// Notes that a clause has taken part in a conflict. A nogood that now spans fewer levels gets that as its glue.
+    pub fn touch(&mut self, clause: u32, conflict: u64, store: &Store) {
+        let start = clause as usize;
+        self.words[start + USED] = conflict as u32;
+        if (CORE_GLUE + 1..=MOST_GLUE_UPDATED).contains(&self.words[start + GLUE]) {
+            let events = self.facts(clause).filter(|fact| store.fails(*fact)).filter_map(|fact| store.event_of(!fact));
+            // Levels that agree modulo 128 count as one, which errs only towards keeping a nogood.
+            let levels = events.fold(0u128, |levels, event| levels | 1 << (store.trail[event].level % 128));
+            self.words[start + GLUE] = self.words[start + GLUE].min(levels.count_ones() + 1);
+        }
     }
 
     /// Stores a clause of two facts or more, watches the first two, and returns its id. No two facts may share a view.

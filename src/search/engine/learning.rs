@@ -154,7 +154,7 @@ impl Engine {
 
     fn note_use(&mut self, reason: Reason) {
         if let Reason::Clause(clause) = reason {
-            self.clauses.touch(clause, self.statistics.conflicts);
+            self.clauses.touch(clause, self.statistics.conflicts, &self.store);
         }
     }
 

@@ -13,6 +13,8 @@ use std::collections::VecDeque;
 const MOST_CHEAP_COST: usize = 40;
 /// Once a bound wakes this many propagators, further ones are woken only when it has risen far enough to matter.
 const MOST_ALWAYS_WOKEN: usize = 200;
+/// A subscriber with this bit is an index into `Queue::notices`.
+const NOTICE: u32 = 1 << 31;
 
 /// A propagator runs only when none of an earlier priority is waiting.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +60,7 @@ pub trait Propagator: Send {
         unreachable!("this propagator gives its reasons at once")
     }
 
-    /// For LP branching: a fact to decide next, which should be neither true nor false yet.
+    /// For LP branching, or from an adviser: a fact to decide next, which should be neither true nor false yet.
     fn suggest_decision(&mut self, _store: &Store) -> Option<Fact> {
         None
     }
@@ -68,6 +70,9 @@ pub trait Propagator: Send {
 pub enum Trigger {
     /// The lower bound rises. To watch the upper bound, negate the `Int`.
     Rises(Int),
+    /// Like `Rises`, and the propagator finds the tag in `Store::notices` when it next runs. It must have no guard, and
+    /// must look at everything in its first run. Backtracking drops the tags, since it returns to a fixpoint.
+    Notice(Int, u32),
     Fixed(Int),
 }
 
@@ -100,6 +105,7 @@ pub struct Propagators {
     subscribers: Vec<Vec<u32>>,
     /// For a view with many subscribers, the further ones, sorted by the bound that wakes each.
     sleepers: FxHashMap<usize, Vec<(i64, u32)>>,
+    advisers: Vec<u32>,
     pub slacks: Slacks,
     queue: Queue,
 }
@@ -110,12 +116,20 @@ struct Queue {
     waiting: [VecDeque<u32>; 2],
     is_queued: Vec<bool>,
     priorities: Vec<Priority>,
+    /// The propagator and the tag of each `Trigger::Notice`, and for each propagator the tags since its last run.
+    notices: Vec<(u32, u32)>,
+    tags: Vec<Vec<u32>>,
 }
 
 impl Queue {
     #[inline]
     fn wake(&mut self, propagators: &[u32]) {
-        for &propagator in propagators {
+        for &(mut propagator) in propagators {
+            if propagator & NOTICE != 0 {
+                let (own, tag) = self.notices[(propagator & !NOTICE) as usize];
+                self.tags[own as usize].push(tag);
+                propagator = own;
+            }
             if !std::mem::replace(&mut self.is_queued[propagator as usize], true) {
                 self.waiting[self.priorities[propagator as usize] as usize].push_back(propagator);
             }
@@ -166,7 +180,9 @@ impl Propagators {
     }
 
     pub fn clear_queue(&mut self) {
-        while self.queue.next().is_some() {}
+        while let Some(propagator) = self.queue.next() {
+            self.queue.tags[propagator as usize].clear();
+        }
     }
 
     pub fn scope(&self, propagator: u32) -> &[u32] {
@@ -185,7 +201,7 @@ impl Engine {
         let place = self.propagators.entries.len() as u32;
         let mut scope = Vec::new();
         for trigger in propagator.triggers().into_iter().chain([Trigger::holds(guard)]) {
-            let (Trigger::Rises(int) | Trigger::Fixed(int)) = trigger;
+            let (Trigger::Rises(int) | Trigger::Notice(int, _) | Trigger::Fixed(int)) = trigger;
             if self.store.fixed(int).is_some() {
                 continue;
             }
@@ -197,6 +213,12 @@ impl Engine {
                     for view in &[int.view, -int.view] {
                         self.propagators.subscribers[view.index()].push(place);
                     }
+                }
+                (Trigger::Notice(_, tag), _) => {
+                    self.store.note_bounds_are_read(int.variable());
+                    let notices = &mut self.propagators.queue.notices;
+                    self.propagators.subscribers[int.view.index()].push(NOTICE | notices.len() as u32);
+                    notices.push((place, tag));
                 }
                 (Trigger::Rises(_), _) => {
                     self.store.note_bounds_are_read(int.variable());
@@ -226,6 +248,7 @@ impl Engine {
         let cost = propagator.cost();
         let queue = &mut self.propagators.queue;
         queue.is_queued.push(false);
+        queue.tags.push(Vec::new());
         queue.priorities.push(propagator.priority());
         queue.wake(&[place]);
         self.propagators.entries.push(Entry {
@@ -235,6 +258,21 @@ impl Engine {
             cost: cost as u32,
             scope: scope.into(),
         });
+    }
+
+    /// Posts a propagator whose `suggest_decision` a dive follows.
+    pub fn add_adviser(&mut self, propagator: impl Propagator + 'static) {
+        self.propagators.advisers.push(self.propagators.count());
+        self.add_propagator(Fact::TRUE, propagator);
+    }
+
+    pub(super) fn advice(&mut self, budget: &mut Budget) -> Option<Fact> {
+        let Propagators { advisers, entries, .. } = &mut self.propagators;
+        advisers.iter().find_map(|adviser| {
+            let entry = &mut entries[*adviser as usize];
+            budget.spend(entry.cost as usize / 16);
+            entry.propagator.suggest_decision(&self.store)
+        })
     }
 
     /// Propagates to a fixpoint, and returns `Ok(true)` on reaching it. `Ok(false)` means that the budget ran out
@@ -256,6 +294,8 @@ impl Engine {
                 self.store.running = place;
                 self.store.guard = entry.guard;
                 self.store.slack = self.propagators.slacks.left(place);
+                self.store.notices.clear();
+                self.store.notices.append(&mut self.propagators.queue.tags[place as usize]);
                 let outcome = entry.propagator.propagate(&mut self.store);
                 self.store.guard = Fact::TRUE;
                 budget.spend(std::mem::take(&mut self.store.extra_work));

@@ -46,7 +46,7 @@ impl Engine {
                 return Some(Step::Exhausted);
             }
             Some(assumption) => Some(*assumption),
-            None => self.lp_decision().or_else(|| self.brancher.next(&self.store, self.schedule.strategy(), budget)),
+            None => self.next_decision(budget),
         };
         let Some(decision) = decision else {
             self.schedule.note_solution();
@@ -56,6 +56,12 @@ impl Engine {
         self.decide(decision);
         budget.spend(4);
         None
+    }
+
+    fn next_decision(&mut self, budget: &mut Budget) -> Option<Fact> {
+        let strategy = self.schedule.strategy();
+        let advised = self.lp_decision().or_else(|| (strategy == Strategy::Dive).then(|| self.advice(budget))?);
+        advised.or_else(|| self.brancher.next(&self.store, strategy, budget))
     }
 
     pub(super) fn decide(&mut self, decision: Fact) {

@@ -60,6 +60,8 @@ pub struct Store {
     pub(super) guard: Fact,
     /// The slack of the running propagator's `SlackWatch`.
     pub slack: i64,
+    /// The tags of its `Trigger::Notice`s that have fired since its last run. One may come more than once.
+    pub notices: Vec<u32>,
     /// The running propagator may set these two: the work that it did beyond its `cost`, and whether it stopped early
     /// and must be queued again.
     pub extra_work: usize,
@@ -84,6 +86,7 @@ impl Default for Store {
             running: NONE,
             guard: Fact::TRUE,
             slack: 0,
+            notices: Vec::new(),
             extra_work: 0,
             runs_again: false,
             encodings: Vec::new(),
@@ -144,6 +147,10 @@ impl Store {
     #[inline]
     pub fn always_holds(&self, fact: Fact) -> bool {
         self.root[fact.view.index()] >= fact.bound
+    }
+
+    pub fn event_count(&self) -> usize {
+        self.trail.len()
     }
 
     pub fn level(&self) -> usize {

@@ -80,7 +80,7 @@ impl Lowering {
             Some(literals.map(|(value, takes)| (values.partition_point(|known| *known < value), takes)).collect())
         };
         let choices = members.iter().map(choices).collect::<Option<_>>()?;
-        self.engine.add_propagator(guard, Throttled::new(Matching::new(choices, values.len())));
+        self.engine.add_propagator(guard, Throttled::while_idle(Matching::new(choices, values.len())));
         Some(())
     }
 

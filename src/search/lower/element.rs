@@ -51,7 +51,7 @@ impl Lowering {
                 self.equal_by_value(*chosen, result, *option, FEW);
             }
         }
-        self.engine.add_propagator(Fact::TRUE, Element { result, options });
+        self.engine.add_propagator(Fact::TRUE, Element::new(result, options));
         Some(result)
     }
 

@@ -115,7 +115,7 @@ impl Lowering {
         for (node, arcs) in out.iter_mut().enumerate().filter(|_| may_skip) {
             skips[node] = arcs.extract_if(.., |(to, _)| *to == node).next().map_or(Fact::FALSE, |(_, stays)| stays);
         }
-        self.engine.add_propagator(guard, Circuit { out: out.clone(), skips: skips.clone() });
+        self.engine.add_propagator(guard, Circuit::new(&out, skips.clone(), guard == Fact::TRUE));
         self.engine.add_propagator(guard, Throttled::new(Reach::new(out, skips)));
         Some(())
     }

@@ -45,6 +45,11 @@ impl Lowering {
         self.sum_of(parts.into_iter().chain([(form.constant, Int::constant(1))]))
     }
 
+    pub fn weighted_total(&mut self, parts: &[(i128, TermId)]) -> Option<Int> {
+        let sum = self.sum(parts)?;
+        self.tight_total(&sum)
+    }
+
     pub fn total_of(&mut self, ints: &[Int]) -> Option<Int> {
         self.total(&self.sum_of(ints.iter().map(|int| (1, *int)))?)
     }

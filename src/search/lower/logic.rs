@@ -30,7 +30,7 @@ impl Lowering {
                 }
             }
             (Node::All(parts), false) | (Node::Any(parts), true) => {
-                let facts: SmallVec<[Fact; 8]> = parts.iter().map(|part| self.truth_is(*part, holds)).collect();
+                let facts: SmallVec<[Fact; 8]> = parts.iter().map(|part| self.implying(*part, holds)).collect();
                 self.engine.add_clause(facts.into_iter().chain([!guard]));
             }
             (Node::If(condition, a, b), _) => {
@@ -127,6 +127,27 @@ impl Lowering {
             }
         }
         Some(())
+    }
+
+    /// A fact that implies that a term has this truth. A clause needs no more of its parts, so a costly one is lowered in
+    /// that one direction (half reification), unless it already has a fact that means the same as it.
+    fn implying(&mut self, term: TermId, holds: bool) -> Fact {
+        let terms = &self.model.terms;
+        let is_compound = match &terms[term] {
+            Node::Compare(_, a, b) => LinearForm::of(terms, &[(1, *a), (-1, *b)]).is_some_and(|it| it.parts.len() > 2),
+            Node::All(_) | Node::Any(_) | Node::Global(_) | Node::Gather(..) | Node::Table(..) => true,
+            _ => false,
+        };
+        if !is_compound || self.truths.contains_key(&term) {
+            return self.truth_is(term, holds);
+        }
+        if let Some(fact) = self.halves.get(&(term, holds)) {
+            return *fact;
+        }
+        let fact = self.engine.new_truth();
+        self.post(fact, term, holds);
+        self.halves.insert((term, holds), fact);
+        fact
     }
 
     fn truth_is(&mut self, term: TermId, holds: bool) -> Fact {

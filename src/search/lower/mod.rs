@@ -6,9 +6,12 @@
 //! `Checker`.
 
 mod checks;
+mod combinations;
 mod cost;
+mod disjunctions;
 mod distinct;
 mod element;
+mod exact_sums;
 mod exclusions;
 mod globals;
 mod linear;
@@ -20,8 +23,10 @@ mod regions;
 mod regular;
 mod relaxation;
 mod scheduling;
+mod spreads;
 mod tables;
 mod tallies;
+mod tiling;
 mod transitivity;
 mod values;
 mod weight;
@@ -32,7 +37,7 @@ pub use weight::{Weight, weight_of_engine};
 
 use crate::base::budget::{Budget, Stop};
 use crate::base::stack::with_stack;
-use crate::model::{Cube, IntSet, Model, TermId, VarId};
+use crate::model::{Cube, Global, IntSet, Model, Node, TermId, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
 use crate::search::engine::{Engine, Fact, Int, LIMIT, Stage};
 use crate::search::tuning::Tuning;
@@ -58,6 +63,7 @@ pub struct Lowering {
     /// This field and the next five cache what has been lowered, so that equal terms share their variables.
     numbers: FxHashMap<TermId, Option<Int>>,
     truths: FxHashMap<TermId, Fact>,
+    halves: FxHashMap<(TermId, bool), Fact>,
     definedness: FxHashMap<TermId, Fact>,
     sums: FxHashMap<Vec<(i128, Int)>, Int>,
     equalities: FxHashMap<(Int, Int), Fact>,
@@ -98,6 +104,7 @@ impl Lowering {
             variables: FxHashMap::default(),
             numbers: FxHashMap::default(),
             truths: FxHashMap::default(),
+            halves: FxHashMap::default(),
             definedness: FxHashMap::default(),
             sums: FxHashMap::default(),
             equalities: FxHashMap::default(),
@@ -128,8 +135,15 @@ impl Lowering {
         lowering.note_exclusions(problem);
         lowering.note_region_sizes(problem);
         // Lower each `all_different` first: it gives its variables value literals, which the other rules can then use.
-        let is_distinct = |rule: &&Rule| matches!(rule, Rule::Distinct(_));
-        for rule in problem.rules.iter().filter(is_distinct).chain(problem.rules.iter().filter(|it| !is_distinct(it))) {
+        // Rectangles come last, since they use the bounds that the other rules imply.
+        let stage = |rule: &&Rule| match rule {
+            Rule::Distinct(_) => 0,
+            Rule::Other(term, _) if matches!(&problem.model.terms[*term], Node::Global(it) if matches!(**it, Global::Rectangles(_))) => {
+                2
+            }
+            _ => 1,
+        };
+        for rule in (0..3).flat_map(|now| problem.rules.iter().filter(move |rule| stage(rule) == now)) {
             if lowering.is_stopped(1) {
                 return lowering;
             }
@@ -145,6 +159,9 @@ impl Lowering {
         lowering.close_equalities();
         lowering.combine_parities(problem);
         lowering.add_up_tallies(problem);
+        lowering.add_machines(problem);
+        lowering.add_runs_of_values(problem);
+        lowering.add_combinations(problem);
         for variable in problem.variables.iter().filter(is_root) {
             let int = lowering.variables[variable];
             lowering.engine.branch_on(int, !lowering.starts.contains(&int.variable()));
@@ -171,14 +188,19 @@ impl Lowering {
                 let members = members.iter().map(|(variable, offset)| self.variable(*variable) + *offset).collect();
                 self.all_different(Fact::TRUE, members, false);
             }
-            _ if self.tabulate(problem, rule) => {}
+            _ if self.tabulate(problem, rule) || self.disjunction(problem, rule).is_some() => {}
             Rule::Linear { parts, low, high }
                 if low == high
                     && self
                         .compare_element(Fact::TRUE, &LinearForm { parts: parts.clone(), constant: -low }, true)
                         .is_some() => {}
             Rule::Linear { parts, low, high } => match self.sum(parts) {
-                Some(sum) => self.between(Fact::TRUE, &sum, *low, *high),
+                Some(sum) => {
+                    self.between(Fact::TRUE, &sum, *low, *high);
+                    if low == high {
+                        self.add_subset_sum(&sum, *low);
+                    }
+                }
                 None => self.check_sum(parts, *low, *high),
             },
             Rule::Other(term, holds) => self.post(Fact::TRUE, *term, *holds),

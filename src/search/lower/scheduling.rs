@@ -1,14 +1,16 @@
 //! `no_overlap`, of tasks and of rectangles, and `cumulative`.
 
 use super::Lowering;
+use crate::base::budget::Budget;
 use crate::model::{Stretch, Task, TermId};
 use crate::search::engine::{Fact, Int, LIMIT};
-use crate::search::propagators::{Job, Overload, Throttled, Timetable};
+use crate::search::propagators::{EdgeFinding, Job, Overload, Throttled, Timetable};
 
 /// Past this many tasks, a truth for each pair is too many.
 pub const MOST_ORDERED: usize = 200;
 /// Past this many tasks, the `Overload` propagator, which is quadratic, is replaced by one check at the root.
 const MOST_WINDOWS: usize = 1000;
+const WORK_ON_BOUNDS: u64 = 5_000_000;
 
 impl Lowering {
     pub(super) fn cumulative(&mut self, guard: Fact, tasks: &[Task], capacity: TermId) -> Option<()> {
@@ -25,7 +27,15 @@ impl Lowering {
             self.engine.add_clause([!guard, size.at_least(0)]);
         }
         let (least, most) = self.bounds(capacity);
-        self.check_overload(guard, &jobs, capacity);
+        let is_exclusive = |job: &Job| self.bounds(job.need).0 * 2 > most && self.bounds(job.length).0 > 0;
+        let exclusive =
+            jobs.iter().filter(|job| is_exclusive(job)).map(|job| (job.start, self.bounds(job.length).0 as i64));
+        let exclusive = Vec::from_iter(exclusive);
+        let is_machine =
+            jobs.iter().all(|job| is_exclusive(job) && self.size(job.length) == 1 && self.bounds(job.need).1 <= least);
+        if !(self.find_edges(guard, &exclusive) && is_machine) {
+            self.check_overload(guard, &jobs, capacity);
+        }
         let mut orders_suffice = jobs.len() <= MOST_ORDERED && jobs.iter().all(|job| self.bounds(job.need).1 <= least);
         for (place, a) in jobs.iter().enumerate().filter(|_| jobs.len() <= MOST_ORDERED) {
             for b in &jobs[..place] {
@@ -61,7 +71,23 @@ impl Lowering {
                 jobs.push(job);
             }
         }
+        let mut with_end = |job: &Job| Some((*job, self.total(&self.sum_of([(1, job.start), (1, job.length)])?)?));
+        let [across, down] = axes.each_ref().map(|jobs| jobs.iter().map(&mut with_end).collect::<Option<Vec<_>>>());
+        let sides = [across?, down?];
+        // The other rules have been lowered, and may keep each rectangle within a small part of the plane.
+        self.engine.probe(&[], &mut Budget::new(WORK_ON_BOUNDS));
+        for (_, end) in sides.iter().flatten() {
+            self.shave(*end);
+            self.shave(-*end);
+        }
+        if guard == Fact::TRUE && self.tile(&sides).is_some() {
+            return Some(());
+        }
         for (a, b) in (0..rectangles.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let reaches = sides.each_ref().map(|axis| [a, b].map(|rectangle| self.reach_of(axis[rectangle])));
+            if reaches.iter().any(|[a, b]| a.end <= b.start || b.end <= a.start) {
+                continue;
+            }
             let mut ways = vec![!guard];
             for (first, second) in axes.iter().flat_map(|jobs| [(jobs[a], jobs[b]), (jobs[b], jobs[a])]) {
                 let is_before = self.engine.new_truth();
@@ -78,6 +104,20 @@ impl Lowering {
             }
         }
         Some(())
+    }
+
+    /// Adds edge finding for tasks that may not overlap, unless they are too few, too many or too long. Says whether it
+    /// did.
+    pub(super) fn find_edges(&mut self, guard: Fact, tasks: &[(Int, i64)]) -> bool {
+        let is_modest = |(start, length): &(Int, i64)| {
+            let (low, high) = self.bounds(*start);
+            high.max(-low).max((*length).into()) < 1 << 50
+        };
+        let suits = (3..=MOST_ORDERED).contains(&tasks.len()) && tasks.iter().all(is_modest);
+        if suits {
+            self.engine.add_propagator(guard, Throttled::while_idle(EdgeFinding::new(tasks)));
+        }
+        suits
     }
 
     fn check_overload(&mut self, guard: Fact, jobs: &[Job], capacity: Int) {

@@ -6,7 +6,7 @@ use crate::model::{Cone, TermId, VarId};
 use crate::search::analyse::{Interchange, LinearForm, Problem, Scheduling, TourShape, floor, interchanges};
 use crate::search::engine::{Exchange, Strategy};
 use crate::search::lower::{Lowering, MANY, Weight, weight_of_engine};
-use crate::search::searchers::{Nested, Packed};
+use crate::search::searchers::{FULL_SHARE, Nested, Packed};
 use std::sync::{Arc, OnceLock};
 
 /// If at most this many solutions are wanted, threads race different strategies. If more, they divide the search tree.
@@ -104,6 +104,12 @@ impl Context {
 
     pub fn wants_few(&self) -> bool {
         self.mode.wanted().is_some_and(|wanted| wanted <= FEW_SOLUTIONS)
+    }
+
+    /// The share of a member that may find a solution soon, but hardly proves that there is no other. A puzzle whose
+    /// uniqueness is asked for usually has it, and the proof is most of the work.
+    pub fn share_of_a_finder(&self) -> u64 {
+        if self.mode == Mode::Unique { FULL_SHARE / 8 } else { FULL_SHARE }
     }
 
     /// Whether any one solution of the whole problem answers the question.

@@ -7,8 +7,8 @@ use crate::search::analyse::exclusive_sets;
 use crate::search::engine::Strategy;
 use crate::search::lower::{Lowering, suits_relaxation};
 use crate::search::searchers::{
-    Anneal, Bounds, BranchAndBound, Choices, CoreGuided, EngineSearcher, FULL_SHARE, Landscape, Lns, Odometer, Plain,
-    Recolour, Repair, Schedule, Searcher, Sieve, SubmodelLns, Tabled, Tightening, Tour,
+    Anneal, Bounds, BranchAndBound, ByParts, Choices, CoreGuided, EngineSearcher, FULL_SHARE, Landscape, Lns, Odometer,
+    Plain, Recolour, Repair, Schedule, Searcher, Sieve, SubmodelLns, Tabled, Tightening, Tour,
 };
 use std::sync::Arc;
 
@@ -188,7 +188,7 @@ pub static MEMBERS: &[Member] = &[
         applies: |it| it.wants_few() && it.is_whole() && it.rival_role() == Role::Lists,
         wait: |it| if it.is_large() { 0 } else { it.settings.tuning.before_local_search },
         tasks: Tasks::Whole,
-        share: |it| if it.is_large() { 2 * FULL_SHARE } else { FULL_SHARE },
+        share: |it| if it.is_large() { 2 * FULL_SHARE } else { it.share_of_a_finder() },
         make: |it, _| boxed(Repair::new(&it.problem, None, it.settings.seed)?),
         ..RIVAL
     },
@@ -248,7 +248,7 @@ pub static MEMBERS: &[Member] = &[
     Member {
         name: "nested",
         applies: |it| it.engine_leads() && it.nested().is_some(),
-        share: |it| if it.wants_few() { FULL_SHARE / 2 } else { FULL_SHARE },
+        share: |it| if it.wants_few() { it.share_of_a_finder() / 2 } else { FULL_SHARE },
         make: |it, _| boxed(it.nested()?.clone()),
         ..RIVAL
     },
@@ -338,6 +338,15 @@ pub static MEMBERS: &[Member] = &[
         tasks: Tasks::Whole,
         make: |it, _| boxed(CoreGuided::new(&it.problem, it.cost()?, it.lowering(it.orders_values()))?),
         ..PROVER
+    },
+    Member {
+        name: "parts",
+        applies: Context::is_whole,
+        wait: |it| it.settings.tuning.before_cores,
+        tasks: Tasks::Whole,
+        share: |_| 6 * FULL_SHARE,
+        make: |it, _| boxed(ByParts::new(&it.problem, it.cost()?, it.settings.tuning)?),
+        ..OPTIMISER
     },
     Member {
         name: "tour",

@@ -1,58 +1,115 @@
 //! The element constraint, on bounds, for an array with a variable key or for an `if`. Each option has a fact that
-//! selects it. Some option is selected, and the result equals every option that is.
+//! selects it. Exactly one option is selected, and the result equals it.
+//!
+//! It is incremental. A change to one option is checked alone, and each bound of the result watches one option that
+//! supports it, so the options are scanned only when a support is lost or the result moves.
 
-use crate::search::engine::{Fact, Int, Propagated, Propagator, Store, Trigger};
+use crate::search::engine::{Fact, Int, Past, Priority, Propagated, Propagator, Store, Trigger};
+
+/// Lower bounds are propagated as they are, and upper bounds as the lower bounds of the negations.
+const SIDES: [fn(Int) -> Int; 2] = [|int| int, |int| -int];
+const MOST_CHEAP_OPTIONS: usize = 10;
 
 pub struct Element {
-    pub result: Int,
-    pub options: Vec<(Fact, Int)>,
+    result: Int,
+    options: Vec<(Fact, Int)>,
+    /// Hints, which backtracking need not restore: the option that was selected last, and a support for each side.
+    selected: usize,
+    supports: [usize; 2],
+    has_run: bool,
 }
 
 impl Element {
-    /// Propagates lower bounds. With a `side` that negates, it propagates upper bounds.
-    fn raise(&self, store: &mut Store, side: fn(Int) -> Int) -> Propagated {
-        let result = side(self.result);
-        let mut least = i64::MAX;
-        for (chosen, option) in self.options.iter().map(|(chosen, option)| (*chosen, side(*option))) {
-            if store.fails(chosen) {
-                continue;
-            }
+    pub fn new(result: Int, options: Vec<(Fact, Int)>) -> Element {
+        Element { result, options, selected: 0, supports: [0; 2], has_run: false }
+    }
+
+    /// Rules an option out if it cannot equal the result, and makes the two equal if it is selected.
+    fn check(&mut self, store: &mut Store, place: usize) -> Propagated {
+        let (chosen, option) = self.options[place];
+        if store.fails(chosen) {
+            return Ok(());
+        }
+        for (result, option) in [(self.result, option), (-self.result, -option)] {
             let low = store.low(result);
             if store.high(option) < low {
-                store.infer(!chosen, [result.at_least(low), option.at_most(low - 1)])?;
-                continue;
+                return store.infer(!chosen, [result.at_least(low), option.at_most(low - 1)]);
             }
             if store.holds(chosen) {
+                self.selected = place;
                 store.infer(option.at_least(low), [chosen, result.at_least(low)])?;
                 store.infer(result.at_least(store.low(option)), [chosen, option.at_least(store.low(option))])?;
             }
-            least = least.min(store.low(option));
         }
-        if store.holds(result.at_least(least)) {
-            return Ok(());
+        Ok(())
+    }
+
+    /// Finds an option that allows the result's bound on one side, or else raises that bound to the least option.
+    fn support(&mut self, store: &mut Store, side: usize) -> Propagated {
+        let (result, first) = (SIDES[side](self.result), self.supports[side]);
+        let mut least = None;
+        for place in (first..self.options.len()).chain(0..first) {
+            let (chosen, option) = self.options[place];
+            let low = store.low(SIDES[side](option));
+            store.extra_work += usize::from(place % 2 == 1);
+            if !store.fails(chosen) && least.is_none_or(|least| low < least) {
+                (least, self.supports[side]) = (Some(low), place);
+                if low <= store.low(result) {
+                    return Ok(());
+                }
+            }
         }
-        let reason = store.because_of(|store, facts| {
-            let excuse = |&(chosen, option): &(Fact, Int)| {
-                Some(side(option).at_least(least)).filter(|fact| store.holds(*fact)).unwrap_or(!chosen)
-            };
-            facts.extend(self.options.iter().map(excuse));
-        });
-        store.set(result.at_least(least), reason)
+        least.map_or(Ok(()), |least| store.set(result.at_least(least), store.lazily(side)))
     }
 }
 
 impl Propagator for Element {
+    /// The tag is an option's place, or their number for the result.
     fn triggers(&self) -> Vec<Trigger> {
-        let options = self.options.iter().flat_map(|(chosen, option)| [chosen.as_int(), *option]);
-        options.chain([self.result]).flat_map(Trigger::bounds).collect()
+        let options =
+            self.options.iter().zip(0..).flat_map(|((chosen, option), tag)| [(chosen.as_int(), tag), (*option, tag)]);
+        let ints = options.chain([(self.result, self.options.len() as u32)]);
+        ints.flat_map(|(int, tag)| [Trigger::Notice(int, tag), Trigger::Notice(-int, tag)]).collect()
     }
 
     fn cost(&self) -> usize {
-        4 * self.options.len()
+        8
+    }
+
+    fn work_to_explain(&self) -> usize {
+        self.options.len() / 2
+    }
+
+    fn priority(&self) -> Priority {
+        if self.options.len() > MOST_CHEAP_OPTIONS { Priority::Costly } else { Priority::Cheap }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Propagated {
-        self.raise(store, |int| int)?;
-        self.raise(store, |int| -int)
+        let mut has_result_moved = !std::mem::replace(&mut self.has_run, true);
+        store.extra_work += store.notices.len() / 2;
+        while let Some(tag) = store.notices.pop() {
+            match tag as usize {
+                place if place < self.options.len() => self.check(store, place)?,
+                _ => has_result_moved = true,
+            }
+        }
+        if has_result_moved && store.holds(self.options[self.selected].0) {
+            self.check(store, self.selected)?;
+        } else if has_result_moved {
+            store.extra_work += self.options.len() / 2;
+            (0..self.options.len()).try_for_each(|place| self.check(store, place))?;
+        }
+        self.support(store, 0)?;
+        self.support(store, 1)
+    }
+
+    /// Each option was at least the bound, or had been ruled out.
+    fn explain(&self, fact: Fact, side: usize, past: &Past<'_>, into: &mut Vec<Fact>) {
+        let bound = SIDES[side](self.result).bound_in(fact);
+        for (chosen, option) in self.options.iter().map(|(chosen, option)| (*chosen, SIDES[side](*option))) {
+            if !past.store.always_holds(option.at_least(bound)) && !past.store.always_holds(!chosen) {
+                into.push(if past.low(option) >= bound { option.at_least(bound) } else { !chosen });
+            }
+        }
     }
 }

@@ -1,9 +1,13 @@
-//! A feasibility check for `all_different` by bipartite matching (Régin, 1994). It fails if no augmenting path can
-//! match some member, which means that a set of members has fewer values than members. It does not prune.
+//! `all_different` by bipartite matching (Régin, 1994). It fails if no augmenting path can match some member, which
+//! means that a set of members has fewer values than members. A set with just as many values is a *Hall set*, and its
+//! values are taken from the other members.
 
 use crate::search::engine::{Fact, Propagated, Propagator, Store, Trigger};
 
 const NOBODY: usize = usize::MAX;
+/// Sets of members are bits in a word, with one more bit for "some value is free". With more members it only fails.
+const MOST_PRUNED: usize = 63;
+const FREE: u64 = 1 << MOST_PRUNED;
 
 pub struct Matching {
     /// For each member, its values, each as an index and the fact that the member takes it.
@@ -49,6 +53,38 @@ impl Matching {
         Err(crowd)
     }
 
+    /// Once all are matched: a member can move to another's value only if that one can move on, in the end to a free
+    /// value or to the first one's. Otherwise the members that it can reach are a Hall set.
+    fn prune(&self, store: &mut Store) -> Propagated {
+        let holder = |value: usize| if self.holders[value] == NOBODY { FREE } else { 1 << self.holders[value] };
+        let mut direct = [0u64; MOST_PRUNED];
+        for (own, choices) in direct.iter_mut().zip(&self.choices) {
+            *own = choices
+                .iter()
+                .filter(|(_, takes)| !store.fails(*takes))
+                .fold(0, |own, (value, _)| own | holder(*value));
+        }
+        let (count, mut reach) = (self.choices.len(), direct);
+        for via in (0..count).filter(|via| direct[*via] != 1 << via) {
+            let onward = reach[via];
+            reach[..count].iter_mut().for_each(|own| *own |= onward & (*own >> via & 1).wrapping_neg());
+        }
+        for (member, choices) in self.choices.iter().enumerate().filter(|(member, _)| direct[*member] != 1 << member) {
+            for &(value, takes) in choices.iter().filter(|(value, _)| self.holders[*value] != NOBODY) {
+                let hall = reach[self.holders[value]];
+                if hall & (FREE | 1 << member) == 0 {
+                    let inside =
+                        (0..count).filter(|other| hall >> other & 1 == 1).flat_map(|other| &self.choices[other]);
+                    store.infer(
+                        !takes,
+                        inside.filter(|(value, _)| holder(*value) & hall == 0).map(|(_, takes)| !*takes),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn shift_towards(&mut self, free: usize) {
         let mut vacant = Some(free);
         while let Some((value, (member, takes))) = vacant.and_then(|value| Some(value).zip(self.reached_by[value])) {
@@ -82,6 +118,6 @@ impl Propagator for Matching {
                 return store.infer(Fact::FALSE, outside.map(|(_, takes)| !*takes));
             }
         }
-        Ok(())
+        if self.choices.len() <= MOST_PRUNED { self.prune(store) } else { Ok(()) }
     }
 }

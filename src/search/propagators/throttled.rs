@@ -14,11 +14,18 @@ pub struct Throttled<P> {
     propagator: P,
     runs_in_vain: usize,
     skipped: usize,
+    /// Whether a run that prunes is spared from counting as in vain.
+    values_pruning: bool,
 }
 
 impl<P> Throttled<P> {
     pub fn new(propagator: P) -> Self {
-        Throttled { propagator, runs_in_vain: 0, skipped: 0 }
+        Throttled { propagator, runs_in_vain: 0, skipped: 0, values_pruning: false }
+    }
+
+    /// For a propagator that is there to prune, and seldom meets the conflicts that it leads to.
+    pub fn while_idle(propagator: P) -> Self {
+        Throttled { values_pruning: true, ..Throttled::new(propagator) }
     }
 }
 
@@ -42,8 +49,13 @@ impl<P: Propagator> Propagator for Throttled<P> {
         }
         self.skipped = 0;
         store.extra_work += self.propagator.cost() / 4;
+        let events = store.event_count();
         let outcome = self.propagator.propagate(store);
-        self.runs_in_vain = if outcome.is_err() { self.runs_in_vain / 4 } else { self.runs_in_vain + 1 };
+        self.runs_in_vain = match outcome {
+            Err(_) => self.runs_in_vain / 4,
+            Ok(()) if self.values_pruning && store.event_count() > events => self.runs_in_vain.saturating_sub(2),
+            Ok(()) => self.runs_in_vain + 1,
+        };
         outcome
     }
 }

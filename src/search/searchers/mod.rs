@@ -3,6 +3,7 @@
 mod adaptive_share;
 mod bounds;
 mod branch_and_bound;
+mod by_parts;
 mod cores;
 mod count;
 mod engine;
@@ -19,6 +20,7 @@ mod tightening;
 
 pub use bounds::Bounds;
 pub use branch_and_bound::BranchAndBound;
+pub use by_parts::ByParts;
 pub use cores::CoreGuided;
 pub use count::Tabled;
 pub use engine::EngineSearcher;
