@@ -30,9 +30,9 @@ mod show;
 mod trials;
 
 pub use api::{
-    Advice, Answer, Attempt, Cancel, Diagnostic, Error, Event, Forced, Goal, Instance, Loader, Made, Number, Options,
-    Outcome, Place, Progress, Puzzle, Question, Search, Severity, Solution, Status, Step, Symmetry, Update, Values,
-    Walk, Wanted, Why,
+    Advice, Answer, Attempt, Cancel, Diagnostic, Difficulty, Error, Event, Forced, Goal, Instance, Loader, Made,
+    Number, Options, Outcome, Place, Progress, Puzzle, Question, Search, Severity, Site, Solution, Status, Step,
+    Symmetry, Update, Values, Walk, Wanted, Why, booklet, import,
 };
 #[doc(hidden)]
 pub use shells::bridge;

@@ -43,6 +43,11 @@ impl Files for Dropped<'_> {
     }
 }
 
+/// The puzzle as an editor needs it, with whatever errors it has.
+pub fn program(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> Program {
+    Program::unsaved(&Dropped::new(files), Path::new(name), text, &Overrides::default())
+}
+
 /// Each path that the puzzle reads, even if it has errors, with the index in `files` of the file that stands for it.
 pub fn paths_read(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)]) -> IndexMap<PathBuf, Option<usize>> {
     let dropped = Dropped::new(files);

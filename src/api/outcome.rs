@@ -4,13 +4,14 @@ use super::{Error, Puzzle, Values};
 use crate::model::{Evaluation, Value};
 use crate::query::{self, Conflict, Spare, Tree};
 use crate::read::answer::Answer;
+use crate::show::render::booklet::Leaf;
 use crate::show::render::json::{Fields, fields};
 use crate::show::render::standing::Standing;
 use crate::show::render::tables::{Table, tables};
 use crate::show::render::terminal::{Paint, printable_lines};
 use crate::show::render::tree::TreeView;
 use crate::show::render::verdict::{Verdict, status_name};
-use crate::show::render::{diagnostics, explain, steps, text};
+use crate::show::render::{self, diagnostics, explain, steps, text};
 use serde::de::DeserializeOwned;
 use std::fmt;
 
@@ -101,6 +102,9 @@ pub(super) enum Findings {
     Clues(Vec<query::Step>),
     /// The result of `eval`, when it is a nested collection and so is shown as tables.
     Value(Value),
+    /// The page to play on.
+    Page(String),
+    Leaf(Leaf),
     Tree {
         tree: Tree,
         title: String,
@@ -177,9 +181,17 @@ impl Outcome {
         puzzle.subject().forced_picture(values).map(Some).map_err(|error| puzzle.subject().error(error))
     }
 
-    /// The tree, as a page that needs nothing else.
+    /// The tree, the page to play on or the booklet, as a page that needs nothing else.
     pub fn html(&self) -> Option<String> {
-        self.tree(TreeFormat::Html)
+        match &self.findings {
+            Some((_, Findings::Page(page))) => Some(page.clone()),
+            Some((_, Findings::Leaf(_))) => Some(booklet([self])),
+            _ => self.tree(TreeFormat::Html),
+        }
+    }
+
+    pub(crate) fn leaf(&self) -> Option<&Leaf> {
+        if let Some((_, Findings::Leaf(leaf))) = &self.findings { Some(leaf) } else { None }
     }
 
     /// The tree, for Graphviz.
@@ -214,15 +226,17 @@ impl Outcome {
     pub(crate) fn text(&self, paint: Paint) -> String {
         let Some((puzzle, findings)) = &self.findings else { return String::new() };
         let (model, sources) = (puzzle.model(), puzzle.subject().sources);
+        let words = puzzle.subject().words();
         let drawn = |note| diagnostics::text(&note, sources, paint) + "\n";
         match findings {
-            Findings::Conflict(conflict) => drawn(explain::conflict(model, &conflict.instances, conflict.is_minimal)),
+            Findings::Conflict(conflict) => drawn(explain::conflict(&words, &conflict.instances, conflict.is_minimal)),
             Findings::Forced(_) => text::tables(&self.tables(), &[], paint) + "\n",
             Findings::Value(_) => text::tables(&self.tables(), &[], paint).trim_start_matches('\n').into(),
             Findings::Spare(spare) if spare.alone.is_empty() => String::new(),
             Findings::Spare(spare) => {
                 let list = |places: &[usize]| {
-                    let names = places.iter().map(|at| explain::instance_in_full(model, model.instances[*at], sources));
+                    let names =
+                        places.iter().map(|at| explain::instance_in_full(&words, model.instances[*at], sources));
                     String::from_iter(names.map(|name| format!("  {name}\n")))
                 };
                 let (alone, together) = (list(&spare.alone), list(&spare.together));
@@ -231,7 +245,7 @@ impl Outcome {
                      These can all go together, and then no other can:\n{together}\n"
                 ))
             }
-            Findings::Valid { answer, completion } => standing_of(puzzle, answer, completion).text(paint),
+            Findings::Valid { answer, completion } => standing_of(puzzle, answer, completion).text(&words, paint),
             Findings::Invalid { answer, broken, message } => {
                 let outside = answer.outside.iter().map(|(variable, value)| {
                     let domain = explain::domain(model, model.array_of(*variable));
@@ -239,15 +253,22 @@ impl Outcome {
                 });
                 let outside = outside.chain(answer.flaws.iter().map(|flaw| format!("{}\n", flaw.sentence)));
                 let note =
-                    (!broken.is_empty()).then(|| explain::broken(model, (*message).into(), broken, &answer.given));
+                    (!broken.is_empty()).then(|| explain::broken(&words, (*message).into(), broken, &answer.given));
                 printable_lines(&String::from_iter(outside)) + &note.map(drawn).unwrap_or_default()
             }
+            Findings::Page(_) | Findings::Leaf(_) => String::new(),
             Findings::Clues(clues) => steps::clues_text(model, clues),
             Findings::Tree { tree, title } => {
                 TreeView { tree, model, title }.lines(paint).chain(["\n".into()]).collect()
             }
         }
     }
+}
+
+/// One booklet, as a page to print, from the outcomes of [`Question::Booklet`](super::Question::Booklet) for any puzzles.
+/// Any other outcome is left out.
+pub fn booklet<'o>(outcomes: impl IntoIterator<Item = &'o Outcome>) -> String {
+    render::booklet::page(&Vec::from_iter(outcomes.into_iter().filter_map(Outcome::leaf).cloned()))
 }
 
 /// The objectives, the missed wishes and the changes of a valid answer. For a partial answer, only the wishes and

@@ -7,6 +7,7 @@ use crate::base::source::Sources;
 use crate::model::Model;
 use crate::query::{self, Mode};
 use crate::read::compile::Grounded;
+use crate::show::render::words::Words;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -81,6 +82,10 @@ impl Puzzle {
     pub(crate) fn preview(&self) -> Result<String, Error> {
         let subject = self.subject();
         Ok(subject.blank().map_err(|error| subject.error(error))?.svg(subject.title()))
+    }
+
+    pub(crate) fn words(&self) -> Words<'_> {
+        self.subject().words()
     }
 
     pub(crate) fn has_picture(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What can be asked of a puzzle. Every shell builds these, and the bindings send them as JSON.
 
-use super::{Goal, Symmetry};
+use super::{Goal, Site, Symmetry};
 use serde::Deserialize;
 use std::path::PathBuf;
 
@@ -42,6 +42,12 @@ pub enum Question {
     Hint(Option<Attempt>),
     /// New puzzles by the same rules.
     Make(Wanted),
+    /// The address at which a site opens the puzzle, as the outcome's `link`.
+    Link(Site),
+    /// A page on which a reader solves the puzzle, as the outcome's [`html`](super::Outcome::html).
+    Play,
+    /// The puzzle and its answer, to print. [`booklet`](super::booklet) binds the outcomes of several together.
+    Booklet,
     /// The textbook's state-space tree.
     Tree(Walk),
     /// The size of that tree, from this many random probes: by default a few, or as many as the time limit allows.
@@ -70,14 +76,33 @@ pub struct Wanted {
     pub symmetry: Symmetry,
     /// Whether to keep every clue, and blank none.
     pub keep: bool,
-    /// The least and the greatest rating.
-    pub difficulty: Option<(f64, f64)>,
+    /// How hard they are to be.
+    pub difficulty: Option<Difficulty>,
+    /// The rows and columns, if not those of the puzzle's own grid.
+    pub size: Option<[usize; 2]>,
+    /// Whether to draw new rooms, cages or walls although the puzzle has some.
+    pub layout: bool,
 }
 
 impl Default for Wanted {
     fn default() -> Self {
-        Wanted { n: 1, symmetry: Symmetry::None, keep: false, difficulty: None }
+        Wanted { n: 1, symmetry: Symmetry::None, keep: false, difficulty: None, size: None, layout: false }
     }
+}
+
+/// How hard a new puzzle is to be. The three levels compare it with others of its genre and size.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Difficulty {
+    /// The easiest of three, with a third of its blanked clues put back.
+    Easy,
+    /// The middle one of three, with a tenth of them put back.
+    Medium,
+    /// The hardest of three.
+    Hard,
+    /// The least and the greatest rating.
+    Between(f64, f64),
 }
 
 /// How much of the tree [`Question::Tree`] walks and keeps.

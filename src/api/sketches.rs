@@ -1,13 +1,15 @@
-//! Pictures of a puzzle before its solution: as it is handed out, with what is forced, and as a tree.
+//! Pictures of a puzzle before its solution: as it is handed out, to play on, with what is forced, and as a tree.
 
-use super::Viewer;
 use super::subject::Subject;
+use super::{Error, Viewer};
 use crate::base::budget::Stop;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::model::{Kind, Value};
 use crate::query;
+use crate::show::render::booklet::Leaf;
 use crate::show::render::explain::value_of;
-use crate::show::render::picture::{Picture, read_partial};
+use crate::show::render::picture::{Picture, Pieces, read_partial};
+use crate::show::render::play::Board;
 use crate::show::render::tables::tables;
 use crate::show::render::terminal::Paint;
 use crate::show::render::text;
@@ -54,6 +56,43 @@ impl Subject<'_> {
     /// The blank puzzle with its title and its rules.
     pub fn handout(&self) -> Result<String> {
         Ok(self.blank()?.page(self.title(), self.program.description.as_deref().unwrap_or_default()))
+    }
+
+    pub fn leaf(&self, solution: &[i64], label: String) -> std::result::Result<Leaf, Error> {
+        Ok(Leaf {
+            title: self.title().into(),
+            rules: self.program.description.clone().unwrap_or_default(),
+            blank: self.blank().map_err(|error| self.error(error))?.svg(self.title()),
+            answer: Viewer::of(*self, Stop::default()).svg_of(solution)?,
+            label,
+        })
+    }
+
+    /// The blank puzzle, with all that a reader could write on it. That is found by giving a whole array each of its
+    /// values in turn, and seeing what the picture gains.
+    pub fn board(&self) -> Result<Board> {
+        /// A reader chooses among the values on a keypad.
+        const MOST_VALUES: usize = 100;
+        let model = &self.grounded.model;
+        let clues = query::handed_out(model);
+        let mut board = Board::new(self.blank()?);
+        for array in
+            model.visible_arrays().filter(|array| self.program.has_picture() && array.domain.size() <= MOST_VALUES)
+        {
+            for value in array.domain.values() {
+                let mut given = clues.clone();
+                for variable in array.variables.clone() {
+                    given[variable].get_or_insert(value);
+                }
+                board.add_choices(&Pieces::of(&self.sketch(&given)?));
+            }
+        }
+        if board.is_empty() {
+            let error =
+                Diagnostic::new(Code::Unsupported, "this puzzle has nothing that a reader could fill in on a grid");
+            return Err(error.help("its `[picture]` must show the variables as what cells hold, or as lines or fences"));
+        }
+        Ok(board)
     }
 
     /// `values` lists what each variable may take. A single value fills its cell, and several go in the cell's corner.

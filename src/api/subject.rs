@@ -4,6 +4,7 @@ use super::Error;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Sources;
 use crate::read::compile::{Grounded, Program};
+use crate::show::render::words::Words;
 
 #[derive(Clone, Copy)]
 pub struct Subject<'p> {
@@ -13,7 +14,11 @@ pub struct Subject<'p> {
     pub sources: &'p Sources,
 }
 
-impl Subject<'_> {
+impl<'p> Subject<'p> {
+    pub fn words(self) -> Words<'p> {
+        Words::new(&self.grounded.model, move |topic| self.program.phrase(self.grounded, self.sources, topic))
+    }
+
     pub fn error(&self, error: Diagnostic) -> Error {
         Error::new(&[error], self.sources)
     }

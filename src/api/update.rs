@@ -3,7 +3,6 @@
 use super::subject::Subject;
 use super::walkthrough::Walkthrough;
 use super::{Diagnostic, Draft, Error, Outcome, Solution, Values, maker};
-use crate::base::budget::Stop;
 use crate::base::decimal;
 use crate::base::diagnostic::grouped;
 use crate::model::Model;
@@ -126,11 +125,17 @@ impl Step<'_> {
 
     /// The puzzle as it stands after the step, with the step's cells marked.
     pub fn svg(&self) -> Result<String, Error> {
-        self.walkthrough.svg(self.step).map_err(|error| self.subject.error(error))
+        let picture = self.walkthrough.picture(self.step).map_err(|error| self.subject.error(error))?;
+        Ok(picture.svg(self.subject.title()))
+    }
+
+    /// Like `text`, with a line for each sentence however long it is.
+    pub(crate) fn unwrapped(&self) -> String {
+        self.walkthrough.paragraphs(self.step).join("\n")
     }
 
     pub(crate) fn painted(&self, lead: &str, paint: Paint) -> String {
-        self.walkthrough.text(lead, self.step, paint)
+        steps::text(lead, &self.walkthrough.paragraphs(self.step), paint)
     }
 
     /// The text of the clues that were written in before the first deduction. Empty for any other step.
@@ -176,10 +181,8 @@ impl Made<'_> {
     }
 
     pub(crate) fn leaf(&self) -> Result<booklet::Leaf, Error> {
-        let subject = self.subject();
-        let blank = subject.blank().map_err(|error| subject.error(error))?.svg(subject.title());
-        let answer = super::Viewer::of(subject, Stop::default()).svg_of(&self.made.solution)?;
-        Ok(booklet::Leaf { blank, answer, difficulty: self.made.difficulty })
+        let rating = self.made.difficulty.map(|difficulty| format!("difficulty {difficulty}"));
+        self.subject().leaf(&self.made.solution, self.made.level.map(String::from).or(rating).unwrap_or_default())
     }
 
     fn subject(&self) -> Subject<'_> {

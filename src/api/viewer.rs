@@ -9,7 +9,7 @@ use crate::read::answer::AS_SHOWN;
 use crate::read::compile::{Grounded, Program, Shown, value_of_json};
 use crate::show::render::json::{self, SolutionLine};
 use crate::show::render::picture::{self, Picture};
-use crate::show::render::tables::{Table, tables};
+use crate::show::render::tables::{Table, inline, tables};
 use crate::show::render::terminal::Paint;
 use crate::show::render::{self, Entries, csv, handover, text, workbook};
 
@@ -96,7 +96,12 @@ impl<'p> Viewer<'p> {
         let grid = view.picture.and_then(|picture| picture.text(earlier.picture.as_ref(), paint));
         let shows_tables = grid.is_none() || self.subject.program.has_display();
         let tables = shows_tables.then(|| text::tables(&view.tables, &earlier.tables, paint));
-        Ok(grid.into_iter().chain(tables).map(|text| text + "\n").chain([solution.standing().text(paint)]).collect())
+        Ok(grid
+            .into_iter()
+            .chain(tables)
+            .map(|text| text + "\n")
+            .chain([solution.standing().text(&self.subject.words(), paint)])
+            .collect())
     }
 
     /// Adds the line that `--json` prints to `line`.
@@ -121,12 +126,26 @@ impl<'p> Viewer<'p> {
         self.subject.grounded.model.texts.iter().all(|text| text.is_ascii())
     }
 
-    /// For a page: the picture, if the puzzle has one, and the tables that go with it.
+    /// For a page: a picture, if there is one worth showing, and the tables. The missed wishes and the changes come last.
     pub fn slide(&mut self, solution: &Solution) -> Result<(Option<String>, Vec<Table>)> {
-        Ok(match self.subject.program.has_picture() {
-            true => (Some(self.svg(solution)?), tables(&self.display(&solution.assignment)?.unwrap_or_default())),
-            false => (None, tables(&self.entries(&solution.assignment)?)),
-        })
+        /// A `[display]` of a few short cells, such as a board, is better drawn than tabulated.
+        const MOST_CELLS_DRAWN: usize = 1000;
+        let (program, standing) = (self.subject.program, solution.standing());
+        let shown = if program.has_picture() {
+            self.display(&solution.assignment)?
+        } else {
+            Some(self.entries(&solution.assignment)?)
+        };
+        let mut tables = tables(&shown.unwrap_or_default());
+        let cells = || tables.iter().flat_map(Table::cells);
+        let is_board = cells().count() <= MOST_CELLS_DRAWN && cells().all(|cell| inline(cell).chars().count() <= 3);
+        let is_drawn = program.has_picture() || program.has_display() && is_board;
+        tables.retain(|_| program.has_picture() || !is_drawn);
+        let changes = standing.changes.iter().filter(|changes| !changes.is_empty());
+        tables.extend(changes.map(|changes| handover::changes_made(&self.subject.grounded.model, changes)));
+        let missed = standing.missed.iter().filter(|missed| !missed.is_empty());
+        tables.extend(missed.map(|missed| handover::wishes_missed(&self.subject.words(), missed)));
+        Ok((is_drawn.then(|| self.svg(solution)).transpose()?, tables))
     }
 
     /// A workbook with a summary, the `[display]`, then the variables so that it can be read back as an answer, and
@@ -142,7 +161,7 @@ impl<'p> Viewer<'p> {
         let mut all = vec![handover::summary(self.subject.program.title.as_deref(), verdict, &standing)];
         all.extend(tables(&shown));
         all.extend(tables(&variables));
-        all.extend(standing.missed.as_ref().map(|missed| handover::wishes_missed(model, missed)));
+        all.extend(standing.missed.as_ref().map(|missed| handover::wishes_missed(&self.subject.words(), missed)));
         all.extend(standing.changes.as_ref().map(|changes| handover::changes_made(model, changes)));
         workbook::write(&all).map_err(|error| {
             inner::Diagnostic::new(Code::CannotWrite, format!("the answer does not fit in a workbook: {error}")).into()

@@ -4,9 +4,8 @@ use super::subject::Subject;
 use crate::base::diagnostic::Result;
 use crate::model::{Cone, Kind, Model};
 use crate::query::{self, Claim, Step};
-use crate::show::render::picture::Emphasis;
+use crate::show::render::picture::{Emphasis, Picture};
 use crate::show::render::steps;
-use crate::show::render::terminal::Paint;
 
 pub struct Walkthrough<'p> {
     subject: Subject<'p>,
@@ -55,12 +54,12 @@ impl<'p> Walkthrough<'p> {
         step.by.iter().filter_map(clue).collect()
     }
 
-    pub fn text(&self, lead: &str, step: &Step, paint: Paint) -> String {
-        steps::text(&self.subject.grounded.model, lead, step, &self.clues_in(step), paint)
+    pub fn paragraphs(&self, step: &Step) -> Vec<String> {
+        steps::paragraphs(&self.subject.words(), step, &self.clues_in(step))
     }
 
     /// The picture after `step`, with its cells marked. Call `follow` on the step first.
-    pub fn svg(&self, step: &Step) -> Result<String> {
+    pub fn picture(&self, step: &Step) -> Result<Picture> {
         let model = &self.subject.grounded.model;
         let mut picture = self.subject.sketch(&self.filled)?;
         for scope in step
@@ -90,6 +89,10 @@ impl<'p> Walkthrough<'p> {
                 picture.point_out(model, variable, Some(emphasis), &note, is_false);
             }
         }
-        Ok(picture.svg(self.subject.title()))
+        let words = self.subject.words();
+        for cell in step.by.iter().flat_map(|instance| words.cells_named_by(model.instances[*instance])) {
+            picture.ring(cell);
+        }
+        Ok(picture)
     }
 }

@@ -131,6 +131,17 @@ pub struct Instance {
     pub bindings: u32,
 }
 
+/// Something that a puzzle may have its own words for.
+#[derive(Clone, Copy)]
+pub enum Topic<'t> {
+    Variable(VarId),
+    /// A variable's value, by its code.
+    Value(VarId, i64),
+    Instance(Instance),
+    /// That an instance rules out these values by itself.
+    Alone(Instance, &'t str),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Wish {
     pub instance: Instance,

@@ -186,6 +186,12 @@ impl Value {
         }
     }
 
+    /// The single values inside, in reading order.
+    pub fn leaves(&self) -> Vec<Value> {
+        let inner = |items: &Collection| items.values().flat_map(|item| item.leaves()).collect();
+        self.as_collection().map_or_else(|| vec![self.clone()], inner)
+    }
+
     /// The work of visiting every value inside.
     pub fn size(&self) -> usize {
         self.as_collection().map_or(1, Collection::size)

@@ -4,7 +4,7 @@
 use super::Settings;
 use super::selectors::Allowance;
 use crate::base::budget::{Budget, Stop};
-use crate::model::Model;
+use crate::model::{Model, VarId};
 use crate::search::analyse::Problem;
 use crate::search::engine::{Fact, Strategy};
 use crate::search::lower::Lowering;
@@ -23,26 +23,49 @@ pub struct Drawer {
 }
 
 impl Drawer {
-    /// `Some(None)` if there is no solution, and `None` if it is stopped.
-    pub fn new(model: &Arc<Model>, settings: &Settings) -> Option<Option<Drawer>> {
+    /// `Some(None)` if there is no solution, and `None` if the allowance runs out first. The first solution is looked for
+    /// near `guess`, which may be empty.
+    pub fn new(model: &Arc<Model>, guess: &[i64], budget: Budget, settings: &Settings) -> Option<Option<Drawer>> {
         let problem = Problem::new(model.clone(), &settings.tuning);
         if problem.is_contradictory {
             return Some(None);
         }
         let mut lowering = Lowering::new(&problem, None, settings.tuning);
-        let is_solved =
-            Allowance { stop: &settings.stop, budget: Budget::UNLIMITED }.solve(&mut lowering.engine, &[])?;
+        if guess.len() == model.variable_count() {
+            lowering.engine.pin(Strategy::Activity);
+            let possible = problem.visible().iter().filter(|it| problem.domains[**it].contains(guess[**it].into()));
+            for fact in lowering.fixing(&Vec::from_iter(possible.copied()), guess) {
+                lowering.engine.prefer(fact);
+            }
+        }
+        let is_solved = Allowance { stop: &settings.stop, budget }.solve(&mut lowering.engine, &[])?;
         let mut solution = vec![0; model.variable_count()];
         lowering.read(&problem.variables, &mut solution);
         lowering.engine.pin(Strategy::Activity);
         Some(is_solved.then(|| Drawer { problem, lowering, stop: settings.stop.clone(), solution }))
     }
 
+    /// The solution that was found last.
+    pub fn latest(&self) -> &[i64] {
+        &self.solution
+    }
+
     pub fn draw(&mut self, random: &mut Xoshiro256PlusPlus) -> Vec<i64> {
+        self.redraw(&self.solution.clone(), |_| true, random)
+    }
+
+    /// Draws the variables that are free anew, and keeps the other visible ones of a solution.
+    pub fn redraw(
+        &mut self,
+        old: &[i64],
+        is_free: impl Fn(VarId) -> bool,
+        random: &mut Xoshiro256PlusPlus,
+    ) -> Vec<i64> {
         let Drawer { problem, lowering, stop, solution } = self;
-        let mut order = problem.visible().to_vec();
+        solution.copy_from_slice(old);
+        let (mut order, fixed): (Vec<VarId>, Vec<VarId>) = problem.visible().iter().partition(|it| is_free(**it));
         order.shuffle(random);
-        let mut kept: Vec<Fact> = Vec::new();
+        let mut kept: Vec<Fact> = lowering.fixing(&fixed, solution);
         for variable in order {
             lowering.engine.probe(&kept, &mut { Budget::UNLIMITED });
             let values = lowering.possible(variable);

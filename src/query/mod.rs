@@ -1,5 +1,6 @@
 //! The questions that can be asked of a model, one to a file.
 
+mod ambiguity;
 mod best;
 mod clues;
 mod count;
@@ -20,6 +21,7 @@ pub use crate::search::portfolio::{
     Account, Accounts, Event, Frontier, Mode, Report, Settings, Status, Task, switched_off,
 };
 pub use crate::search::searchers::plain::{Estimate, Magnitude, Probes, Quantity, Verdict, estimate};
+pub use ambiguity::{Doubt, doubt, place_of};
 pub use clues::handed_out;
 pub use draw::Drawer;
 pub use forced::{Forced, forced};
@@ -27,7 +29,7 @@ pub use parts::parts;
 pub use rival::Rival;
 pub use search::{STEP, Search, run};
 pub use spare::{Spare, spare};
-pub use steps::{Claim, Ending, Step, Steps};
+pub use steps::{Claim, Ending, Step, Steps, Supposition};
 pub use tree::{Tree, TreeNode, TreeOptions, tree};
 pub use verify::{Verification, broken, verify};
 pub use why::{Conflict, conflict};

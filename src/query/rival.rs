@@ -9,6 +9,9 @@ use crate::search::analyse::Problem;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
+/// A clue stays if it takes more work than this to prove it spare. No person could solve the puzzle without it.
+const WORK_ON_A_PROOF: u64 = 5_000_000;
+
 pub struct Rival {
     full: Arc<Model>,
     /// Each clue is a premise, under its truth.
@@ -59,14 +62,17 @@ impl Rival {
             && present.iter().all(|truth| self.rules.contains(truth) || self.clues.has(*truth))
     }
 
-    /// Whether a model that `can_judge` accepts has a second solution. `None` if stopped.
-    pub fn exists_in(&mut self, model: &Model) -> Option<bool> {
+    /// Whether a model that `can_judge` accepts may have a second solution: it has one, or the proof that it has none
+    /// takes too long. `None` if stopped.
+    pub fn may_exist_in(&mut self, model: &Model) -> Option<bool> {
         let on = Vec::from_iter(truths(model).filter(|truth| self.clues.has(*truth)));
         if self.proof.as_ref().is_some_and(|proof| proof.iter().all(|clue| on.contains(clue))) {
             return Some(false);
         }
-        let mut allowance = Allowance { stop: &self.stop, budget: Budget::UNLIMITED };
-        let Trial::Clash(proof) = self.clues.try_out(&on, &mut allowance)? else { return Some(true) };
+        let mut allowance = Allowance { stop: &self.stop, budget: Budget::new(WORK_ON_A_PROOF) };
+        let Some(Trial::Clash(proof)) = self.clues.try_out(&on, &mut allowance) else {
+            return (!self.stop.is_due()).then_some(true);
+        };
         self.proof = Some(proof);
         Some(false)
     }

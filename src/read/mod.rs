@@ -5,4 +5,5 @@ pub mod compile;
 pub mod document;
 pub mod flatzinc;
 pub mod gallery;
+pub mod link;
 pub mod syntax;

@@ -2,8 +2,9 @@
 
 use super::brute_force::{Truth, visible};
 use super::{on_random_puzzles, tiny};
+use crate::base::budget::Budget;
 use crate::model::Model;
-use crate::query::{Claim, Drawer, Ending, Rival, Step, Steps};
+use crate::query::{Claim, Drawer, Ending, Rival, Step, Steps, Supposition};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use std::sync::Arc;
@@ -40,6 +41,16 @@ fn steps_follow_need_all_that_they_cite_and_leave_nothing_out() {
                     "{step:?} cites too much"
                 );
             }
+            if let Some(Supposition { supposed, links, broken: Some(broken), .. }) = &step.supposition {
+                let mut link = Step { from: [&step.from[..], supposed].concat(), ..step.clone() };
+                for (instance, gives) in links {
+                    link.gives.clone_from(gives);
+                    assert!(follows(truth, &link, &[*instance]), "a link of {step:?} does not follow");
+                    link.from.extend(gives);
+                }
+                link.gives = vec![supposed[0], !supposed[0]];
+                assert!(follows(truth, &link, &[*broken]), "{step:?} ends in no contradiction");
+            }
             for claim in &step.gives {
                 left[claim.variable].retain(|value| claim.allows(*value));
             }
@@ -57,7 +68,7 @@ fn steps_follow_need_all_that_they_cite_and_leave_nothing_out() {
 #[test]
 fn what_is_drawn_is_a_solution() {
     on_random_puzzles(|model, truth, seed| {
-        let drawer = Drawer::new(model, &tiny()).expect("nothing stops it");
+        let drawer = Drawer::new(model, &[], Budget::UNLIMITED, &tiny()).expect("nothing stops it");
         assert_eq!(drawer.is_some(), !truth.solutions.is_empty());
         if let Some(mut drawer) = drawer {
             let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -79,7 +90,7 @@ fn a_rival_exists_exactly_where_there_is_a_second_solution() {
         for mask in [u64::MAX, seed, seed / 3, 0] {
             let is_on = |place: usize| place % 3 == 2 || mask >> (place % 64) & 1 == 1;
             assert!(rival.can_judge(&with(&is_on)));
-            assert_eq!(rival.exists_in(&with(&is_on)), Some(truth.solutions_with(model, is_on).len() > 1));
+            assert_eq!(rival.may_exist_in(&with(&is_on)), Some(truth.solutions_with(model, is_on).len() > 1));
         }
     });
 }

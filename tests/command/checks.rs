@@ -31,7 +31,7 @@ fn the_gallery_refuses_clues_that_it_would_otherwise_drop() {
     let folder = Folder::new();
     let row = ". . . . . . . . .\r\n";
     for (genre, param, text, message, at) in [
-        ("sudoku", "given", row.repeat(8), "nine rows", "\"\"\""),
+        ("sudoku", "given", row.repeat(8), "as many rows", "\"\"\""),
         ("sudoku", "given", row.repeat(8) + "0 . l . . . . . .", "a cell is a digit", "l . ."),
         ("thermo_sudoku", "given", row.repeat(8) + ". . . . . . . 12 .", "a cell is a digit", "12 ."),
         ("masyu", "pearls", "w . .\r\n. o B\r\n. . .".into(), "a white pearl", "o B"),

@@ -12,10 +12,13 @@ constraints.lines = "all_different(line) for line in cell + columns(cell)"
 constraints.givens = "cell[r, c] == v for (r, c, v) in cells(grid(given, 2)) if v != '.'"
 wishes.high = "cell[1, 1] == 2"
 clues.given = "cell"
+picture.grid = "cell"
+link.puzzlink = { names = "latin", codes = "numbers", write = "grid(given, 2)" }
 "#;
 
-/// These are about a terminal or a process.
-const OTHER_COMMANDS: [&str; 8] = ["merge", "new", "flatzinc", "minizinc", "lsp", "schema", "completions", "manual"];
+/// These are about a terminal or a process, but for `import`, which is a function since it has no puzzle to ask.
+const OTHER_COMMANDS: [&str; 9] =
+    ["import", "merge", "new", "flatzinc", "minizinc", "lsp", "schema", "completions", "manual"];
 
 #[test]
 fn every_question_of_the_command_gets_the_same_answer_through_the_bridge() {
@@ -37,6 +40,9 @@ fn every_question_of_the_command_gets_the_same_answer_through_the_bridge() {
         ("steps p.toml", json!({ "steps": null })),
         ("hint p.toml a.json", json!({ "hint": answer })),
         ("make p.toml -n 2 --keep", json!({ "make": { "n": 2, "keep": true } })),
+        ("link p.toml", json!({ "link": "puzzlink" })),
+        ("play p.toml -o play.html", json!("play")),
+        ("booklet p.toml -o booklet.html", json!("booklet")),
         ("tree p.toml --first", json!({ "tree": { "first": true } })),
         ("estimate p.toml --probes 5", json!({ "estimate": 5 })),
     ];

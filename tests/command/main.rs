@@ -11,6 +11,7 @@ mod imports;
 #[cfg(unix)]
 mod language_server;
 mod limits;
+mod links;
 mod lists;
 #[cfg(unix)]
 mod long_runs;
@@ -28,6 +29,7 @@ mod transcripts;
 mod trees;
 mod uses;
 mod wishes;
+mod words;
 mod work;
 mod workbooks;
 

@@ -76,7 +76,7 @@ fn a_workbook_or_a_puzzle_that_was_edited_is_spared() {
     assert_eq!(folder.read("b.toml").matches("has the digest").count(), 1);
     let made = folder.read("b.toml");
     for edited in [made.replace("No digit", "No number"), made + "title = 'Mine'\n"] {
-        folder.write("b.toml", edited).assert_spares("b.toml", "make p.toml -o b.toml", "as `solve make` wrote it");
+        folder.write("b.toml", edited).assert_spares("b.toml", "make p.toml -o b.toml", "as `solve` wrote it");
     }
 
     // A program that edits one part of the archive may keep all else, its comment included.

@@ -57,7 +57,7 @@ fn every_genre_with_clues_makes_a_file_that_works_from_elsewhere() {
         let name = path.file_name().unwrap().to_str().unwrap();
         // With few clues these take long to prove.
         let keep = if name.contains("_sudoku") { "--keep" } else { "" };
-        let small = if name == "nonogram.toml" { "--set rows=[1,1,1,1,1] --set cols=[1,1,1,1,1]" } else { "" };
+        let small = if name.contains("sudoku") { "" } else { "--size 6" };
         assert_eq!(folder.solve(&format!("make puzzles/{name} {keep} {small} -o {name}")).exit, Some(0), "{name}");
         assert_eq!(folder.last(name), json!({"status": "unique", "count": "1"}), "{name}");
     }
@@ -81,6 +81,62 @@ fn a_difficulty_is_met_or_the_cause_is_given() {
     folder
         .write("p.toml", LATIN.replace("clues.given = \"cell", "clues.given = \"cell[1]"))
         .assert_refuses("make p.toml", "do not fit");
+}
+
+#[test]
+fn the_three_levels_rise_and_a_range_out_of_reach_is_given_up_early() {
+    let folder = Folder::new();
+    let rating = |level: &str| {
+        folder.json(&format!("make puzzles/sudoku6.toml --difficulty {level}"))[0]["difficulty"].as_f64().unwrap()
+    };
+    assert!(["easy", "medium", "hard"].map(rating).is_sorted_by(|a, b| a < b));
+    let run = folder.solve("make puzzles/sudoku4.toml --difficulty 9.. --time-limit 1h");
+    assert!(run.exit == Some(3) && run.err.contains("In 10 draws"), "{}", run.err);
+}
+
+#[test]
+fn a_layout_that_is_given_stays_unless_a_new_one_is_wanted() {
+    let folder = Folder::new();
+    let walls = |flags: &str| folder.json(&format!("make puzzles/akari.toml {flags}"))[0]["params"]["walls"].clone();
+    assert!(walls("").is_null() && walls("--layout").is_string());
+    let cells =
+        Vec::from_iter(walls("--size 5x7 --symmetry turn").as_str().unwrap().split_whitespace().map(String::from));
+    assert!(cells.len() == 35 && cells.iter().eq(cells.iter().rev()) && cells.contains(&"#".into()), "{cells:?}");
+    folder
+        .write("p.toml", format!("{LATIN}constraints.luck = 'cell[1, 1] < random(1, 1)'"))
+        .assert_refuses("p.toml", "cannot be random");
+}
+
+#[test]
+fn a_puzzle_is_made_good() {
+    let folder = Folder::new();
+    let good = "clues.given = { shows = 'cell', good = 'all(k in flat(grid(given)) for k in 1..4)' }";
+    let lines = folder.write("p.toml", LATIN.replace("clues.given = \"cell\"", good)).json("make p.toml -n 10");
+    assert!(
+        lines[..10]
+            .iter()
+            .all(|line| "1234".chars().all(|digit| line["params"]["given"].as_str().unwrap().contains(digit)))
+    );
+}
+
+#[test]
+fn only_a_unique_puzzle_on_a_grid_is_played_or_bound() {
+    let folder = Folder::new();
+    assert_eq!(folder.solve("booklet puzzles/kakuro.toml puzzles/hashi.toml -o b.html").exit, Some(0));
+    let booklet = folder.read("b.html");
+    assert!(
+        booklet.contains("<h1>Kakuro")
+            && booklet.contains("<h1>Hashi")
+            && booklet.matches("<small>difficulty ").count() == 2
+    );
+    for command in ["booklet", "play"] {
+        assert_eq!(
+            folder.last(&format!("{command} puzzles/sudoku.toml --without givens -o c.html"))["status"],
+            "multiple"
+        );
+    }
+    folder.assert_refuses("play puzzles/map.toml -o c.html", "nothing that a reader could fill in");
+    assert!(!folder.path("c.html").exists());
 }
 
 #[test]

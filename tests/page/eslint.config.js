@@ -6,5 +6,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   // These are joined into one script, and tsc checks the names that they share.
-  { files: ["src/show/render/tree/page/*.js"], rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] }, languageOptions: { sourceType: "script" } },
+  { files: ["src/show/render/{tree/page,play}/*.js"], rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] }, languageOptions: { sourceType: "script" } },
 ];

@@ -1,16 +1,15 @@
-// Drives the page that `solve tree -o` writes, in headless Chromium. SOLVE names the binary.
+// Drives the page that `solve tree -o` writes, in a headless browser. SOLVE names the binary.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch, onlyChromium } from "./browser.js";
 
 const folder = mkdtempSync(join(tmpdir(), "solve-page-"));
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await launch();
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -22,7 +21,7 @@ async function open(flags, input, screen = {}) {
   const { status, stderr } = spawnSync(process.env.SOLVE ?? "target/debug/solve", ["tree", ...flags, "-o", file], { input });
   // A tree with no solution exits with 1.
   assert.ok(status === 0 || status === 1, `${stderr}`);
-  const page = await browser.newPage({ offline: true, ...screen });
+  const page = await browser.newPage(screen);
   page.on("pageerror", assert.fail);
   page.on("request", (request) => assert.match(request.url(), /^file:/));
   await page.goto(pathToFileURL(file).href);
@@ -152,7 +151,7 @@ test("the board follows the current variable", async () => {
   assert.ok(row.y >= board.y && row.y + row.height <= board.y + board.height + 1);
 });
 
-test("on a phone a pinch zooms, and a drag chooses nothing", async () => {
+test("on a phone a pinch zooms, and a drag chooses nothing", onlyChromium, async () => {
   const page = await open(["puzzles/queens8.toml"], undefined, { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
   const before = await view(page);
   const session = await page.context().newCDPSession(page);
@@ -162,4 +161,16 @@ test("on a phone a pinch zooms, and a drag chooses nothing", async () => {
   await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await page.waitForFunction((zoom) => Number(document.querySelector("canvas").dataset.zoom) > 2 * zoom, before.zoom);
   assert.match(await press(page), /^Node 1 /);
+});
+
+test("the wheel zooms about the pointer, a double click beside the tree zooms too, and folding all fits again", async () => {
+  const page = await open(["puzzles/queens8.toml", "--set", "n=6"], undefined, { viewport: { width: 1280, height: 720 } });
+  const before = await view(page);
+  await page.mouse.dblclick(150, 650);
+  assert.ok((await view(page)).zoom > before.zoom && (await page.textContent("#fold")) === "Fold");
+  await page.mouse.wheel(0, -800);
+  await page.waitForFunction(() => document.querySelector("canvas").dataset.zoom === "4");
+  assert.ok(!(await view(page)).isInView);
+  for (const button of ["#foldAll", "#fit", "#foldAll"]) await page.click(button);
+  assert.ok((await view(page)).zoom >= 0.8 && (await view(page)).isInView);
 });

@@ -3,6 +3,7 @@
 mod explaining;
 mod inspecting;
 mod making;
+mod publishing;
 mod solving;
 mod stepwise;
 mod textbook;
@@ -95,6 +96,9 @@ impl Puzzle {
             Question::Steps(attempt) => asking.steps(attempt.as_ref(), false),
             Question::Hint(attempt) => asking.steps(attempt.as_ref(), true),
             Question::Make(wanted) => Ok(puzzle.draft().make(wanted, options, asking.listener)?),
+            Question::Link(site) => asking.link(*site),
+            Question::Play => asking.play(),
+            Question::Booklet => asking.booklet(),
             Question::Tree(walk) => asking.tree(walk),
             Question::Estimate(probes) => Ok(asking.estimate(*probes)),
         }
@@ -106,7 +110,9 @@ fn refuse_lists(model: &Model, question: &Question, options: &Options) -> Result
     let Some(lists) = model.lists.first() else { return Ok(()) };
     let (what, help) = match question {
         Question::Forced { .. } => ("what is forced", "to test one fact, assume its opposite and solve"),
-        Question::Steps(_) | Question::Hint(_) | Question::Make(_) => ("a solution by steps", AS_ARRAY),
+        Question::Steps(_) | Question::Hint(_) | Question::Make(_) | Question::Play | Question::Booklet => {
+            ("a solution by steps", AS_ARRAY)
+        }
         Question::Tree(_) | Question::Estimate(_) => ("the textbook's tree", AS_ARRAY),
         _ if options.settings().plain => ("the textbook's method", AS_ARRAY),
         _ => return Ok(()),

@@ -32,6 +32,17 @@ impl Quoted {
         }
     }
 
+    /// Some bytes of `text`, which still know their place.
+    pub fn slice(&self, bytes: Range<usize>) -> Quoted {
+        let mut slice = Quoted::new(self.locate(bytes.clone()));
+        let cuts = self.pieces.iter().map(|(at, _)| *at).filter(|at| bytes.contains(at));
+        let cuts = Vec::from_iter([bytes.start].into_iter().chain(cuts).chain([bytes.end]));
+        for piece in cuts.windows(2).map(|pair| pair[0]..pair[1]) {
+            slice.push(&self.text[piece.clone()], self.locate(piece).bytes());
+        }
+        slice
+    }
+
     /// The place in the file of some bytes of `text`.
     pub fn locate(&self, bytes: Range<usize>) -> Span {
         if self.pieces.is_empty() {

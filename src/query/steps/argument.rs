@@ -2,12 +2,13 @@
 //! step of its own before that.
 
 use super::pencil::{Ground, Pencil};
-use super::prover::apart;
+use super::prover::{Prover, apart, premises};
 use super::{Claim, Step, Steps};
 use crate::base::budget::Budget;
-use crate::model::VarId;
+use crate::model::{Gather, Member, Node, VarId};
 use crate::query::selectors::Allowance;
-use std::collections::BTreeMap;
+use crate::search::analyse::Problem;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// One way to a conclusion about one variable.
 pub struct Argument {
@@ -22,7 +23,7 @@ pub struct Argument {
 
 impl Steps {
     /// Claims that together say that a conclusion is wrong.
-    fn contrary(&self, gives: &[Claim]) -> Vec<Claim> {
+    pub(super) fn contrary(&self, gives: &[Claim]) -> Vec<Claim> {
         if gives[0].holds {
             return vec![!gives[0]];
         }
@@ -89,24 +90,58 @@ impl Steps {
     pub(super) fn present(
         &mut self,
         pencil: &Pencil,
-        Argument { gives, mut by, mut from, glimpses, .. }: Argument,
+        Argument { gives, is_trial, mut by, mut from, glimpses }: Argument,
     ) -> Option<()> {
+        let marks = Vec::from_iter(glimpses.iter().flat_map(|(_, marks)| marks).chain(&from).copied());
+        let only_place_in =
+            by.first().copied().filter(|unit| !is_trial && self.has_only_place(*unit, gives[0], &marks));
         for (instance, marks) in glimpses {
-            for mark in marks {
-                let known = pencil.known(&self.problem.model, &self.scopes[instance], 0);
-                from.extend(self.reason(pencil, instance, &[mark], known)?);
+            let known = pencil.known(&self.problem.model, &self.scopes[instance], 0);
+            let reasons: Vec<_> = marks
+                .iter()
+                .map(|mark| self.reason(pencil, instance, &[*mark], known.clone()))
+                .collect::<Option<_>>()?;
+            // What a rule excludes whatever else is known is worth a step of its own, which later steps build on.
+            let stays_open = |mark: &Claim| pencil.left[mark.variable].len() > 1 && mark.variable != gives[0].variable;
+            if reasons.iter().all(Vec::is_empty) && marks.iter().all(stays_open) {
+                from.extend(marks);
+            } else {
+                from.extend(reasons.concat());
+                by.push(instance);
             }
-            by.push(instance);
         }
-        let mut step = self.pared(Step { gives, from, by })?;
+        let mut step = self.pared(Step::new(gives, from, by))?;
         self.present_marks(pencil, &step.from)?;
         if self.cites_clues {
             step = self.with_clues_cited(step)?;
         } else if let ([only], true) = (&*step.by, step.gives[0].holds) {
-            step.gives.extend(self.settled_likewise(*only, &step));
+            let likewise = self.settled_likewise(*only, &step);
+            step.gives.extend(likewise);
+        }
+        step.only_place_in = only_place_in.filter(|unit| step.by.contains(unit) && step.gives.len() == 1);
+        if is_trial && step.by.len() > 1 {
+            step.supposition = Some(self.supposition(&step)?);
         }
         self.tell(step);
         Some(())
+    }
+
+    /// Whether an instance is an `all_different` in which every value must come, and the `marks` with what has been told
+    /// leave the claim's value no other variable.
+    fn has_only_place(&self, instance: usize, claim: Claim, marks: &[Claim]) -> bool {
+        let (model, scope) = (&self.problem.model, &self.scopes[instance]);
+        let Node::Gather(Gather::AllDifferent, members) = &model.terms[model.instances[instance].term] else {
+            return false;
+        };
+        let array = model.array_of(claim.variable);
+        let is_plain =
+            |member: &Member| model.terms.as_variable(member.value).is_some_and(|it| array.variables.contains(&it));
+        let mut others =
+            scope.iter().filter(|other| **other != claim.variable).map(|other| !Claim::is(*other, claim.value));
+        claim.holds
+            && members.iter().all(is_plain)
+            && scope.len() == array.domain.size()
+            && others.all(|other| self.is_told(other) || marks.contains(&other))
     }
 
     /// Adds steps for those of the claims that are still only in pencil.
@@ -126,7 +161,7 @@ impl Steps {
     }
 
     /// The step without the instances that it does not need, and then without the claims that it does not need.
-    fn pared(&mut self, Step { gives, mut from, mut by }: Step) -> Option<Step> {
+    fn pared(&mut self, Step { gives, mut from, mut by, .. }: Step) -> Option<Step> {
         from.sort_unstable();
         from.dedup();
         by.sort_unstable();
@@ -135,12 +170,31 @@ impl Steps {
         let stop = self.settings.stop.clone();
         let mut allowance = Allowance { stop: &stop, budget: Budget::UNLIMITED };
         if by.len() > 1 || !self.is_taken_in_at_a_glance(by[0]) {
-            (from, by) = self.prover().pare(&contrary, &from, &by, &mut allowance)?;
+            (from, by) = self.pare(&contrary, &from, &by, &mut allowance)?;
         } else {
             from.retain(|claim| self.scopes[by[0]].contains(&claim.variable));
             from = self.glance(by[0]).reason(contrary, from, &stop)?;
         }
-        Some(Step { gives, from, by })
+        Some(Step::new(gives, from, by))
+    }
+
+    /// Minimises instances and claims that together refute `contrary`: first the instances, and then the claims. That
+    /// takes many searches, so they are made by an engine that has nothing but those instances.
+    pub(super) fn pare(
+        &self,
+        contrary: &[Claim],
+        claims: &[Claim],
+        instances: &[usize],
+        allowance: &mut Allowance<'_>,
+    ) -> Option<(Vec<Claim>, Vec<usize>)> {
+        let scopes = instances.iter().flat_map(|instance| self.scopes[*instance].iter().copied());
+        let variables = BTreeSet::from_iter(scopes.chain(contrary.iter().chain(claims).map(|claim| claim.variable)));
+        let problem = Problem { variables: variables.into_iter().collect(), ..self.problem.emptied() };
+        let mut prover = Prover::of_claims(&problem, instances.iter().copied(), self.settings.tuning);
+        let firm = premises(&[contrary, claims].concat(), &[]);
+        let instances = apart(&prover.minimal(&firm, &premises(&[], instances), allowance)?).1;
+        let claims = apart(&prover.minimal(&premises(contrary, &instances), &premises(claims, &[]), allowance)?).0;
+        Some((claims, instances))
     }
 
     /// Replaces the premises that come from clues by the clues' instances, since no step has established them.

@@ -52,10 +52,18 @@ impl Steps {
     /// move at a rate equal to its ease, and so does not always take the easiest. The rating is logarithmic in the
     /// total effort. `None` if stopped.
     pub fn difficulty(&mut self) -> Option<f64> {
+        // The rating is the same whether or not the steps have been gone through before.
         self.told.clone_from(&self.start);
+        self.trials.clear();
+        self.prover = None;
         let mut noticed: FxHashMap<VarId, f64> = FxHashMap::default();
         let mut effort = 0.0;
         while !self.is_filled_in() {
+            if let Some((step, looked_at)) = self.sweep().filter(|_| !self.settings.stop.is_due()) {
+                effort += (looked_at * WEIGHT_OF_AN_INSTANCE + step.gives.len()) as f64;
+                step.gives.iter().for_each(|claim| self.told[claim.variable] = vec![claim.value]);
+                continue;
+            }
             let (pencil, arguments) = self.moves(true)?;
             let mut moves: Vec<(f64, Argument)> =
                 arguments.into_iter().map(|argument| (ease(&pencil, &argument), argument)).collect();

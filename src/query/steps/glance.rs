@@ -51,6 +51,19 @@ impl Glance {
         self.problem.variables.iter().map(left).collect()
     }
 
+    /// By variable, the values that propagation leaves it, given the `known` claims. `None` if it refutes them.
+    pub fn left_by_propagation(&mut self, known: &[Claim]) -> Option<Vec<Vec<i64>>> {
+        let is_refuted = self.prover.soon_refutes(&premises(known, &[self.instance]));
+        let left = |variable: &VarId| self.prover.lowering.possible(*variable).values().collect();
+        (!is_refuted).then(|| self.problem.variables.iter().map(left).collect())
+    }
+
+    /// Whether the instance can hold with the `known` claims. If that takes long to tell, it is taken to.
+    pub fn allows(&mut self, known: &[Claim], stop: &Stop) -> bool {
+        let mut allowance = Allowance { stop, budget: Budget::new(WORK_ON_A_LOOK) };
+        self.prover.allows(&premises(known, &[self.instance]), &mut allowance) != Some(false)
+    }
+
     /// The further values that the instance rules out, given the `known` claims. The instance must be satisfiable with
     /// those.
     pub fn rules_out(&mut self, known: &[Claim], stop: &Stop) -> Vec<Claim> {

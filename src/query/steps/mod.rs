@@ -6,8 +6,10 @@
 //! supposes a value and reaches a contradiction. What the steps so far have shown is said to be *told*.
 
 mod argument;
+mod chain;
 mod effort;
 mod glance;
+mod lines;
 mod pencil;
 mod prover;
 mod rounds;
@@ -17,9 +19,10 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::model::{Cone, Model, VarId};
 use crate::search::analyse::Problem;
 use argument::Argument;
+pub use chain::Supposition;
 use glance::Glance;
 use pencil::Pencil;
-use prover::Prover;
+use prover::{Premise, Prover};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::ops::Not;
@@ -61,6 +64,15 @@ pub struct Step {
     pub gives: Vec<Claim>,
     pub from: Vec<Claim>,
     pub by: Vec<usize>,
+    /// The `all_different` of `by` in which the value has no other place, if that is the argument.
+    pub only_place_in: Option<usize>,
+    pub supposition: Option<Supposition>,
+}
+
+impl Step {
+    fn new(gives: Vec<Claim>, from: Vec<Claim>, by: Vec<usize>) -> Step {
+        Step { gives, from, by, only_place_in: None, supposition: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +92,11 @@ pub struct Steps {
     /// The variables of each instance.
     scopes: Vec<Vec<VarId>>,
     glances: FxHashMap<usize, Glance>,
+    /// The instances that are too long for a glance and are swept instead, the next one first.
+    lines: VecDeque<usize>,
     prover: Option<Prover>,
+    /// Each supposition that has been refuted, with the premises that it contradicts.
+    trials: Vec<(Claim, Vec<Premise>)>,
     /// By variable, the values that the steps so far leave it.
     told: Vec<Vec<i64>>,
     /// Values that some known solution has, which no trial need try to rule out.
@@ -114,7 +130,9 @@ impl Steps {
             settings: settings.clone(),
             scopes: model.instances.iter().map(|instance| Cone::of(&model.terms, instance.term).variables).collect(),
             glances: FxHashMap::default(),
+            lines: VecDeque::new(),
             prover: None,
+            trials: Vec::new(),
             told: given.iter().enumerate().map(values).collect(),
             possible: solution.iter().enumerate().map(|(variable, value)| Claim::is(variable, *value)).collect(),
             cites_clues,
@@ -123,6 +141,7 @@ impl Steps {
             start: Vec::new(),
             ending: None,
         };
+        steps.find_lines();
         steps.read_clues();
         steps.start = steps.told.clone();
         Ok(steps)
@@ -176,7 +195,7 @@ impl Steps {
             let instances = about.entry(variable).or_default();
             instances.push(instance);
             self.clues.extend(gives.iter().map(|claim| (*claim, instances.clone())));
-            self.tell(Step { gives, from, by: vec![instance] });
+            self.tell(Step::new(gives, from, vec![instance]));
         }
         // If the clues alone solve the puzzle, they keep their steps, since there would otherwise be none.
         self.cites_clues &= !self.is_filled_in();
@@ -214,6 +233,10 @@ impl Steps {
 
     /// Adds the steps that lead to the next value, and says whether there was one. `None` if stopped.
     fn advance(&mut self) -> Option<bool> {
+        if let Some((step, _)) = self.sweep() {
+            self.tell(step);
+            return (!self.settings.stop.is_due()).then_some(true);
+        }
         let (pencil, arguments) = self.moves(false)?;
         if let Some(easiest) = arguments.into_iter().min_by_key(|argument| effort::length(&pencil, argument)) {
             return self.present(&pencil, easiest).map(|()| true);
@@ -230,7 +253,6 @@ impl Iterator for Steps {
         while self.waiting.is_empty() && self.ending.is_none() {
             self.ending = match (!self.is_filled_in()).then(|| self.advance()) {
                 None => Some(Ending::Unique),
-
                 Some(None) => Some(Ending::Stopped),
                 Some(Some(false)) => Some(Ending::Multiple),
                 Some(Some(true)) => None,

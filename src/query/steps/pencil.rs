@@ -117,3 +117,17 @@ impl Pencil {
         known
     }
 }
+
+/// The claims that say which values are `left` to some variables.
+pub fn told_of(model: &Model, left: &[Vec<i64>], variables: &[VarId]) -> Vec<Claim> {
+    let mut known = Vec::new();
+    for &variable in variables {
+        let domain = &model.array_of(variable).domain;
+        match *left[variable] {
+            [only] if domain.size() > 1 => known.push(Claim::is(variable, only)),
+            _ => known
+                .extend(domain.values().filter(|it| !left[variable].contains(it)).map(|it| !Claim::is(variable, it))),
+        }
+    }
+    known
+}

@@ -1,9 +1,10 @@
 //! An engine that is asked what follows from claims about variables, and from instances that can be switched on.
 
 use super::Claim;
-use crate::model::VarId;
+use crate::model::{Cone, TermId, VarId};
 use crate::query::selectors::{Allowance, Selectors};
 use crate::search::analyse::Problem;
+use crate::search::engine::Fact;
 use crate::search::tuning::Tuning;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,28 +42,45 @@ impl Prover {
             }
         }
         for instance in instances {
-            prover.add_rule(Premise::Instance(instance), problem.model.instances[instance].term);
+            let truth = problem.model.instances[instance].term;
+            match prover.pair_as_clauses(problem, truth) {
+                Some(selector) => prover.add_fact(Premise::Instance(instance), selector),
+                None => prover.add_rule(Premise::Instance(instance), truth),
+            }
         }
         prover
+    }
+
+    /// Posts a truth over two small variables under a new selector, as the values of each that support a value of the
+    /// other. Propagation then rules out all that a glance would, where arithmetic would only move the bounds.
+    fn pair_as_clauses(&mut self, problem: &Problem, truth: TermId) -> Option<Fact> {
+        const MOST_VALUES: u64 = 32;
+        let terms = &problem.model.terms;
+        let cone = Cone::is_narrow(terms, [truth].into_iter(), 2).then(|| Cone::of(terms, truth))?;
+        let [a, b] = *cone.variables else { return None };
+        [a, b].iter().all(|variable| problem.domains[*variable].size() <= MOST_VALUES).then_some(())?;
+        let selector = self.lowering.engine.new_truth();
+        let mut scratch = Vec::new();
+        for (own, other) in [(a, b), (b, a)] {
+            for value in problem.domains[own].values() {
+                let fits =
+                    |theirs: &i64| cone.value(terms, &mut scratch, |it| if it == own { value } else { *theirs }) == 1;
+                let (supports, clashes): (Vec<i64>, Vec<i64>) = problem.domains[other].values().partition(fits);
+                let mut clause = vec![!selector, !self.lowering.has_value(own, value)];
+                match *clashes {
+                    [] => continue,
+                    [only] => clause.push(!self.lowering.has_value(other, only)),
+                    _ => clause.extend(supports.into_iter().map(|theirs| self.lowering.has_value(other, theirs))),
+                }
+                self.lowering.engine.add_clause(clause);
+            }
+        }
+        Some(selector)
     }
 
     /// After `allows` has found a solution: a variable's value in it.
     pub fn value(&self, variable: VarId) -> i64 {
         self.lowering.engine.store.low(self.lowering.variable(variable))
-    }
-
-    /// Minimises instances and claims that together refute `contrary`: first the instances, and then the claims.
-    pub fn pare(
-        &mut self,
-        contrary: &[Claim],
-        claims: &[Claim],
-        instances: &[usize],
-        allowance: &mut Allowance<'_>,
-    ) -> Option<(Vec<Claim>, Vec<usize>)> {
-        let firm = premises(&[contrary, claims].concat(), &[]);
-        let instances = apart(&self.minimal(&firm, &premises(&[], instances), allowance)?).1;
-        let claims = apart(&self.minimal(&premises(contrary, &instances), &premises(claims, &[]), allowance)?).0;
-        Some((claims, instances))
     }
 
     /// A minimal subset of `soft` that cannot hold together with `firm`. All of `soft` with `firm` must be unsatisfiable.

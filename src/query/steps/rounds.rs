@@ -9,10 +9,12 @@ use crate::query::selectors::Allowance;
 
 /// An instance with more variables is too much for a person to take in at a glance, and is used only in trials.
 const MOST_IN_A_GLANCE: usize = 32;
-/// Minimising a refutation is costly, so only this many of the shortest are minimised.
-const MOST_SHRUNK: usize = 5;
+/// Minimising a refutation is costly, so at first only this many of the shortest are minimised.
+const FEWEST_SHRUNK: usize = 5;
 /// If propagation refutes no value, a search is used, and stops after this many refutations.
 const MOST_SEARCHED: usize = 6;
+/// Those are far more costly to minimise.
+const MOST_SEARCHED_AND_SHRUNK: usize = 2;
 
 /// The weight of an instance in an argument, where a claim weighs 1.
 pub const WEIGHT_OF_AN_INSTANCE: usize = 4;
@@ -46,23 +48,17 @@ impl Steps {
         pencil.add_round(found)
     }
 
-    /// Supposes each value in turn, and rules out those that are the quickest to lead to a contradiction.
+    /// Rules out the values that are the quickest to lead to a contradiction. Trials from earlier steps are used again
+    /// while any apply, as a person would remember them.
     pub(super) fn trial_round(&mut self, pencil: &mut Pencil) -> Option<bool> {
-        let known = pencil.known(&self.problem.model, &self.problem.variables, pencil.rounds);
-        let all = premises(&known, &Vec::from_iter(0..self.scopes.len()));
-        let mut refuted = self.refutations(pencil, all.clone(), false)?;
+        let applies = |(supposed, core): &(Claim, Vec<Premise>)| {
+            let holds = |claim: &Claim| pencil.left[claim.variable].iter().all(|value| claim.allows(*value));
+            !holds(&!*supposed) && apart(core).0.iter().all(holds)
+        };
+        let mut refuted = Vec::from_iter(self.trials.iter().filter(|trial| applies(trial)).cloned());
         if refuted.is_empty() {
-            refuted = self.refutations(pencil, all, true)?;
-        }
-        refuted.sort_by_cached_key(|(_, core)| weight(core));
-
-        refuted.truncate(MOST_SHRUNK);
-        let stop = self.settings.stop.clone();
-        let mut allowance = Allowance { stop: &stop, budget: Budget::UNLIMITED };
-        for (supposed, core) in &mut refuted {
-            let (claims, instances) = apart(core);
-            let (claims, instances) = self.prover().pare(&[*supposed], &claims, &instances, &mut allowance)?;
-            *core = premises(&claims, &instances);
+            refuted = self.new_trials(pencil)?;
+            self.trials.extend_from_slice(&refuted);
         }
         let least = refuted.iter().map(|(_, core)| weight(core)).min();
         refuted.retain(|(_, core)| Some(weight(core)) == least);
@@ -71,6 +67,29 @@ impl Steps {
                 refuted.into_iter().map(|(supposed, core)| (Ground::Trial(core), vec![!supposed])).collect(),
             ),
         )
+    }
+
+    /// Supposes each value in turn, and gives the shortest refutations.
+    fn new_trials(&mut self, pencil: &Pencil) -> Option<Vec<(Claim, Vec<Premise>)>> {
+        let known = pencil.known(&self.problem.model, &self.problem.variables, pencil.rounds);
+        let all = premises(&known, &Vec::from_iter(0..self.scopes.len()));
+        let mut refuted = self.refutations(pencil, all.clone(), false)?;
+        // A puzzle that has needed many trials will need many more.
+        let mut most = FEWEST_SHRUNK + self.trials.len() / 4;
+        if refuted.is_empty() {
+            (refuted, most) = (self.refutations(pencil, all, true)?, MOST_SEARCHED_AND_SHRUNK);
+        }
+        refuted.sort_by_cached_key(|(_, core)| weight(core));
+        refuted.truncate(most);
+        let mut allowance = Allowance { stop: &self.settings.stop, budget: Budget::UNLIMITED };
+        for (supposed, core) in &mut refuted {
+            let (claims, instances) = apart(core);
+            let (claims, instances) = self.pare(&[*supposed], &claims, &instances, &mut allowance)?;
+            *core = premises(&claims, &instances);
+        }
+        let least = refuted.iter().map(|(_, core)| weight(core)).min().unwrap_or(0);
+        refuted.retain(|(_, core)| 2 * weight(core) <= 3 * least);
+        Some(refuted)
     }
 
     /// The values that can be refuted, each with a core of the premises that it contradicts. Without `searches`, only

@@ -1,78 +1,42 @@
-//! `[clues]`: the params that hold a puzzle's clues, filled from a solution and blanked one by one.
+//! `[clues]`: the params that `make` fills, with a random layout and with what a solution shows.
 
+use super::clue_sheets::{BLANK, Clues, Sheet, is_blank, reshaped};
+use super::dice::Dice;
 use super::display::Filled;
 use super::grid_text::{GridText, laid_out, refilled};
 use super::ground::Grounded;
 use super::outline::Target;
 use super::program::{Applies, Definition, Program};
 use crate::base::budget::Stop;
-use crate::base::decimal;
-use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::base::source::{Quoted, SourceId, Span};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
+use crate::base::source::{Quoted, SourceId};
 use crate::base::text::Text;
-use crate::model::{Collection, Value};
-use crate::read::document::{Clue, ClueTable, Expressions};
+use crate::model::Value;
+use crate::read::document::{Clue, ClueTable, Expressions, Line};
+use crate::read::syntax::Expr;
 
-const BLANK: &str = ".";
+/// Values for some params, each with its index among the globals.
+pub type Params = Vec<(usize, Value)>;
 
-/// A param that holds clues. Its expression has the same index in `Program::shown_clues`.
 pub(super) struct ClueParam {
     param: usize,
+    shows: Option<Expr>,
+    layout: Option<Expr>,
+    good: Vec<Option<Expr>>,
+    per: Option<Line>,
     is_kept: bool,
 }
 
-/// Which clues of a new puzzle are shown or blanked in pairs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Each stands alone.
-    #[default]
-    None,
-    /// Those that a half turn swaps.
-    Turn,
-    /// Those that mirror each other, left and right.
-    Mirror,
-}
-
-/// All the clues that one solution shows, numbered through the params in reading order.
-pub struct Clues {
-    sheets: Vec<Sheet>,
-}
-
-struct Sheet {
-    param: usize,
-    /// The param as it was written, if it is a text.
-    layout: Option<Text>,
-    shown: Value,
-    leaves: Vec<Value>,
-    is_kept: bool,
-}
-
-fn leaves(value: &Value) -> Vec<Value> {
-    value
-        .as_collection()
-        .map_or_else(|| vec![value.clone()], |items| items.values().flat_map(|item| leaves(&item)).collect())
-}
-
-/// A value shaped like `shape`, whose leaves are taken in turn from `next`.
-fn reshaped(shape: &Value, next: &mut impl FnMut() -> Value) -> Value {
-    match shape.as_collection() {
-        Some(items) => {
-            Collection::keyed(items.keys.clone(), items.values().map(|item| reshaped(&item, next)).collect()).into()
-        }
-        None => next(),
+impl ClueParam {
+    pub fn expressions(&mut self) -> impl Iterator<Item = &mut Option<Expr>> {
+        [&mut self.shows, &mut self.layout].into_iter().chain(&mut self.good)
     }
-}
-
-fn is_blank(value: &Value) -> bool {
-    matches!(value, Value::Text(text) if &**text == BLANK)
 }
 
 impl Program {
     pub(super) fn take_clues(&mut self, key: &Quoted, clue: Option<Clue>) {
         let table = match clue {
-            Some(Clue::Table(table)) => table,
+            Some(Clue::Table(table)) => *table,
             Some(Clue::Shows(shows)) => ClueTable { shows: Some(shows), ..ClueTable::default() },
             None => return,
         };
@@ -83,7 +47,8 @@ impl Program {
                 error.code = Code::UnknownName;
                 error.at(name.span, "no such constraint")
             });
-            let name = self.reported(known);
+            // A later file may have made a wish of what a used file names.
+            let name = if key.span.source == SourceId::default() { self.reported(known) } else { known.ok() };
             for rule in self.rules.iter_mut().filter(|rule| Some(&rule.name) == name.as_ref()) {
                 rule.applies = Applies::UnlessDrawing;
             }
@@ -91,9 +56,11 @@ impl Program {
         for (item, quoted) in table.assume.iter().flat_map(Expressions::items) {
             self.add_rule("assume", item, quoted, None).applies = Applies::WhenDrawing;
         }
-        let shows = self.expression(table.shows.as_ref());
-        self.shown_clues.push((key.text.as_str().into(), shows));
-        self.clue_params.push(ClueParam { param, is_kept: table.keep.unwrap_or(false) });
+        let [shows, layout] = [&table.shows, &table.layout].map(|quoted| self.expression(quoted.as_ref()));
+        let good =
+            table.good.iter().flat_map(Expressions::items).map(|(_, rule)| self.expression(Some(rule))).collect();
+        let is_kept = table.keep.unwrap_or(false) || table.layout.is_some();
+        self.clue_params.push(ClueParam { param, shows, layout, good, per: table.per, is_kept });
     }
 
     /// The param that a key of `[clues]` names. A bad key is an error only in the main file, because a used file may
@@ -133,138 +100,92 @@ impl Program {
         }
     }
 
-    /// Each param that holds clues, with all its clues blanked.
-    pub fn blank_params(&self) -> Vec<(usize, Value)> {
-        let blank = |ClueParam { param, .. }: &ClueParam| match self.param_value(*param) {
-            Value::Text(text) => {
-                let cells = vec![BLANK.to_owned(); GridText::of(text).rows().concat().len()];
-                (*param, Value::Text(refilled(text, &cells).as_str().into()))
-            }
-            array => (*param, reshaped(array, &mut || Value::Text(BLANK.into()))),
-        };
-        self.clue_params.iter().map(blank).collect()
-    }
-
-    /// The clues that a solution shows. `None` if the evaluation was stopped.
-    pub fn clues_of(&self, grounded: &Grounded, solution: &[i64], stop: &Stop) -> Option<Result<Clues>> {
-        let shown = self.show(&self.shown_clues, grounded, &self.sources, Filled::Wholly(solution), stop)?;
-        let sheet = |(source, (_, span, shown)): (&ClueParam, (Text, Span, Value))| {
-            let layout = if let Value::Text(text) = self.param_value(source.param) { Some(text.clone()) } else { None };
-            let sheet = Sheet { param: source.param, layout, leaves: leaves(&shown), shown, is_kept: source.is_kept };
-            match sheet.misfit() {
-                Some(cause) => {
-                    let message = format!("these clues do not fit `{}`: {cause}", self.param_name(source.param));
-                    Err(Diagnostic::new(Code::WrongShape, message).at(span, format!("this is {}", sheet.shown)))
+    /// The params that are to be filled, each with all its clues blanked, and at `size` if there is one. A layout that
+    /// is given is not among them, unless a new one is wanted or there is nothing else to fill.
+    pub fn blank_params(&self, size: Option<[usize; 2]>, wants_layout: bool) -> Params {
+        let keeps_layouts = !wants_layout && size.is_none() && self.clue_params.iter().any(|it| it.shows.is_some());
+        let blanks = |count: usize| vec![BLANK.to_owned(); count];
+        let blank = |clues: &ClueParam| {
+            let old = self.param_value(clues.param);
+            let blank = match (old, size, clues.per) {
+                (Value::Text(_), Some([rows, columns]), _) => {
+                    Value::Text(laid_out(std::iter::repeat_n(columns, rows), &blanks(rows * columns)).as_str().into())
                 }
-                None => Ok(sheet),
-            }
-        };
-        Some(shown.and_then(|shown| {
-            Ok(Clues { sheets: self.clue_params.iter().zip(shown.entries).map(sheet).collect::<Result<_>>()? })
-        }))
-    }
-}
-
-impl Sheet {
-    fn misfit(&self) -> Option<String> {
-        let is_word = |leaf: &Value| match leaf {
-            Value::Text(text) => !text.is_empty() && !text.contains(|c: char| c.is_whitespace() || c == '|'),
-            other => matches!(other, Value::Integer(_)),
-        };
-        let is_endless = |leaf: &Value| leaf.as_number().is_some_and(|number| decimal::finite(&number).is_none());
-        let cells = self.layout.as_ref().map(|text| GridText::of(text).rows().concat().len());
-        match cells {
-            _ if self.shown.as_collection().is_none() => Some("they are a single value".into()),
-            _ if self.leaves.contains(&Value::Undefined) => Some("one is undefined".into()),
-            Some(cells @ 1..) if cells != self.leaves.len() => {
-                Some(format!("it has {}, and they are {}", counted(cells, "cell"), self.leaves.len()))
-            }
-            Some(_) => self
-                .leaves
-                .iter()
-                .find(|leaf| !is_word(leaf))
-                .map(|leaf| format!("a cell holds an integer or a word, not {leaf}")),
-            None => {
-                self.leaves.iter().find(|leaf| is_endless(leaf)).map(|leaf| format!("no decimal is exactly {leaf}"))
-            }
-        }
-    }
-
-    fn value(&self, is_shown: &[bool]) -> Value {
-        let mut leaves = self.leaves.iter().zip(is_shown).map(|(leaf, is_shown)| is_shown.then_some(leaf));
-        let Some(layout) = &self.layout else {
-            return reshaped(&self.shown, &mut || {
-                leaves.next().flatten().cloned().unwrap_or_else(|| Value::Text(BLANK.into()))
-            });
-        };
-        let cells: Vec<String> = leaves.map(|leaf| leaf.map_or(BLANK.into(), Value::plain)).collect();
-        let text = if layout.trim().is_empty() {
-            laid_out(self.row_lengths().into_iter(), &cells)
-        } else {
-            refilled(layout, &cells)
-        };
-        Value::Text(text.as_str().into())
-    }
-
-    /// The number of clues in each row. Clues that come as a flat list take their rows from the text that they fill.
-    fn row_lengths(&self) -> Vec<usize> {
-        match (self.shown.as_collection().filter(|rows| rows.depth() > 1), &self.layout) {
-            (Some(rows), _) => rows.values().map(|row| leaves(&row).len()).collect(),
-            (None, Some(text)) if !text.trim().is_empty() => GridText::of(text).rows().iter().map(Vec::len).collect(),
-            (None, _) => vec![self.leaves.len()],
-        }
-    }
-
-    /// For each clue, the index of its image under the symmetry.
-    fn partners(&self, symmetry: Symmetry) -> Vec<usize> {
-        let mut partners: Vec<usize> = (0..self.leaves.len()).collect();
-        let stretches = match symmetry {
-            Symmetry::None => Vec::new(),
-            Symmetry::Turn => vec![partners.len()],
-            Symmetry::Mirror => self.row_lengths(),
-        };
-        let mut start = 0;
-        for length in stretches {
-            partners[start..start + length].reverse();
-            start += length;
-        }
-        partners
-    }
-}
-
-impl Clues {
-    /// A param with `keep = true` that makes the symmetry impossible: one of its clues has a blank for its partner, or
-    /// every param is kept and so there are no clues to choose among.
-    pub fn against(&self, symmetry: Symmetry) -> Option<usize> {
-        let is_lopsided = |sheet: &Sheet| {
-            let mut pairs = sheet.leaves.iter().zip(sheet.partners(symmetry));
-            pairs.any(|(own, partner)| is_blank(own) != is_blank(&sheet.leaves[partner]))
-        };
-        let has_no_choice = symmetry != Symmetry::None && self.sheets.iter().all(|sheet| sheet.is_kept);
-        self.sheets.iter().find(|sheet| sheet.is_kept && (has_no_choice || is_lopsided(sheet))).map(|sheet| sheet.param)
-    }
-
-    /// Returns which clues to show at first, which leaves out any whose partner is blank, and the groups of clues that
-    /// may be blanked. Each group is a clue and its partner.
-    pub fn arranged(&self, symmetry: Symmetry) -> (Vec<bool>, Vec<Vec<usize>>) {
-        let (mut is_shown, mut groups) = (Vec::new(), Vec::new());
-        for sheet in &self.sheets {
-            let first = is_shown.len();
-            for (own, partner) in sheet.partners(symmetry).into_iter().enumerate() {
-                let are_clues = !is_blank(&sheet.leaves[own]) && !is_blank(&sheet.leaves[partner]);
-                is_shown.push(are_clues || sheet.is_kept);
-                if are_clues && !sheet.is_kept && own <= partner {
-                    groups.push(vec![first + own, first + partner]);
+                (Value::Text(text), None, _) => {
+                    Value::Text(refilled(text, &blanks(GridText::of(text).rows().concat().len())).as_str().into())
                 }
-            }
-        }
-        (is_shown, groups)
+                (_, Some([length, _]), Some(Line::Row)) | (_, Some([_, length]), Some(Line::Column)) => {
+                    Value::list(vec![Value::Text(BLANK.into()); length])
+                }
+                _ => reshaped(old, &mut || Value::Text(BLANK.into())),
+            };
+            (!keeps_layouts || clues.shows.is_some() || blank == *old).then_some((clues.param, blank))
+        };
+        self.clue_params.iter().filter_map(blank).collect()
     }
 
-    pub fn params(&self, mut is_shown: &[bool]) -> Vec<(usize, Value)> {
-        let param = |sheet: &Sheet| {
-            (sheet.param, sheet.value(is_shown.split_off(..sheet.leaves.len()).expect("there is one for each clue")))
+    fn filling<'p>(&'p self, params: &'p Params) -> impl Iterator<Item = (&'p ClueParam, &'p Value)> {
+        params.iter().filter_map(|(param, value)| Some((self.clue_params.iter().find(|it| it.param == *param)?, value)))
+    }
+
+    /// The rows and columns of the first grid among the params.
+    pub fn size_of_grid(blanks: &Params) -> Option<[usize; 2]> {
+        blanks.iter().find_map(|(_, value)| {
+            let Value::Text(text) = value else { return None };
+            let rows = GridText::of(text).rows();
+            Some([rows.len(), rows.first()?.len()])
+        })
+    }
+
+    /// The params while a solution is drawn: blank, but for the layouts.
+    pub fn laid_out(&self, blanks: &Params, dice: &Dice) -> Result<Params> {
+        let stop = Stop::default();
+        let mut evaluator = self.evaluator_with(blanks, &self.sources, &stop);
+        evaluator.dice = Some(dice);
+        let param = |(clues, blank): (&ClueParam, &Value)| {
+            let Some(layout) = &clues.layout else { return Ok((clues.param, blank.clone())) };
+            Ok((clues.param, self.sheet(clues, blank, layout, evaluator.constant_of(layout, Vec::new())?)?.whole()))
         };
-        self.sheets.iter().map(param).collect()
+        self.filling(blanks).map(param).collect()
+    }
+
+    /// The clues that a solution shows. `drawing` was grounded with the params that `laid_out` gave for the first of the
+    /// dice, and `shows` reads the second.
+    pub fn clues_of(&self, blanks: &Params, drawing: &Grounded, solution: &[i64], dice: [&Dice; 2]) -> Result<Clues> {
+        let stop = Stop::default();
+        let mut before = self.evaluator_with(blanks, &self.sources, &stop);
+        let mut after = self.evaluator_on(drawing, &self.sources, Filled::Wholly(solution), &stop);
+        [before.dice, after.dice] = dice.map(Some);
+        let sheet = |(clues, blank): (&ClueParam, &Value)| {
+            let (expr, evaluator) = match (&clues.shows, &clues.layout) {
+                (Some(shows), _) => (shows, &mut after),
+                (None, layout) => (layout.as_ref().expect("there is one or the other"), &mut before),
+            };
+            self.sheet(clues, blank, expr, evaluator.constant_of(expr, Vec::new())?)
+        };
+        Ok(Clues { sheets: self.filling(blanks).map(sheet).collect::<Result<_>>()? })
+    }
+
+    fn sheet(&self, clues: &ClueParam, blank: &Value, expr: &Expr, shown: Value) -> Result<Sheet> {
+        let template = if let Value::Text(text) = blank { Some(text.clone()) } else { None };
+        let leaves = shown.leaves();
+        let is_pattern = clues.layout.is_some() && leaves.iter().any(is_blank);
+        let sheet = Sheet { param: clues.param, template, leaves, shown, is_kept: clues.is_kept, is_pattern };
+        let Some(cause) = sheet.misfit() else { return Ok(sheet) };
+        let message = format!("these clues do not fit `{}`: {cause}", self.param_name(clues.param));
+        Err(Diagnostic::new(Code::WrongShape, message).at(expr.span, format!("this is {}", sheet.shown)))
+    }
+
+    /// How many of the rules under `good` a puzzle with these params breaks.
+    pub fn flaws(&self, params: &Params) -> Result<usize> {
+        let stop = Stop::default();
+        let mut evaluator = self.evaluator_with(params, &self.sources, &stop);
+        let is_broken = |rule: &Expr| match evaluator.constant_of(rule, Vec::new())? {
+            Value::Truth(holds) => Ok(usize::from(!holds)),
+            other => {
+                Err(Diagnostic::new(Code::WrongKind, "`good` needs a truth").at(rule.span, format!("this is {other}")))
+            }
+        };
+        self.clue_params.iter().flat_map(|clues| clues.good.iter().flatten()).map(is_broken).sum()
     }
 }

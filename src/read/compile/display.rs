@@ -1,4 +1,5 @@
-//! `[display]` and `[picture]`: expressions evaluated on a solution, with the variables as constants.
+//! Expressions that are evaluated apart from grounding: `[display]` and `[picture]`, in which the variables are
+//! constants, and those of words, links and clues.
 
 use super::evaluator::{Evaluator, Slot};
 use super::faults::Evaluated;
@@ -10,7 +11,7 @@ use crate::base::source::{Sources, Span};
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
 use crate::model::Value;
-use crate::read::syntax::Expr;
+use crate::read::syntax::{Expr, Name};
 
 /// The work that a display may do before it first polls the stop: a few hundredths of a second. It is needed because
 /// the best solution is shown after the time limit has passed.
@@ -21,6 +22,12 @@ pub struct Shown {
     pub entries: Vec<(Text, Span, Value)>,
     /// Why some part is undefined.
     pub notes: Vec<Diagnostic>,
+}
+
+/// An expression that sees some local names.
+pub(super) struct Scoped {
+    pub names: Vec<Name>,
+    pub expr: Option<Expr>,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +72,7 @@ impl Program {
         self.picture.iter().any(|(name, _)| &**name == "given")
     }
 
-    pub(super) fn show(
+    fn show(
         &self,
         entries: &[(Text, Option<Expr>)],
         grounded: &Grounded,
@@ -76,6 +83,30 @@ impl Program {
         if entries.is_empty() {
             return Some(Ok(Shown::default()));
         }
+        let mut evaluator = self.evaluator_on(grounded, sources, filled, stop);
+        evaluator.next_look = WORK_DESPITE_A_STOP;
+        let entry = |(name, expr): &(Text, Option<Expr>)| {
+            let expr = expr.as_ref().ok_or(None)?;
+            Ok((name.clone(), expr.span, evaluator.eval_shown(expr)?))
+        };
+        match with_stack(|| entries.iter().map(entry).collect::<Evaluated<_>>()) {
+            _ if evaluator.is_stopped => None,
+            Ok(_) if let Some(slip) = evaluator.diagnostics.iter().find(|it| it.is_error()) => Some(Err(slip.clone())),
+            Ok(entries) => Some(Ok(Shown { entries, notes: evaluator.diagnostics })),
+            Err(error) => {
+                Some(Err(error.or_else(|| evaluator.diagnostics.pop()).expect("a failure has been reported")))
+            }
+        }
+    }
+
+    /// An evaluator to which the variables are constants.
+    pub(super) fn evaluator_on<'e>(
+        &'e self,
+        grounded: &'e Grounded,
+        sources: &'e Sources,
+        filled: Filled<'_>,
+        stop: &'e Stop,
+    ) -> Evaluator<'e> {
         let mut known = grounded.constants.clone();
         let variables = known
             .iter_mut()
@@ -93,18 +124,31 @@ impl Program {
             &grounded.model,
             if let Filled::Wholly(assignment) = filled { Some(assignment) } else { None },
         );
-        evaluator.next_look = WORK_DESPITE_A_STOP;
-        let entry = |(name, expr): &(Text, Option<Expr>)| {
-            let expr = expr.as_ref().ok_or(None)?;
-            Ok((name.clone(), expr.span, evaluator.eval_shown(expr)?))
-        };
-        match with_stack(|| entries.iter().map(entry).collect::<Evaluated<_>>()) {
-            _ if evaluator.is_stopped => None,
-            Ok(_) if let Some(slip) = evaluator.diagnostics.iter().find(|it| it.is_error()) => Some(Err(slip.clone())),
-            Ok(entries) => Some(Ok(Shown { entries, notes: evaluator.diagnostics })),
-            Err(error) => {
-                Some(Err(error.or_else(|| evaluator.diagnostics.pop()).expect("a failure has been reported")))
-            }
+        evaluator
+    }
+
+    /// An evaluator with other values for some params, and nothing evaluated yet.
+    pub(super) fn evaluator_with<'e>(
+        &'e self,
+        params: &[(usize, Value)],
+        sources: &'e Sources,
+        stop: &'e Stop,
+    ) -> Evaluator<'e> {
+        let mut known = vec![Slot::Pending; self.globals.len()];
+        for (place, value) in params {
+            known[*place] = Slot::Known(value.clone());
         }
+        Evaluator::new(self, sources, known, stop)
+    }
+}
+
+impl Evaluator<'_> {
+    /// The value of a whole expression, which must be constant. The evaluator must have no stop.
+    pub fn constant_of(&mut self, expr: &Expr, locals: Vec<Value>) -> Result<Value> {
+        self.locals = locals;
+        let value = with_stack(|| self.eval_shown(expr));
+        let value =
+            value.and_then(|value| if value.is_constant() { Ok(value) } else { Err(self.not_constant("this")) });
+        value.map_err(|error| error.or_else(|| self.diagnostics.pop()).expect("a failure has been reported"))
     }
 }

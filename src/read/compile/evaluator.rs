@@ -2,6 +2,7 @@
 
 use super::builtins::{Apply, BUILT_INS};
 use super::checks::origin_of;
+use super::dice::Dice;
 use super::faults::Evaluated;
 use super::forecast::Usage;
 use super::joins::Indexes;
@@ -67,6 +68,8 @@ pub struct Evaluator<'p> {
     pub is_stopped: bool,
     /// In a display, the model that was solved. Its variables are constants, and an undefined constant is no error.
     pub solved: Option<&'p Model>,
+    /// While a puzzle is made, what `random` reads.
+    pub dice: Option<&'p Dice>,
     /// While a failing check is traced, the places in the data that its instance has read.
     pub trail: Option<Vec<Span>>,
     /// For each cell that has matched a text of the puzzle, that text.
@@ -106,6 +109,7 @@ impl<'p> Evaluator<'p> {
             next_look: WORK_BETWEEN_LOOKS,
             is_stopped: false,
             solved: None,
+            dice: None,
             trail: None,
             matched: FxHashMap::default(),
             opposites: IndexMap::default(),

@@ -49,11 +49,7 @@ impl Program {
         stop: &Stop,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Grounded, Ungrounded> {
-        let mut known = vec![Slot::Pending; self.globals.len()];
-        for (place, value) in variation.params {
-            known[*place] = Slot::Known(value.clone());
-        }
-        let mut evaluator = Evaluator::new(self, sources, known, stop);
+        let mut evaluator = self.evaluator_with(variation.params, sources, stop);
         if let Some(model) = variation.alongside {
             evaluator.model = Builder::with_terms_of(model);
         }
@@ -108,6 +104,9 @@ impl Evaluator<'_> {
             self.attempt(|this| this.add_instances(rule));
         }
         self.add_ranks();
+        if checks_data {
+            self.try_words();
+        }
         let answer = program.question.as_ref().and_then(|expr| self.attempt(|this| this.eval_shown(expr)));
         if !self.is_stopped {
             self.report_unknown_texts();

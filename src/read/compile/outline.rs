@@ -2,7 +2,6 @@
 //! wrong.
 
 use super::builtins::BUILT_INS;
-use super::evaluator::{Evaluator, Slot};
 use super::program::{Definition, Program};
 use crate::base::budget::Stop;
 use crate::base::diagnostic::Diagnostic;
@@ -82,7 +81,7 @@ impl Program {
 
     /// Grounds the program, carrying on past errors. `None` if it is stopped.
     pub fn inspect(&self, stop: &Stop) -> Option<Inspection> {
-        let mut evaluator = Evaluator::new(self, &self.sources, vec![Slot::Pending; self.globals.len()], stop);
+        let mut evaluator = self.evaluator_with(&[], &self.sources, stop);
         with_stack(|| evaluator.ground(false, true));
         let diagnostics = evaluator.diagnostics.clone();
         // The diagnostics were copied first, because a define that only a display uses may fail here, where the

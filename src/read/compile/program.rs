@@ -2,6 +2,7 @@
 
 use super::allow::Allowances;
 use super::clues::ClueParam;
+use super::codings::Coding;
 use super::data::to_value;
 use super::goal::{Goal, Heeded};
 use super::outline::Target;
@@ -9,6 +10,7 @@ use super::overrides::Overrides;
 use super::per_unit::comparisons;
 use super::resolve;
 use super::uses::{self, Layer, Replaced, places};
+use super::words::Phrasing;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::files::Files;
 use crate::base::source::{Quoted, SourceId, Sources, Span};
@@ -19,6 +21,7 @@ use crate::read::document::{
     self, Cost, DataFile, Entries, Expressions, NamedEntry, Placed, Shape, Values, VariableTable,
 };
 use crate::read::gallery::{self, WithGallery};
+use crate::read::link::Site;
 use crate::read::syntax::{self, Clause, Expr, ExprKind, Name};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -54,8 +57,9 @@ pub struct Program {
     pub(super) objectives: Vec<Option<Expr>>,
     pub(super) display: Vec<(Text, Option<Expr>)>,
     pub(super) picture: Vec<(Text, Option<Expr>)>,
-    pub(super) shown_clues: Vec<(Text, Option<Expr>)>,
     pub(super) clue_params: Vec<ClueParam>,
+    pub(super) phrasings: Vec<Phrasing>,
+    pub codings: Vec<Coding>,
     pub(super) near: Option<AnswerFile>,
     pub(super) start: Option<AnswerFile>,
     /// The expression that `solve eval` asks about.
@@ -146,7 +150,7 @@ impl Rule {
     }
 }
 
-fn entries<T>(section: Option<Entries<T>>) -> impl Iterator<Item = (Quoted, Option<T>)> {
+pub(super) fn entries<T>(section: Option<Entries<T>>) -> impl Iterator<Item = (Quoted, Option<T>)> {
     section.into_iter().flat_map(|entries| entries.values)
 }
 
@@ -304,6 +308,11 @@ impl Program {
                 picture.push(((key, mark), quoted.clone()));
             }
             clues.extend(entries(file.clues).map(|(key, clue)| (key.text.clone(), (key, clue))));
+            self.take_words(file.words, &replaced);
+            if let Some(link) = file.link {
+                self.take_coding(Site::PuzzLink, link.puzzlink);
+                self.take_coding(Site::SudokuPad, link.sudokupad);
+            }
             allowed.extend(entries(file.allow));
         }
         self.take_goal(goal.unwrap_or_default());

@@ -1,12 +1,16 @@
 //! Gives every name its meaning, and reports what is wrong whether or not evaluation would reach it.
 
 use super::builtins::{self, BUILT_INS};
+use super::clues::ClueParam;
+use super::codings::Coding;
+use super::display::Scoped;
 use super::outline::Target;
 use super::program::{Definition, Global, Program, Written};
 use super::slips::bare_date;
 use super::unused;
+use super::words::Phrasing;
 use crate::base::diagnostic::{Code, Diagnostic, counted, nearest};
-use crate::base::source::Span;
+use crate::base::source::{SourceId, Span};
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
 use crate::read::syntax::{Clause, Expr, ExprKind, Meaning, Name, Slots};
@@ -45,10 +49,21 @@ pub fn resolve(program: &mut Program, quiet: bool) {
         }
         resolver.root(&mut rule.expr, &[]);
     }
-    let shown =
-        program.display.iter_mut().chain(&mut program.picture).chain(&mut program.shown_clues).map(|(_, expr)| expr);
+    let shown = program.display.iter_mut().chain(&mut program.picture).map(|(_, expr)| expr);
+    let shown = shown.chain(program.clue_params.iter_mut().flat_map(ClueParam::expressions));
     for expr in program.objectives.iter_mut().chain([&mut program.question]).chain(shown) {
         resolver.root(expr, &[]);
+    }
+    let phrases = program.phrasings.iter_mut().flat_map(Phrasing::templates);
+    for Scoped { names, expr } in phrases.chain(program.codings.iter_mut().flat_map(Coding::expressions)) {
+        // A used file's words and links are extras, which fall away if this file has replaced what they mention.
+        let is_extra = expr.as_ref().is_some_and(|expr| expr.span.source != SourceId::default());
+        let errors = resolver.diagnostics.len();
+        resolver.locals.clone_from(names);
+        resolver.whole(expr);
+        if is_extra {
+            resolver.diagnostics.truncate(errors);
+        }
     }
 
     program.diagnostics.append(&mut resolver.diagnostics);

@@ -9,7 +9,7 @@ use crate::model::Value;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
-fn as_toml(value: &Value) -> toml_edit::Value {
+pub fn as_toml(value: &Value) -> toml_edit::Value {
     match value {
         Value::Integer(integer) => (*integer).into(),
         Value::Truth(truth) => (*truth).into(),

@@ -1,7 +1,7 @@
 //! Finds the source comparisons from which some Boolean terms of a model came. Recording that for every term would slow
 //! every run, so the program is unrolled once more for the few that are asked about.
 
-use super::evaluator::{Evaluator, Slot};
+use super::evaluator::Evaluator;
 use super::program::Program;
 use crate::base::budget::Stop;
 use crate::base::stack::with_stack;
@@ -12,7 +12,7 @@ impl Program {
     /// `truths` must come from a grounding without a `Variation`, since only that gives the same term ids as this one.
     pub fn comparisons(&self, truths: impl IntoIterator<Item = TermId>) -> Comparisons {
         let stop = Stop::default();
-        let mut evaluator = Evaluator::new(self, &self.sources, vec![Slot::Pending; self.globals.len()], &stop);
+        let mut evaluator = self.evaluator_with(&[], &self.sources, &stop);
         evaluator.comparisons = truths.into_iter().map(|truth| (truth, Vec::new())).collect();
         if !evaluator.comparisons.is_empty() {
             with_stack(|| evaluator.ground(false, true));

@@ -1,7 +1,7 @@
 //! Opens files, and picks the reader of a data file by its ending.
 
 use super::data::{Data, Shape};
-use super::settings::Settings;
+use super::file_entry::Settings;
 use super::workbook::Address;
 use super::{dimacs, json, reader, sheet};
 use crate::base::diagnostic::{Code, Diagnostic, Result};

@@ -1,7 +1,7 @@
 //! JSON data. An array of objects is read as a sheet is, except that every value keeps its kind.
 
 use super::data::{Data, Shape};
-use super::settings::Settings;
+use super::file_entry::Settings;
 use super::sheet::{self, Cell, Flaw, Row, Stored};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic, Result};

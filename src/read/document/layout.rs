@@ -1,8 +1,9 @@
 //! The parts of a puzzle file. These types read the file, and the JSON Schema is derived from them.
 
 use super::data::{Data, Shape};
+use super::file_entry::DataFile;
 use super::reader::{Entries, Placed, Read, Reader, Toml, section};
-use super::settings::DataFile;
+use super::setting::{Clue, Link, Words};
 use crate::base::decimal::Rational;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Quoted;
@@ -43,6 +44,10 @@ section! {
         picture: Picture,
         /// For `solve make`: under the name of each param that holds clues, what a solution would show there.
         clues: Entries<Clue>,
+        /// A player's words for a constraint, a wish or an array such as "cell[r, c]". `{...}` holds an expression.
+        words: Entries<Words>,
+        /// For `solve link` and `solve import`: how the sites where people play code this genre.
+        link: Link,
         /// Slips and warnings that are meant: under each code, the names of the entries, or `true` for all.
         allow: Entries<Allowed>,
     }
@@ -79,21 +84,6 @@ section! {
 }
 
 section! {
-    /// Clues of a genre in which a blank says something.
-    #[schemars(extend("required" = ["shows"]))]
-    ClueTable "keys of a clue" {
-        /// What a solution would show in the param.
-        shows: Quoted,
-        /// The names of the constraints that are off while a solution is drawn.
-        without: Expressions,
-        /// Constraints that hold only while a solution is drawn.
-        assume: Expressions,
-        /// No clue is blanked.
-        keep: bool,
-    }
-}
-
-section! {
     /// One of `find`, `minimize` and `maximize`.
     #[schemars(extend("maxProperties" = 1))]
     Goal "keys of the goal" {
@@ -119,6 +109,8 @@ section! {
         regions: Quoted,
         /// Grid: rows of small notes for the corner of each cell.
         notes: Quoted,
+        /// Grid: rows of blanks or (across, down); such a cell is split by a diagonal, with a clue on each side.
+        splits: Quoted,
         /// Grid: (from, to) or (from, to, how many) between cell centres, each a (row, column) from (1, 1).
         lines: Quoted,
         /// Grid: like `lines`, between cell corners, from (0, 0).
@@ -174,8 +166,8 @@ impl Picture {
                 [$((stringify!($key), $key)),*]
             }};
         }
-        let layers = named!(grid shade given regions notes lines fences cages circles dots arrows thermometers paths
-            labels above below left right nodes edges points globe routes tasks);
+        let layers = named!(grid shade given regions notes splits lines fences cages circles dots arrows thermometers
+            paths labels above below left right nodes edges points globe routes tasks);
         layers.into_iter().filter_map(|(key, layer)| Some((key, layer.as_ref()?)))
     }
 }
@@ -213,6 +205,10 @@ pub enum Expressions {
 }
 
 impl Expressions {
+    pub fn texts(&self) -> Vec<String> {
+        self.items().into_iter().map(|(_, item)| item.text.clone()).collect()
+    }
+
     /// Each with its place from 1, where there is an array.
     pub fn items(&self) -> Vec<(Option<usize>, &Quoted)> {
         match self {
@@ -228,14 +224,6 @@ impl Expressions {
 pub enum Wish {
     Rule(Expressions),
     Table(WishTable),
-}
-
-/// An expression alone, or a table with `shows`.
-#[derive(JsonSchema)]
-#[serde(untagged)]
-pub enum Clue {
-    Shows(Quoted),
-    Table(ClueTable),
 }
 
 #[derive(JsonSchema)]
@@ -347,22 +335,6 @@ impl Read for Wish {
             return reader.report(error.at(reader.span(value), "keep one").help("for both costs, make two wishes"));
         }
         Some(Wish::Table(table))
-    }
-}
-
-impl Read for Clue {
-    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-        if !value.get_ref().is_table() {
-            return Quoted::read(value, reader).map(Clue::Shows);
-        }
-        let errors = reader.diagnostics.len();
-        let table = ClueTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
-        if table.shows.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "these clues have no `shows`");
-            return reader
-                .report(error.at(reader.span(value), "what would a solution show?").help("add `shows = \"cell\"`"));
-        }
-        Some(Clue::Table(table))
     }
 }
 

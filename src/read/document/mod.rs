@@ -3,11 +3,12 @@
 mod data;
 mod dimacs;
 mod figures;
+mod file_entry;
 mod files;
 mod json;
 mod layout;
 mod reader;
-mod settings;
+mod setting;
 mod sheet;
 mod strings;
 mod survey;
@@ -16,14 +17,14 @@ mod workbook;
 
 pub use data::{Data, Shape};
 pub use figures::{readings, sheet_integer};
+pub use file_entry::DataFile;
 pub use files::{read_data, read_source, read_source_up_to};
 pub use json::{from_json, place_of_json_error};
 pub use layout::{
-    Allowed, Clue, ClueTable, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, VariableTable,
-    Wish, schema,
+    Allowed, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, VariableTable, Wish, schema,
 };
 pub use reader::{Entries, NamedEntry, Placed, read_puzzle, read_value};
-pub use settings::DataFile;
+pub use setting::{Clue, ClueTable, Line, SiteTable, Words, WordsTable};
 pub use sheet::{Row, split_rows};
 pub use survey::{expression_strings, is_puzzle};
 pub use workbook::Address;

@@ -47,7 +47,7 @@ fn collect(value: &Toml<'_>, part: &str, strings: &mut Vec<Range<usize>>) {
         }
         DeValue::Table(table) => {
             for (key, item) in table {
-                if !matches!((part, &**key.get_ref()), ("goal", "find") | ("clues", "without")) {
+                if !matches!((part, &**key.get_ref()), ("goal", "find") | ("clues", "without" | "per")) {
                     collect(item, part, strings);
                 }
             }

@@ -9,6 +9,9 @@ use toml::de::DeTable;
 /// unclosed bracket or string sets off a cascade of errors, of which only the first is real.
 pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -> Vec<Diagnostic> {
     const MOST: usize = 20;
+    if let Some(error) = broken_long_string(text, source) {
+        return vec![error];
+    }
     errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
     let mut diagnostics = Vec::new();
     let mut explained_to = None;
@@ -31,6 +34,28 @@ pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -
         }
     }
     diagnostics
+}
+
+/// A string of several lines that lacks a quote swallows the lines after it, so the parser's own error is far away.
+fn broken_long_string(text: &str, source: SourceId) -> Option<Diagnostic> {
+    /// Each try parses the whole file.
+    const MOST_BYTES_PARSED: usize = 20_000_000;
+    let is_pair = |(at, _): &(usize, &str)| !text[..*at].ends_with('"') && !text[at + 2..].starts_with('"');
+    let pairs = text.match_indices("\"\"").filter(is_pair).take(MOST_BYTES_PARSED / text.len().max(1));
+    for (at, _) in pairs.filter(|_| text.contains("\"\"\"")) {
+        let mended = [&text[..at], "\"", &text[at..]].concat();
+        if DeTable::parse(&mended).is_ok() {
+            let opening = string_at(&mended, at + 1)?.as_ptr() as usize - mended.as_ptr() as usize;
+            let error = Diagnostic::new(Code::Toml, "a string of several lines needs three quotes at each end");
+            let error = if opening < at { error.at(source.span(opening..opening + 3), "it opens here") } else { error };
+            return Some(error.at(source.span(at..at + 2), "these are only two").help("write `\"\"\"`"));
+        }
+    }
+    let last =
+        string_at(text, text.len()).filter(|last| last.starts_with("\"\"\"") && !last[3..].ends_with("\"\"\""))?;
+    let opening = text.len() - last.len();
+    let error = Diagnostic::new(Code::Toml, "this string is never closed");
+    Some(error.at(source.span(opening..opening + 3), "it opens here").help("end it with `\"\"\"`"))
 }
 
 struct Line<'t> {

@@ -11,6 +11,7 @@ use crate::base::source::Quoted;
 use build::Builder;
 use pest::Parser;
 use pest::iterators::Pairs;
+use std::ops::Range;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/expression.pest"]
@@ -37,6 +38,28 @@ pub fn constraint(quoted: &Quoted) -> Result<(Expr, bool)> {
         Some(clauses) => Ok((builder.looped(body, clauses)?, true)),
         None => Ok((body, false)),
     }
+}
+
+/// A text with expressions in braces, as a list of its parts. `{{` is a brace.
+pub fn template(quoted: &Quoted) -> Result<Expr> {
+    let text = &quoted.text;
+    let literal = |bytes: Range<usize>| Expr::new(quoted.locate(bytes.clone()), ExprKind::Text(text[bytes].into()));
+    let (mut parts, mut done) = (Vec::new(), 0);
+    while let Some(open) = text[done..].find('{').map(|at| done + at) {
+        if text[open + 1..].starts_with('{') {
+            parts.push(literal(done..open + 1));
+            done = open + 2;
+            continue;
+        }
+        let Some(close) = text[open..].find('}').map(|at| open + at) else {
+            let error = Diagnostic::new(Code::Syntax, "this brace is never closed");
+            return Err(error.at(quoted.locate(open..open + 1), "here").help("write `{{` for the brace itself"));
+        };
+        parts.extend([literal(done..open), expression(&quoted.slice(open + 1..close))?]);
+        done = close + 1;
+    }
+    parts.push(literal(done..text.len()));
+    Ok(Expr::new(quoted.span, ExprKind::List(parts)))
 }
 
 /// The `index` of an array: expressions between commas.

@@ -1,15 +1,16 @@
 //! What the bindings for Python and the browser call, with JSON both ways. It changes along with them, and is no part
 //! of the public API.
 
+mod editing;
 mod questions;
 mod views;
 
-pub use questions::{ask, attempt};
+pub use editing::{assist, colours};
+pub use questions::{ask, attempt, booklet};
 pub use views::{facts, show};
 
 use crate::api::{Cancel, Diagnostic, Error, Loader, Options, Puzzle, dropped};
 use crate::read::gallery;
-use crate::shells::editor;
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
 
@@ -18,9 +19,9 @@ pub fn load_until(loader: &Loader, cancel: &Cancel) -> Result<Puzzle, Error> {
     loader.load_within(&Options::default().cancel(cancel))
 }
 
-/// Loads a puzzle without a disk: it can read only `files`. Diagnostics refer to the text as `name`.
-pub fn load_in_memory(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Result<Puzzle, Error> {
-    Loader::dropped(name, text, files).load()
+/// A loader with no disk: it can read only `files`. Diagnostics refer to the text as `name`.
+pub fn in_memory(name: &str, text: &str, files: Vec<(PathBuf, Vec<u8>)>) -> Loader {
+    Loader::dropped(name, text, files)
 }
 
 /// A JSON list of each `path` that such a puzzle reads, with the index in `files` of the `file` that stands for it.
@@ -37,17 +38,6 @@ fn with_text(diagnostic: &Diagnostic) -> Json {
     let mut fields = diagnostic.json();
     fields["text"] = diagnostic.to_string().into();
     fields
-}
-
-/// The start, end and kind of each token in an expression, counted in UTF-16 units.
-pub fn colours(text: &str) -> String {
-    let (mut bytes, mut units) = (0, 0);
-    let mut advance = |to: usize| {
-        units += text[std::mem::replace(&mut bytes, to)..to].encode_utf16().count();
-        units
-    };
-    let token = |token: editor::Token| json!([advance(token.bytes.start), advance(token.bytes.end), token.kind]);
-    Json::from_iter(editor::colours(text).into_iter().map(token)).to_string()
 }
 
 pub fn examples() -> String {

@@ -4,7 +4,9 @@ use super::views::{Ticket, slide};
 use crate::api::{Attempt, Error, Options, Outcome, Puzzle, Question, Solution, Status, Update};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::show::render::json::{Fields, fields};
+use crate::show::render::tables::Table;
 use crate::show::render::terminal::Paint;
+use crate::show::render::{booklet, handover};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -33,6 +35,11 @@ fn parsed<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
 
 pub fn attempt(json: &str) -> Result<Attempt, Error> {
     parsed(json)
+}
+
+/// One booklet from a list of the `leaf`s that `make` and `booklet` have given.
+pub fn booklet(leaves: &str) -> Result<String, Error> {
+    Ok(booklet::page(&parsed::<Vec<_>>(leaves)?))
 }
 
 /// Answers a `Request` in JSON, and calls `tell` with each event.
@@ -80,6 +87,13 @@ impl Request {
                 let costs = if matches!(self.ask, Question::Relax(_)) { Vec::new() } else { solution.costs.clone() };
                 let ticket = serde_json::to_string(&Ticket { assignment: solution.assignment.clone(), costs });
                 let mut fields = object(solution.details().0);
+                if let (Question::Relax(_), Some(dropped)) = (&self.ask, &solution.standing().missed) {
+                    let table = Table {
+                        title: "What must give way".into(),
+                        ..handover::wishes_missed(&solution.puzzle.words(), dropped)
+                    };
+                    fields.extend(slide(None, &[table], ""));
+                }
                 fields.extend(
                     fields! { "values": solution.variables().0, "ticket": ticket.expect("it holds only integers") },
                 );
@@ -97,13 +111,13 @@ impl Request {
                 let is_clue = step.number().is_none();
                 let svg = (self.pictures && (!is_clue || matches!(self.ask, Question::Hint(_)))).then(|| step.svg());
                 let mut fields = object(step.fields().0);
-                fields.extend(slide(svg.transpose()?, &[], &step.text()));
+                fields.extend(slide(svg.transpose()?, &[], &step.unwrapped()));
                 fields.extend(fields! { "is_clue": is_clue });
                 ("step", fields)
             }
             Update::Made(made) => {
                 let mut fields = object(made.fields().0);
-                fields.extend(fields! { "puzzle": made.text(), "svg": made.svg()? });
+                fields.extend(fields! { "puzzle": made.text(), "svg": made.svg()?, "leaf": made.leaf()? });
                 ("made", fields)
             }
             Update::Diagnostic(warning) => ("diagnostic", object(super::with_text(warning))),
@@ -124,6 +138,8 @@ impl Request {
                 };
                 shown.insert(form.clone(), drawn.into());
             }
+        } else if let Question::Play | Question::Booklet = self.ask {
+            shown = fields! { "html": outcome.html(), "leaf": outcome.leaf() };
         } else {
             let svg = if self.pictures && puzzle.has_picture() { outcome.svg()? } else { None };
             let tables = outcome.tables();

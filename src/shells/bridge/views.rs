@@ -36,6 +36,7 @@ pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error>
     Ok(match form {
         "blank" => puzzle.preview()?.into(),
         "handout" => puzzle.blank()?.into(),
+        "json" => solution()?.to_string().into(),
         "text" => solution()?.text()?.into(),
         "display" => solution()?.display()?.to_string().into(),
         "csv" => solution()?.csv()?.into(),
@@ -45,7 +46,7 @@ pub fn show(puzzle: &Puzzle, form: &str, ticket: &str) -> Result<Vec<u8>, Error>
         "slide" => {
             let solution = solution()?;
             let (svg, tables) = Viewer::new(puzzle, Stop::default()).slide(&solution)?;
-            Json::Object(slide(svg, &tables, &solution.standing().text(Paint::default()))).to_string().into()
+            Json::Object(slide(svg, &tables, &solution.standing().ranks(Paint::default()))).to_string().into()
         }
         _ => return Err(Diagnostic::bug("a solution was asked for in an unknown form").into()),
     })
@@ -57,7 +58,8 @@ pub fn slide(svg: Option<String>, tables: &[Table], text: &str) -> Fields {
         let header = (table.form == TableShape::Columns || table.has_column_keys).then_some(&table.header);
         let row = |(key, cells): &(String, Vec<_>)| json!([key, Vec::from_iter(cells.iter().map(inline))]);
         let rows = Json::from_iter(table.rows.iter().map(row));
-        json!({ "title": table.title, "header": header, "has_row_keys": table.has_row_keys, "rows": rows })
+        json!({ "title": table.title, "header": header, "has_row_keys": table.has_row_keys, "rows": rows,
+            "is_variable": table.is_array && table.form == TableShape::Grid })
     };
     fields! { "svg": svg, "tables": Json::from_iter(tables.iter().map(table)), "text": text }
 }

@@ -1,6 +1,6 @@
 //! The flags and subcommands.
 
-use crate::api::{Goal, MOST_THREADS};
+use crate::api::{Difficulty, Goal, MOST_THREADS};
 use crate::show::stored::Part;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -86,6 +86,49 @@ pub enum Command {
     },
     /// Make new puzzles by the same rules
     Make(Make),
+    /// Write the puzzle file for a link of puzz.link, f-puzzles or SudokuPad
+    Import {
+        /// The whole link, in quotes; no host is asked for anything
+        link: String,
+        /// Write this file, and not standard output
+        #[arg(short, long, value_name = "PATH")]
+        output: Option<PathBuf>,
+        // Never read: `main_as` scans the raw arguments for `--json`.
+        /// Write JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a link that opens the puzzle on a site where people play
+    Link {
+        /// The puzzle, or - for standard input
+        file: PathBuf,
+        /// The site
+        #[arg(long, default_value = "puzzlink")]
+        to: Site,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Write one web page on which a reader solves the puzzle
+    Play {
+        #[command(flatten)]
+        asked: Asked,
+        /// The page
+        #[arg(short, long, value_name = "PAGE.html")]
+        output: PathBuf,
+    },
+    /// Write puzzles of any genres as a booklet to print, with their difficulty and their answers
+    Booklet {
+        /// The puzzles, in order
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The booklet
+        #[arg(short, long, value_name = "PAGE.html")]
+        output: PathBuf,
+        #[command(flatten)]
+        changes: Changes,
+        #[command(flatten)]
+        effort: Effort,
+    },
     /// Show the textbook's state-space tree
     Tree(Tree),
     /// Estimate the size of that tree from random probes
@@ -210,9 +253,22 @@ pub struct Make {
     /// Blank no clue
     #[arg(long)]
     pub keep: bool,
-    /// Only puzzles that `solve steps` rates so, such as 2..3
-    #[arg(long, value_name = "A..B", value_parser = range)]
-    pub difficulty: Option<(f64, f64)>,
+    /// easy, medium or hard for the genre and size; or ratings of `solve steps`, such as 2..3
+    #[arg(long, value_name = "LEVEL", value_parser = difficulty)]
+    pub difficulty: Option<Difficulty>,
+    /// The grid's rows and columns, such as 10 or 10x18 [default: the puzzle's own]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
+    pub size: Option<[usize; 2]>,
+    /// Draw new rooms, cages or walls, although the puzzle has some
+    #[arg(long)]
+    pub layout: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Site {
+    #[value(alias = "puzz.link")]
+    Puzzlink,
+    Sudokupad,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -368,11 +424,22 @@ fn named<T: From<String>>(text: &str) -> Result<(String, T), &'static str> {
         .ok_or("there is no `=` after the name")
 }
 
-/// Either end may be left out.
-fn range(text: &str) -> Result<(f64, f64), &'static str> {
+/// Either end of a range may be left out.
+fn difficulty(text: &str) -> Result<Difficulty, &'static str> {
     let end = |end: &str, open: f64| if end.trim().is_empty() { Some(open) } else { end.trim().parse().ok() };
     let ends = text.split_once("..").and_then(|(low, high)| end(low, 0.0).zip(end(high, f64::INFINITY)));
-    ends.filter(|(low, high)| low <= high).ok_or("write it as 2..3.5, the lower end first")
+    match (&*text.to_lowercase(), ends) {
+        ("easy", _) => Ok(Difficulty::Easy),
+        ("medium", _) => Ok(Difficulty::Medium),
+        ("hard", _) => Ok(Difficulty::Hard),
+        (_, Some((low, high))) if low <= high => Ok(Difficulty::Between(low, high)),
+        _ => Err("write easy, medium or hard; or a range such as 2..3.5, the lower end first"),
+    }
+}
+
+fn size(text: &str) -> Result<[usize; 2], std::num::ParseIntError> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    Ok([rows.trim().parse()?, columns.trim().parse()?])
 }
 
 /// A bare number is seconds.

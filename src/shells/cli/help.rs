@@ -7,7 +7,7 @@ use std::io;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("For anyone who writes a puzzle", &["new", "check", "eval", "why"]),
-    ("For setters", &["steps", "hint", "make", "spare"]),
+    ("For setters", &["steps", "hint", "make", "spare", "import", "link", "play", "booklet"]),
     ("For organisers", &["relax", "forced", "verify"]),
     ("For teachers", &["tree", "estimate"]),
     ("For programmers", &["merge", "flatzinc", "minizinc", "lsp", "schema", "completions", "manual"]),

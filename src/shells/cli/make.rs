@@ -29,7 +29,14 @@ pub fn run(flags: &Make, console: &mut Console<'_>) -> Handled {
         flags::Symmetry::Turn => Symmetry::Turn,
         flags::Symmetry::Mirror => Symmetry::Mirror,
     };
-    let wanted = Wanted { n: flags.n, symmetry, keep: flags.keep, difficulty: flags.difficulty };
+    let wanted = Wanted {
+        n: flags.n,
+        symmetry,
+        keep: flags.keep,
+        difficulty: flags.difficulty,
+        size: flags.size,
+        layout: flags.layout,
+    };
 
     let (mut count, mut failure) = (0, None);
     let outcome = draft.make(&wanted, &options, &mut |update| {
@@ -40,7 +47,7 @@ pub fn run(flags: &Make, console: &mut Console<'_>) -> Handled {
         let is_wanted = failure.is_none() && (console.is_open() || flags.output.is_some());
         if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    destination.finish(&draft, console)?;
+    destination.finish(console)?;
     let mut outcome = failure.map_or(outcome, Err)?;
     if outcome.status == Status::Solved {
         let path = flags.output.as_ref().filter(|_| !console.manner.is_json);
@@ -94,12 +101,9 @@ impl<'f> Destination<'f> {
         Ok(())
     }
 
-    fn finish(self, draft: &Draft, console: &mut Console<'_>) -> Result<()> {
+    fn finish(self, console: &mut Console<'_>) -> Result<()> {
         match self {
-            Destination::Booklet(output, leaves) if !leaves.is_empty() => {
-                let title = draft.title().unwrap_or("Puzzles");
-                output.save(booklet::page(title, draft.description().unwrap_or_default(), &leaves), console)
-            }
+            Destination::Booklet(output, leaves) if !leaves.is_empty() => output.save(booklet::page(&leaves), console),
             _ => Ok(()),
         }
     }

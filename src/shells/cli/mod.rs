@@ -14,6 +14,7 @@ mod merge;
 mod output;
 mod printer;
 mod progress;
+mod publish;
 mod questions;
 mod search;
 mod starter;
@@ -71,6 +72,12 @@ fn run(executable: &Path, words: &[OsString], console: &mut Console<'_>) -> Hand
         Some(Command::Steps(flags)) => questions::steps(&flags, console),
         Some(Command::Hint { solving, svg }) => questions::hint(&solving, svg.as_deref(), console),
         Some(Command::Make(flags)) => make::run(&flags, console),
+        Some(Command::Import { link, output, .. }) => publish::import(&link, output.as_deref(), console),
+        Some(Command::Link { file, to, changes }) => publish::link(&file, to, &changes, console),
+        Some(Command::Play { asked, output }) => publish::play(&asked, &output, console),
+        Some(Command::Booklet { files, output, changes, effort }) => {
+            publish::booklet(&files, &output, &changes, &effort, console)
+        }
         Some(Command::Tree(flags)) => questions::tree(&flags, console),
         Some(Command::Estimate { asked, probes }) => questions::ask(&asked, &Question::Estimate(probes), console),
         Some(Command::Merge { results, .. }) => merge::run(&results, console),

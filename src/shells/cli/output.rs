@@ -137,7 +137,7 @@ impl Format {
             Format::Html => "an HTML page",
             Format::Dot => "a Graphviz file",
             Format::Workbook => "a workbook as `solve` wrote it",
-            Format::Puzzle => "a puzzle as `solve make` wrote it",
+            Format::Puzzle => "a puzzle as `solve` wrote it",
         }
     }
 

@@ -1,10 +1,11 @@
 //! Instances in their author's terms: constraint names, source lines, loop values and data cells.
 
 use super::tables::{self, Table};
+use super::words::Words;
 use crate::base::diagnostic::{Code, Diagnostic, counted, grouped, listed};
 use crate::base::source::{Sources, Span};
 use crate::base::text::Text;
-use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Value, VarId};
+use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Topic, Value, VarId};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
@@ -50,12 +51,17 @@ pub fn instance_name(model: &Model, instance: Instance) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
-/// An instance's loop values, or its source text if it has none.
-pub fn instance_in_full(model: &Model, instance: Instance, sources: &Sources) -> String {
-    let constraint = model.constraint_of(instance);
-    let values = loop_values(model, instance);
+/// What tells an instance from the others of its constraint: the puzzle's words for it, or else its loop values.
+pub fn details(words: &Words<'_>, instance: Instance) -> String {
+    words.own(Topic::Instance(instance)).unwrap_or_else(|| loop_values(words.model, instance))
+}
+
+/// An instance's details, or its source text if it has none.
+pub fn instance_in_full(words: &Words<'_>, instance: Instance, sources: &Sources) -> String {
+    let constraint = words.model.constraint_of(instance);
+    let details = details(words, instance);
     let item = constraint.item.map(|item| format!("item {item}: ")).unwrap_or_default();
-    item + &if values.is_empty() { sources.excerpt(constraint.span) } else { values }
+    item + &if details.is_empty() { sources.excerpt(constraint.span) } else { details }
 }
 
 pub fn value_of(model: &Model, variable: VarId, code: i64) -> Value {
@@ -96,7 +102,7 @@ pub fn pointing_at(
         note = note.at(constraint.span, label.trim());
     }
     if groups.len() > MOST_CONSTRAINTS_SHOWN {
-        note.message += &format!(" (the first {MOST_CONSTRAINTS_SHOWN} constraints are shown; `--json` lists all)");
+        note.message += &format!(" (the first {MOST_CONSTRAINTS_SHOWN} constraints are shown)");
     }
     let data: BTreeMap<Span, String> = instances.iter().flat_map(|instance| data_behind(model, *instance)).collect();
     note.labels.extend(data.into_iter().take(MOST_DATA_SHOWN));
@@ -123,7 +129,8 @@ pub fn shape_of_lists(lists: &Lists) -> String {
     format!("{} that {verb} each of {} {most}once", counted(lists.count(), "list"), counted(lists.value_count, "value"))
 }
 
-pub fn conflict(model: &Model, instances: &[usize], is_minimal: bool) -> Diagnostic {
+pub fn conflict(words: &Words<'_>, instances: &[usize], is_minimal: bool) -> Diagnostic {
+    let model = words.model;
     let message = match (instances.len(), is_minimal) {
         (0, _) => "the objective is undefined whatever the variables are".into(),
         (1, true) => "this instance cannot hold".into(),
@@ -137,9 +144,8 @@ pub fn conflict(model: &Model, instances: &[usize], is_minimal: bool) -> Diagnos
     };
     let is_long = instances.len() > MOST_WITHOUT_A_SUMMARY;
     let message = if is_long { format!("{message}: {}", summary(model, instances)) } else { message };
-    let note = pointing_at(Diagnostic::new(Code::Conflict, message), model, instances, |instance| {
-        loop_values(model, instance)
-    });
+    let note =
+        pointing_at(Diagnostic::new(Code::Conflict, message), model, instances, |instance| details(words, instance));
     let mut lines = domains_in(model, instances);
     if !instances.is_empty() && model.costs_defined().next().is_some() {
         lines.push("the objective must be defined too, and for some values it is not".into());
@@ -190,7 +196,8 @@ fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
 }
 
 /// The note on the instances that an answer breaks. Each is shown with the given values that make it false.
-pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Option<i64>]) -> Diagnostic {
+pub fn broken(words: &Words<'_>, message: String, instances: &[usize], given: &[Option<i64>]) -> Diagnostic {
+    let model = words.model;
     pointing_at(Diagnostic::new(Code::Broken, message), model, instances, |instance| {
         let culprits = Cone::of(&model.terms, instance.term).culprits(model, |variable| given[variable]);
         let values = culprits.iter().map(|(variable, code)| {
@@ -198,10 +205,13 @@ pub fn broken(model: &Model, message: String, instances: &[usize], given: &[Opti
             match model.lists_owning(*variable) {
                 Some(_) if value.as_collection().is_some_and(|keys| keys.is_empty()) => format!("{name} is none"),
                 Some(_) => format!("{name} is {value}"),
+                None if let Some(name) = words.own(Topic::Variable(*variable)) => {
+                    format!("{name} is {}", words.value(*variable, *code))
+                }
                 None => format!("{name} = {value}"),
             }
         });
-        let parts = [loop_values(model, instance), listed(values)];
+        let parts = [details(words, instance), listed(values)];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
     })
 }

@@ -3,8 +3,9 @@
 use super::explain::sketch;
 use super::standing::{Change, Standing};
 use super::tables::Table;
+use super::words::Words;
 use crate::base::text::Text;
-use crate::model::{FastSet, Missed, Model, Value};
+use crate::model::{FastSet, Missed, Model, Topic, Value};
 use crate::read::answer::{CHANGES_MADE, SUMMARY, WISHES_MISSED};
 
 fn text(text: &str) -> Value {
@@ -27,7 +28,8 @@ pub fn summary(title: Option<&str>, verdict: Option<&str>, standing: &Standing<'
 }
 
 /// A missed wish's loop values, by the name of a column. A row of a sheet gives a column for each of its fields.
-fn columns(model: &Model, missed: &Missed) -> Vec<(Text, Value)> {
+fn columns(words: &Words<'_>, missed: &Missed) -> Vec<(Text, Value)> {
+    let model = words.model;
     let item = model.constraint_of(missed.instance).item;
     let mut columns = Vec::from_iter(item.map(|item| ("Item".into(), Value::Integer(item as i64))));
     for (name, value) in model.loop_values(missed.instance) {
@@ -44,11 +46,13 @@ fn columns(model: &Model, missed: &Missed) -> Vec<(Text, Value)> {
             columns.push((if is_taken { format!("{name}.{own}") } else { own }.as_str().into(), field));
         }
     }
+    columns.extend(words.own(Topic::Instance(missed.instance)).map(|phrase| ("In words".into(), text(&phrase))));
     columns
 }
 
-pub fn wishes_missed(model: &Model, missed: &[Missed]) -> Table {
-    let records = Vec::from_iter(missed.iter().map(|missed| columns(model, missed)));
+pub fn wishes_missed(words: &Words<'_>, missed: &[Missed]) -> Table {
+    let model = words.model;
+    let records = Vec::from_iter(missed.iter().map(|missed| columns(words, missed)));
     let names = FastSet::from_iter(records.iter().flatten().map(|(name, _)| &**name));
     let row = |(missed, record): (&Missed, &Vec<(Text, Value)>)| {
         let mut cells = vec![text(""); 1 + names.len()];

@@ -11,6 +11,7 @@ pub mod handover;
 pub mod inventory;
 pub mod json;
 pub mod picture;
+pub mod play;
 pub mod seal;
 pub mod standing;
 pub mod steps;
@@ -19,6 +20,7 @@ pub mod terminal;
 pub mod text;
 pub mod tree;
 pub mod verdict;
+pub mod words;
 pub mod workbook;
 
 use crate::base::text::Text;

@@ -1,12 +1,13 @@
 //! How good a solution is, in its author's terms: its ranks, the wishes that it misses and the changes that it makes.
 
-use super::explain::{loop_values, value_of};
+use super::explain::{details, value_of};
 use super::json::{self, Fields, fields};
 use super::terminal::{Paint, padding, printable, width};
+use super::words::Words;
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{counted, grouped};
 use crate::base::text::Text;
-use crate::model::{Cone, Evaluation, Instance, Lists, Missed, Model, Value, VarId};
+use crate::model::{Cone, Evaluation, Lists, Missed, Model, Value, VarId};
 
 /// A list for a person is cut short. JSON and the workbook have it all.
 const MOST_LINES: usize = 40;
@@ -98,21 +99,17 @@ impl<'m> Standing<'m> {
         fields
     }
 
-    /// What tells an instance from the others of its wish: its item and its loop values.
-    pub fn details(&self, instance: Instance) -> String {
-        let item = self.model.constraint_of(instance).item.map(|item| format!("item {item}"));
-        let values = Some(loop_values(self.model, instance)).filter(|values| !values.is_empty());
-        item.into_iter().chain(values).collect::<Vec<_>>().join(", ")
-    }
-
     /// A paragraph for each part that has something to say.
-    pub fn text(&self, paint: Paint) -> String {
+    pub fn text(&self, words: &Words<'_>, paint: Paint) -> String {
         let mut text = String::new();
         if let Some(missed) = self.missed.as_ref().filter(|missed| !missed.is_empty()) {
             let has_costs = missed.iter().any(|missed| missed.cost != Value::Integer(1));
             let line = |Missed { instance, cost }: &Missed| {
                 let cost = if has_costs { format!("costs {cost}") } else { String::new() };
-                vec![self.model.constraint_of(*instance).name.to_string(), self.details(*instance), cost]
+                let wish = self.model.constraint_of(*instance);
+                let parts = [wish.item.map(|item| format!("item {item}")), Some(details(words, *instance))];
+                let parts = Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty()));
+                vec![wish.name.to_string(), parts.join(", "), cost]
             };
             text +=
                 &paragraph(&format!("Missed: {}", counted(missed.len(), "instance")), missed.iter().map(line), paint);
@@ -121,8 +118,7 @@ impl<'m> Standing<'m> {
             let line = |change @ Change { variable, .. }: &Change| {
                 let [from, to] = change.sides(self.model);
                 let in_list = |lists: &Lists| format!("{} in {}", lists.value(variable - lists.next.start), lists.name);
-                let name =
-                    self.model.lists_owning(*variable).map_or_else(|| self.model.variable_name(*variable), in_list);
+                let name = self.model.lists_owning(*variable).map_or_else(|| words.variable(*variable), in_list);
                 vec![name, from.plain(), format!("→ {}", to.plain())]
             };
             text += &paragraph(
@@ -131,11 +127,17 @@ impl<'m> Standing<'m> {
                 paint,
             );
         }
+        text + &self.ranks(paint)
+    }
+
+    /// Nothing unless there are several.
+    pub fn ranks(&self, paint: Paint) -> String {
+        let line = |(name, value): &(Text, Rational)| vec![name.to_string(), decimal::exact(value)];
         if self.objectives.len() > 1 {
-            let line = |(name, value): &(Text, Rational)| vec![name.to_string(), decimal::exact(value)];
-            text += &paragraph("By rank", self.objectives.iter().map(line), paint);
+            paragraph("By rank", self.objectives.iter().map(line), paint)
+        } else {
+            String::new()
         }
-        text
     }
 }
 

@@ -1,11 +1,12 @@
 //! A step in its author's terms, as JSON and as sentences.
 
-use super::explain::{instance_name, value_of};
+use super::explain::value_of;
 use super::json::{self, Fields, fields};
 use super::terminal::{Paint, printable, wrapped};
+use super::words::Words;
 use crate::base::diagnostic::{counted, listed};
-use crate::model::{FastSet, Model};
-use crate::query::{Claim, Step};
+use crate::model::{FastSet, Model, Topic};
+use crate::query::{Claim, Step, Supposition};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
@@ -50,68 +51,109 @@ pub fn fields(model: &Model, step: &Step) -> Fields {
     }
 }
 
-/// Claims in words, such as `cell[1, 2] is 5` or `cell[1, 2] is neither 3 nor 4`. Variables with the same claim share a
-/// phrase.
-pub fn phrases(model: &Model, claims: &[Claim]) -> Vec<String> {
+/// `a, b and c`. A line of a large grid has more than anyone would read, so a very long list is cut short.
+fn in_a_list(mut items: Vec<String>) -> String {
+    const MOST: usize = 24;
+    let last = if items.len() > MOST { Some(format!("{} more", items.drain(MOST..).len())) } else { items.pop() };
+    let last = last.unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// Claims in words, such as `r1c2 is 5` or `r1c2 is neither 3 nor 4`. Variables with the same claim share a phrase.
+fn phrases(words: &Words<'_>, claims: &[Claim]) -> String {
     let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
-    for claims in by_variable(model, claims) {
-        let values: Vec<String> =
-            claims.iter().map(|claim| value_of(model, claim.variable, claim.value).to_string()).collect();
+    for claims in by_variable(words.model, claims) {
+        let values = Vec::from_iter(claims.iter().map(|claim| words.value(claim.variable, claim.value)));
         let predicate = match &*values {
             [only] if claims[0].holds => only.clone(),
             [only] => format!("not {only}"),
             [first, second] => format!("neither {first} nor {second}"),
             _ => format!("none of {}", values.join(", ")),
         };
-
-        alike.entry(predicate).or_default().push(model.variable_name(claims[0].variable));
+        alike.entry(predicate).or_default().push(words.variable(claims[0].variable));
     }
-    let phrase = |(predicate, mut names): (String, Vec<String>)| {
-        let verb = if names.len() == 1 { "is" } else { "are" };
-
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() {
-            format!("{last} {verb} {predicate}")
-        } else {
-            format!("{} and {last} {verb} {predicate}", names.join(", "))
-        }
+    let phrase = |(predicate, names): (String, Vec<String>)| {
+        let verb = match names.len() {
+            1 => "is",
+            _ if predicate.starts_with("a ") => "are each",
+            _ => "are",
+        };
+        format!("{} {verb} {predicate}", in_a_list(names))
     };
-    alike.into_iter().map(phrase).collect()
+    Vec::from_iter(alike.into_iter().map(phrase)).join("; ")
 }
 
-/// An instance as a step cites it, such as `rows (r = 3)`.
-fn citation(model: &Model, instance: usize) -> String {
-    let instance = model.instances[instance];
-    let name = &model.constraint_of(instance).name;
-    match instance_name(model, instance)[name.len()..].strip_prefix(", ") {
-        Some(which) => format!("{name} ({which})"),
-        None => name.to_string(),
-    }
+/// Starts with a capital only if it starts with an article, since a name such as `r1c2` must keep its spelling.
+fn sentence(text: &str) -> String {
+    text.strip_prefix("the ").map_or(format!("{text}."), |rest| format!("The {rest}."))
 }
 
-fn paragraph(lead: &str, phrases: &[String]) -> String {
-    let text = printable(&phrases.join("; ")).into_owned();
-    // A line may break between two variables, but not between the keys of one.
-    let mut depth = 0;
-    let words = text.split(|character| {
-        depth += i32::from("[(".contains(character)) - i32::from("])".contains(character));
-        character == ' ' && depth <= 0
-    });
-    wrapped(lead, words.map(str::to_owned), " ") + "\n"
+fn headline(words: &Words<'_>, step: &Step) -> String {
+    let Claim { variable, value, .. } = step.gives[0];
+    let Some(unit) = step.only_place_in else { return sentence(&phrases(words, &step.gives)) };
+    let value = words.value(variable, value);
+    let article = match &*value {
+        "8" | "11" | "18" => "an ",
+        number if number.len() <= 2 && number.parse::<u8>().is_ok() => "a ",
+        _ => "",
+    };
+    let unit = words.instance(words.model.instances[unit]);
+    format!("The only place for {article}{value} in {unit} is {}.", words.variable(variable))
 }
 
-/// A step in words. `clues` are the cited instances that merely state a clue. Their claims are listed as premises, and
-/// not as rules.
-pub fn text(model: &Model, lead: &str, step: &Step, clues: &[(usize, Claim)], paint: Paint) -> String {
-    let indent = " ".repeat(lead.len());
-    let mut text = paint.styled(Paint::BOLD, paragraph(lead, &phrases(model, &step.gives)).trim_end()) + "\n";
-    let from: Vec<Claim> = step.from.iter().copied().chain(clues.iter().map(|(_, claim)| *claim)).collect();
+/// The rule's own sentence, for a step in which it rules out values with nothing else known.
+fn said_alone(words: &Words<'_>, step: &Step) -> Option<String> {
+    let ([only], [], false) = (&*step.by, &*step.from, step.gives[0].holds) else { return None };
+    let values = step.gives.iter().map(|claim| words.value(claim.variable, claim.value)).collect();
+    words.own(Topic::Alone(words.model.instances[*only], &in_a_list(values))).map(|text| sentence(&text))
+}
+
+/// A step in sentences: its conclusion, and then why. `clues` are the cited instances that merely state a clue. Their
+/// claims are listed as premises, and not as rules.
+pub fn paragraphs(words: &Words<'_>, step: &Step, clues: &[(usize, Claim)]) -> Vec<String> {
+    let named = |instance: &usize| words.instance(words.model.instances[*instance]);
+    let from = Vec::from_iter(step.from.iter().copied().chain(clues.iter().map(|(_, claim)| *claim)));
     let rules = step.by.iter().filter(|instance| clues.iter().all(|(clue, _)| clue != *instance));
-    text += &paragraph(&format!("{indent}by    "), &Vec::from_iter(rules.map(|instance| citation(model, *instance))));
-    if !from.is_empty() {
-        text += &paragraph(&format!("{indent}since "), &phrases(model, &from));
+    let rules = in_a_list(FastSet::from_iter(rules.map(named)).into_iter().collect());
+    let mut paragraphs = vec![headline(words, step)];
+    match &step.supposition {
+        None if let Some(reason) = said_alone(words, step) => paragraphs.push(reason),
+        None if from.is_empty() => paragraphs.push(format!("See {rules}.")),
+        None => paragraphs.push(format!("See {rules}, given that {}.", phrases(words, &from))),
+        Some(Supposition { supposed, links, groundwork, broken }) => {
+            paragraphs.extend((!from.is_empty()).then(|| format!("So far, {}.", phrases(words, &from))));
+            let (pencilled, links) = links.split_at(*groundwork);
+            let pencilled = Vec::from_iter(FastSet::from_iter(pencilled.iter().map(|(rule, _)| named(rule))));
+            paragraphs.extend(
+                (!pencilled.is_empty()).then(|| format!("Pencil in what is left by {}.", in_a_list(pencilled))),
+            );
+            paragraphs.push(format!("Suppose that {}.", phrases(words, supposed)));
+            paragraphs.extend(
+                links.iter().map(|(rule, gives)| format!("Then, by {}, {}.", named(rule), phrases(words, gives))),
+            );
+            paragraphs.push(match broken {
+                Some(rule) => format!("But that breaks {}.", named(rule)),
+                None => format!("Then there is no way to satisfy {rules}."),
+            });
+        }
     }
-    text
+    paragraphs
+}
+
+/// The paragraphs of a step for a terminal, after `lead`.
+pub fn text(lead: &str, paragraphs: &[String], paint: Paint) -> String {
+    let indent = " ".repeat(lead.len().max(2));
+    let lines = |lead: &str, text: &str| {
+        // A line may break between two variables, but not between the keys of one.
+        let (mut depth, text) = (0, printable(text));
+        let words = text.split(|character| {
+            depth += i32::from("[(".contains(character)) - i32::from("])".contains(character));
+            character == ' ' && depth <= 0
+        });
+        wrapped(lead, words.map(str::to_owned), " ")
+    };
+    let reasons = paragraphs[1..].iter().map(|text| lines(&indent, text) + "\n");
+    paint.styled(Paint::BOLD, &lines(lead, &paragraphs[0])) + "\n" + &String::from_iter(reasons)
 }
 
 /// One sentence that sums up the steps that only write the clues in.

@@ -27,6 +27,11 @@ pub fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
+/// A text as one line in an HTML element.
+pub fn in_html(text: &str) -> String {
+    printable(&Vec::from_iter(text.split_whitespace()).join(" ")).replace('&', "&amp;").replace('<', "&lt;")
+}
+
 pub fn width(text: &str) -> usize {
     text.width()
 }

@@ -7,6 +7,7 @@ mod graphs;
 mod grids;
 mod matches;
 mod numbers;
+mod random;
 mod regions;
 mod scheduling;
 mod texts;
@@ -100,6 +101,8 @@ pub static BUILT_INS: &[BuiltIn] = &[
     plain("region_size(grid)", 1..=1, regions::region_size),
     plain("region_sum(grid, amounts)", 2..=2, regions::region_sum),
     plain("joined(grid, cell, other)", 3..=3, regions::joined),
+    plain("random(row, column, throw)", 2..=3, random::random),
+    plain("random_rooms(grid, least, most, most_seeds)", 3..=4, random::random_rooms),
     plain("runs(truths)", 1..=1, globals::runs),
     plain("matches(values, pattern)", 2..=2, matches::matches),
     plain("circuit(next)", 1..=1, |evaluator, given| globals::circuit(evaluator, given, false)),

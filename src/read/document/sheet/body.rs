@@ -5,7 +5,7 @@ use super::totals::{self, Sums, Verdict};
 use super::{bad, left_out};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::text::{Text, folded};
-use crate::read::document::settings::Settings;
+use crate::read::document::file_entry::Settings;
 use indexmap::IndexSet;
 
 /// A footer is looked for among this many rows at the end.

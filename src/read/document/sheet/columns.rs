@@ -9,7 +9,7 @@ use crate::base::moment::{Moment, Order, Orders, SERIAL_DAYS};
 use crate::base::text::{Column, Doubt, Text};
 use crate::read::document::data::{Data, Shape};
 use crate::read::document::figures::{self, Mark};
-use crate::read::document::settings::Settings;
+use crate::read::document::file_entry::Settings;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use crate::base::decimal::Rational;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::moment::Moment;
 use crate::read::document::figures::number;
-use crate::read::document::settings::{Header, Settings};
+use crate::read::document::file_entry::{Header, Settings};
 use rustc_hash::FxHashSet;
 
 const YEARS: std::ops::Range<i128> = 1900..2100;

@@ -12,7 +12,7 @@ mod texts;
 mod totals;
 
 use super::data::{Data, Shape};
-use super::settings::Settings;
+use super::file_entry::Settings;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::source::SourceId;
 use crate::base::text::Text;

@@ -3,7 +3,7 @@
 use crate::base::moment::{self, Moment, Orders};
 use crate::base::source::Span;
 use crate::base::text::{Column, Text, folded};
-use crate::read::document::settings::Settings;
+use crate::read::document::file_entry::Settings;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::sync::Arc;

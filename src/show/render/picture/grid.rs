@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 const SIDE: f64 = 40.0;
 const KEY_SIZE: f64 = 14.0;
+const HALF_SIZE: f64 = 13.0;
+/// The ring round the clue that a step rests on.
+const CAUSE: &str = "#d9480f";
 
 impl Cell {
     fn fill(&self) -> String {
@@ -27,6 +30,18 @@ impl Cell {
                 Some(false) => text.set("fill", ACCENT),
                 None => text,
             });
+        }
+        if let Some(halves) = &self.halves {
+            let ink = if is_dark { "white" } else { INK };
+            let at = |x: f64, y: f64| {
+                (corner.0 + 2.0 * x * (centre.0 - corner.0), corner.1 + 2.0 * y * (centre.1 - corner.1))
+            };
+            drawing.add(line(at(0.0, 0.0), at(1.0, 1.0), ink, 1.0));
+            for (half, place) in
+                halves.iter().zip([at(0.71, 0.29), at(0.29, 0.73)]).filter(|(half, _)| !half.is_empty())
+            {
+                drawing.add(label(half, place, HALF_SIZE).set("fill", ink));
+            }
         }
         if !self.note.is_empty() {
             let indent = if self.cage.is_some() { 1.5 } else { 0.0 };
@@ -61,8 +76,9 @@ fn add_strands(
 }
 
 impl Grid {
-    /// Draws the grid below whatever the drawing holds already.
-    pub(super) fn draw(&self, drawing: &mut Drawing) {
+    /// Draws the grid below whatever the drawing holds already. Returns the left, top, width and height of its first
+    /// cell.
+    pub(super) fn draw(&self, drawing: &mut Drawing) -> [f64; 4] {
         let cells = || {
             self.cells
                 .iter()
@@ -143,19 +159,33 @@ impl Grid {
         }
         add_strands(drawing, &self.fences, corner, ACCENT, 4.5);
         add_strands(drawing, &self.lines, centre, ACCENT, 2.5);
-        // If a line ends at every cell that has text, those cells are islands or stops, and are drawn in circles.
+        // If a line ends at every cell that has text, those cells are stops, and are drawn in circles. A circle round a
+        // text is drawn over the lines, which then keep clear of it.
         let ends: FxHashSet<_> = self.lines.iter().flat_map(|line| [line.from, line.to]).collect();
         let are_stops = !ends.is_empty() && cells().all(|(place, cell)| cell.text.is_empty() || ends.contains(&place));
+        let circles = self.circles_in_cells();
         for (place, cell) in cells() {
-            if are_stops && !cell.text.is_empty() && !is_wordy {
-                drawing.add(circle(centre(place), 14.0, &cell.fill()).set("stroke", INK));
+            let is_circled = (are_stops || circles.get(&place) == Some(&false)) && !cell.text.is_empty() && !is_wordy;
+            if is_circled && !self.lines.is_empty() {
+                drawing.add(
+                    circle(centre(place), 0.37 * height, &cell.fill()).set("stroke", INK).set("stroke-width", 1.5),
+                );
             }
-            cell.write(drawing, corner(place), centre(place), if are_stops { 15.0 } else { size });
+            cell.write(
+                drawing,
+                corner(place),
+                centre(place),
+                if are_stops && circles.is_empty() { 15.0 } else { size },
+            );
+            if cell.is_ringed {
+                drawing.add(circle(centre(place), 0.45 * height, "none").set("stroke", CAUSE).set("stroke-width", 2.5));
+            }
         }
         drawing.reach(corner((rows, columns)));
         for (spot, (sideways, down)) in extents() {
             drawing.reach((at(spot).0 + sideways, at(spot).1 + down));
         }
+        [left, top, width, height]
     }
 
     /// The outlines of the cages: a segment just inside each side of a cell that borders another cage. Each segment

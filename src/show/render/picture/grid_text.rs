@@ -70,16 +70,18 @@ impl Cell {
 }
 
 impl Grid {
-    fn circles_in_cells(&self) -> FxHashMap<(usize, usize), &'static str> {
+    /// For each cell that has a circle, whether that is filled.
+    pub(super) fn circles_in_cells(&self) -> FxHashMap<(usize, usize), bool> {
         let is_whole = |at: f64| at >= 0.0 && at.fract() == 0.0;
         let in_cell = |mark: &Mark| match *mark {
             Mark::Circle { spot: (row, column), is_filled, .. } if is_whole(row) && is_whole(column) => {
-                Some(((row as usize, column as usize), if is_filled { "●" } else { "○" }))
+                Some(((row as usize, column as usize), is_filled))
             }
             _ => None,
         };
         self.marks.iter().filter_map(in_cell).collect()
     }
+
     pub(super) fn text(&self, earlier: Option<&Grid>, paint: Paint) -> String {
         let mut lattice = vec![vec![0u8; 2 * self.cells[0].len() + 1]; 2 * self.cells.len() + 1];
         stroke(&mut lattice, &self.borders(), 0);
@@ -104,7 +106,9 @@ impl Grid {
             let was = earlier.and_then(|earlier| earlier.cells.get(row)?.get(column));
             let star = if was.is_some_and(|was| was.text != cell.text || was.shade != cell.shade) { "*" } else { "" };
             let circle = circles.get(&(row, column)).filter(|_| cell.text.is_empty());
-            let text = match circle.map_or_else(|| printable(&cell.text), |circle| (*circle).into()) {
+            let text = match circle
+                .map_or_else(|| printable(&cell.text), |is_filled| if *is_filled { "●" } else { "○" }.into())
+            {
                 text if cell.shade == Shade::Dark && (text.is_empty() || !paint.has_colour) => {
                     "█".repeat(cell_width - star.len())
                 }

@@ -117,6 +117,13 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
             match (layer.name, value) {
                 ("grid", _) => cell.text = cell_text(value),
                 ("notes", _) => cell.note = cell_text(value),
+                ("splits", _) => {
+                    let halves = value.as_collection().filter(|halves| halves.len() == 2);
+                    cell.halves = halves.map(|halves| [0, 1].map(|half| cell_text(&halves.get(half))));
+                    if cell.halves.is_none() && !cell_text(value).is_empty() {
+                        return Err(layer.fault("rows of blanks or (across, down)"));
+                    }
+                }
                 ("regions", _) => {
                     cell.region = labels.get_index_of(value).unwrap_or(usize::MAX);
                     grid.has_regions = true;

@@ -39,6 +39,7 @@ pub struct Stroke {
     is_dashed: bool,
 }
 
+/// In the order of drawing.
 pub const KEYS: [&str; 10] =
     ["thermometers", "paths", "arrows", "circles", "dots", "labels", "above", "below", "left", "right"];
 
@@ -178,7 +179,11 @@ impl Mark {
                 });
             }
             Mark::Label(_, text) if text.is_empty() => {}
-            Mark::Label(spot, text) => drawing.add(label(text, at(*spot), LABEL_SIZE)),
+            Mark::Label(spot, text) => {
+                // A white rim keeps a text legible where it lies on a border.
+                let text = label(text, at(*spot), LABEL_SIZE).set("paint-order", "stroke");
+                drawing.add(text.set("stroke", "white").set("stroke-width", 5));
+            }
         }
     }
 }

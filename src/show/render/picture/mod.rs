@@ -7,10 +7,12 @@ mod layers;
 mod map;
 mod marks;
 mod partial;
+mod pieces;
 mod timeline;
 
 pub use layers::read;
 pub use partial::{Emphasis, read_partial};
+pub use pieces::{Look, Pieces, Place};
 
 use super::drawing::{Drawing, PALETTE};
 use super::tables::{Table, TableShape, inline};
@@ -62,6 +64,10 @@ struct Cell {
     region: usize,
     cage: Option<usize>,
     emphasis: Option<Emphasis>,
+    /// It holds the clue that a step rests on.
+    is_ringed: bool,
+    /// The clues above and below its diagonal, if it is split.
+    halves: Option<[String; 2]>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -146,6 +152,13 @@ impl Picture {
         let mut drawing = Drawing::default();
         self.draw(&mut drawing);
         drawing.finish(title)
+    }
+
+    /// A single grid as SVG, with the left, top, width and height of its first cell.
+    pub fn svg_and_first_cell(&self) -> Option<(String, [f64; 4])> {
+        let mut drawing = Drawing::default();
+        let first_cell = self.grid()?.draw(&mut drawing);
+        Some((drawing.finish("The puzzle"), first_cell))
     }
 
     /// The picture as SVG, with a title above it and a paragraph below.

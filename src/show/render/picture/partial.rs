@@ -77,6 +77,14 @@ impl Picture {
         }
     }
 
+    /// Draws a ring round a cell, whose row and column count from 1.
+    pub fn ring(&mut self, (row, column): (usize, usize)) {
+        let cells = self.only_grid().and_then(|grid| grid.cells.get_mut(row.wrapping_sub(1)));
+        if let Some(cell) = cells.and_then(|cells| cells.get_mut(column.wrapping_sub(1))) {
+            cell.is_ringed = true;
+        }
+    }
+
     /// Highlights a variable. If it lies on a cell, `note` goes in the cell's corner. If it lies between cells,
     /// `is_ruled_out` draws a cross there, since a false value would otherwise show nothing.
     pub fn point_out(

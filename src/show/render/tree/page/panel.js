@@ -23,6 +23,8 @@ function showMatrix() {
     if (offset === 0 || data.variables[level - 1].domain !== domain) {
       tables.push(document.createElement("table"));
       const header = tables[tables.length - 1].insertRow();
+      // Long names stand upright, so that their columns are no wider than the others.
+      header.classList.toggle("upright", values.some((value) => value.length > 3));
       for (const text of ["", ...values]) addHeading(header, text, "col");
     }
     const chosen = level < path.length ? nodes[path[level]].value : undefined;
@@ -37,12 +39,15 @@ function showMatrix() {
   const columns = data.domains.reduce((most, values) => Math.max(most, values.length), 1);
   const room = Math.min((matrix.clientWidth - gutter - 20) / columns, (matrix.clientHeight - 40) / data.variables.length);
   matrix.style.setProperty("--cell", `${Math.floor(Math.max(SMALLEST_CELL, Math.min(room, LARGEST_CELL)))}px`);
-  const { scrollTop } = matrix;
+  const { scrollTop, scrollLeft } = matrix;
   matrix.replaceChildren(...tables);
   const newest = matrix.querySelector(".newest")?.getBoundingClientRect();
   const box = matrix.getBoundingClientRect();
   matrix.scrollTop = newest ? scrollTop : 0;
   if (newest && (newest.top < box.top + SMALLEST_CELL || newest.bottom > box.bottom)) matrix.scrollTop += newest.top - box.top - box.height / 2;
+  matrix.scrollLeft = scrollLeft;
+  const mark = matrix.querySelector(".newest :is(.chosen, .clash)")?.getBoundingClientRect();
+  if (mark && (mark.right > box.right || mark.left < box.left + gutter)) matrix.scrollLeft += mark.right - box.right + SMALLEST_CELL;
 }
 
 function showPanel() {

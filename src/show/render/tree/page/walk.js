@@ -68,11 +68,11 @@ const zoomBy = (factor) => () => (zoom(factor, onScreen(tree.current)), refresh(
 const actions = {
   ...Object.fromEntries(Object.entries(moves).map(([id, move]) => [id, byHand(move)])),
   play: () => {
-    if (timer === undefined && following() >= nodes.length) go(0);
+    if (timer === undefined && following() >= nodes.length) refold(() => (tree.folded.delete(0), (tree.current = 0)));
     play(timer === undefined);
   },
   fold: () => refold(() => tree.folded.delete(tree.current) || (ends[tree.current] > tree.current && tree.folded.add(tree.current))),
-  foldAll: () => refold(() => (tree.folded.clear(), (tree.followsPath = !tree.followsPath))),
+  foldAll: () => refold(() => (tree.folded.clear(), (tree.followsPath = !tree.followsPath), (view.fitsItself = true))),
   fit: () => {
     fit(0);
     view.fitsItself = view.zoom >= READABLE;
@@ -125,16 +125,23 @@ canvas.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) =
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
   zoom(2 ** (-event.deltaY / 400), [event.offsetX, event.offsetY]);
-  keepInView();
   draw();
 });
 /** A finger that only taps still moves this many pixels. */
 const LONGEST_TAP = 8;
+/** The first tap of two may move the node away, so the second cannot tell whether there was one. */
+let isTapOnNode = false;
 canvas.addEventListener("click", (event) => {
-  const index = event.detail > 1 ? undefined : nodeAt(event.offsetX, event.offsetY);
+  if (event.detail > 1) return;
+  const index = nodeAt(event.offsetX, event.offsetY);
+  isTapOnNode = index !== undefined;
   if (index !== undefined && dragged < LONGEST_TAP) byHand(() => go(index))();
 });
-canvas.addEventListener("dblclick", actions.fold);
+canvas.addEventListener("dblclick", ({ offsetX: x, offsetY: y }) => {
+  if (isTapOnNode) return actions.fold();
+  zoom(2, [x, y]);
+  draw();
+});
 
 document.title = data.title;
 say("title", data.title);

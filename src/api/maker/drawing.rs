@@ -1,0 +1,181 @@
+//! Draws a layout and a solution whose clues allow no other solution. In a large grid nearly every draw has some place
+//! in doubt, so drawing the whole again would never end. Instead the draw is *mended*: the solution or the layout is
+//! drawn anew around one such place, and the change is kept unless it leaves more in doubt.
+
+use super::{Maker, Unmade, ground};
+use crate::base::budget::Budget;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::query::{self, Doubt, Drawer, place_of};
+use crate::read::compile::{Clues, Dice, Grounded, Program, Symmetry, Variation};
+use crate::show::render::{self, Entries};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+/// A draw is given up after this many changes in a row that leave no less in doubt.
+const MOST_IDLE_CHANGES: usize = 200;
+/// A change reaches this many rows and columns from its centre.
+const REACHES: std::ops::RangeInclusive<usize> = 1..=3;
+/// For each cell: a random layout is dropped if it takes more work than this to find a solution.
+const WORK_ON_A_LAYOUT: u64 = 200_000;
+
+const WHILE_DRAWING: &str = "while a solution is drawn every clue is '.': skip those with `if ... != '.'`, or list the \
+                             constraint under `without`";
+
+/// The rules while a solution is drawn: with a layout, and with no clues.
+pub(super) struct Stage {
+    dice: Dice,
+    grounded: Grounded,
+    drawer: Drawer,
+}
+
+pub(super) struct Drawn {
+    pub clues: Clues,
+    pub answer: Entries,
+}
+
+/// A solution, and the dice that its clues are shown with.
+#[derive(Clone)]
+struct Draw {
+    solution: Vec<i64>,
+    dice: Dice,
+}
+
+impl Maker<'_> {
+    /// `None` after a miss, which has been counted.
+    pub(super) fn draw(&mut self) -> Result<Option<Drawn>, Unmade> {
+        let size = self.size();
+        let [for_layout, dice] = [(); 2].map(|()| Dice::new(self.random.random(), self.wanted.symmetry, size));
+        let Some(mut stage) = self.stage.take().map_or_else(|| self.stage_for(for_layout, &[]), |it| Ok(Some(it)))?
+        else {
+            self.misses.no_solution += 1;
+            return Ok(None);
+        };
+        let draw = Draw { solution: stage.drawer.draw(&mut self.random), dice };
+        let drawn = self.mended(&mut stage, draw)?.map(|draw| -> Result<Drawn, Unmade> {
+            Ok(Drawn {
+                clues: self.clues_of(&stage, &draw)?,
+                answer: render::variables(&stage.grounded.model, &draw.solution),
+            })
+        });
+        self.stage = (!stage.dice.is_read()).then_some(stage);
+        drawn.transpose()
+    }
+
+    fn size(&self) -> [usize; 2] {
+        self.wanted.size.or_else(|| Program::size_of_grid(&self.blanks)).unwrap_or([1, 1])
+    }
+
+    /// `None` if a random layout has no solution that is soon found.
+    fn stage_for(&self, dice: Dice, guess: &[i64]) -> Result<Option<Stage>, Unmade> {
+        let params = self.program.laid_out(&self.blanks, &dice)?;
+        let blank = Variation { params: &params, is_drawing: true, alongside: None };
+        let grounded = ground(self.program, blank, &self.settings).map_err(|unmade| match unmade {
+            Unmade::Faulty(errors) => {
+                Unmade::Faulty(errors.into_iter().map(|error| error.help(WHILE_DRAWING)).collect())
+            }
+            unmade => unmade,
+        })?;
+        let is_random = dice.is_read();
+        let cells = self.size().iter().product::<usize>() as u64;
+        let budget = if is_random { Budget::new(WORK_ON_A_LAYOUT * cells) } else { Budget::UNLIMITED };
+        match Drawer::new(&grounded.model, guess, budget, &self.settings) {
+            Some(Some(drawer)) => Ok(Some(Stage { dice, grounded, drawer })),
+            _ if is_random => Ok(None),
+            Some(None) => Err(Unmade::Unsatisfiable),
+            None => Err(Unmade::Stopped),
+        }
+    }
+
+    fn clues_of(&self, stage: &Stage, draw: &Draw) -> Result<Clues, Unmade> {
+        let clues = self.program.clues_of(&self.blanks, &stage.grounded, &draw.solution, [&stage.dice, &draw.dice])?;
+        if let Some(param) = clues.against(self.wanted.symmetry) {
+            let message = format!("the clues of `{}` cannot be made symmetric", self.program.param_name(param));
+            let help = "none may be blanked, so the solution or the layout decides where they lie; ask for no symmetry";
+            return Err(Diagnostic::new(Code::BadFlag, message).help(help).into());
+        }
+        Ok(clues)
+    }
+
+    /// What all the clues of a draw leave in doubt. `None` if that is more than `most` variables, or if the clues rule
+    /// the solution out.
+    fn doubt(&self, stage: &Stage, draw: &Draw, most: usize) -> Result<Option<Doubt>, Unmade> {
+        let clues = self.clues_of(stage, draw)?;
+        let params = clues.params(&clues.arranged(self.wanted.symmetry).0);
+        let full = match ground(self.program, Variation { params: &params, ..Variation::default() }, &self.settings) {
+            Err(Unmade::Faulty(errors)) if errors.iter().all(|it| it.code == Code::FailedCheck) => return Ok(None),
+            full => full?.model,
+        };
+        // If the clues change which variables there are, only the last check can tell.
+        if full.variable_count() != draw.solution.len() {
+            return Ok(Some(Doubt { open: Vec::new(), slack: 0 }));
+        }
+        Ok(query::doubt(&full, &draw.solution, most, &self.settings))
+    }
+
+    /// A draw like this one that its clues leave nothing in doubt about. The stage changes along with the layout.
+    fn mended(&mut self, stage: &mut Stage, mut draw: Draw) -> Result<Option<Draw>, Unmade> {
+        let Some(mut doubt) = self.doubt(stage, &draw, usize::MAX)? else {
+            self.misses.ruled_out += 1;
+            return Ok(None);
+        };
+        let measure = |doubt: &Doubt| (doubt.open.len(), doubt.slack);
+        let mut idle = 0;
+        while let Some(&variable) = doubt.open.choose(&mut self.random) {
+            if idle == MOST_IDLE_CHANGES || self.settings.stop.is_due() {
+                self.misses.several += idle;
+                return Ok(None);
+            }
+            idle += 1;
+            let Some((changed, new_stage)) = self.change_near(variable, stage, &draw)? else { continue };
+            let left = self.doubt(new_stage.as_ref().unwrap_or(stage), &changed, doubt.open.len())?;
+            if let Some(left) = left.filter(|left| measure(left) <= measure(&doubt)) {
+                idle *= usize::from(measure(&left) == measure(&doubt));
+                new_stage.into_iter().for_each(|new| *stage = new);
+                (draw, doubt) = (changed, left);
+            }
+        }
+        Ok(Some(draw))
+    }
+
+    /// Changes one of three things around a variable: the dice of the clues, those of the layout, or the solution. A new
+    /// layout comes with its stage. `None` if nothing has changed, or the new layout has no solution.
+    fn change_near(
+        &mut self,
+        variable: usize,
+        stage: &mut Stage,
+        old: &Draw,
+    ) -> Result<Option<(Draw, Option<Stage>)>, Unmade> {
+        let model = stage.grounded.model.clone();
+        let ([row, column], [height, width]) = place_of(&model, variable);
+        // A clue is shown only with its partner, so the cure may lie on the other side.
+        let centre = match self.wanted.symmetry {
+            Symmetry::Turn if self.random.random() => [height - 1 - row, width - 1 - column],
+            Symmetry::Mirror if self.random.random() => [row, width - 1 - column],
+            _ => [row, column],
+        };
+        if height > 1 && old.dice.is_read() && self.random.random_ratio(2, 3) {
+            let new = Draw { dice: self.rolled_near(centre, &old.dice), ..old.clone() };
+            let is_same = self.clues_of(stage, &new)?.is_like(&self.clues_of(stage, old)?);
+            return Ok((!is_same).then_some((new, None)));
+        }
+        if height > 1 && stage.dice.is_read() && self.random.random() {
+            let dice = self.rolled_near(centre, &stage.dice);
+            let is_same =
+                self.program.laid_out(&self.blanks, &dice)? == self.program.laid_out(&self.blanks, &stage.dice)?;
+            let new = if is_same { None } else { self.stage_for(dice, &old.solution)? };
+            return Ok(new.map(|new| (Draw { solution: new.drawer.latest().into(), ..old.clone() }, Some(new))));
+        }
+        let reach = self.random.random_range(REACHES);
+        let is_near = |other| place_of(&model, other).0.iter().zip(centre).all(|(a, b)| a.abs_diff(b) <= reach);
+        let solution = stage.drawer.redraw(&old.solution, is_near, &mut self.random);
+        Ok((solution != old.solution).then(|| (Draw { solution, ..old.clone() }, None)))
+    }
+
+    fn rolled_near(&mut self, centre: [usize; 2], dice: &Dice) -> Dice {
+        let mut dice = dice.clone();
+        for _ in 0..self.random.random_range(1..=4) {
+            dice.roll_again(centre.map(|at| at as i64 + 1 + self.random.random_range(-1..=1)), self.random.random());
+        }
+        dice
+    }
+}
