@@ -2,7 +2,7 @@
 
 from ._answers import Fact, Instance, Made, Relaxed, Solution, Spare, Step, Steps, Tree, Verdict
 from ._faults import Diagnostic, PuzzleError, PuzzleWarning, Stopped
-from ._puzzle import Puzzle
+from ._puzzle import Puzzle, import_link
 
 __all__ = [
     "Diagnostic",
@@ -20,4 +20,5 @@ __all__ = [
     "Stopped",
     "Tree",
     "Verdict",
+    "import_link",
 ]

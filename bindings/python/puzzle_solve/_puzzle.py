@@ -17,6 +17,7 @@ from ._values import answer_as_json, as_toml, from_json, rows_as_json, whole_num
 Event = dict[str, Any]
 Seconds = float | timedelta
 Method = Literal["auto", "plain"]
+Difficulty = Literal["easy", "medium", "hard"] | tuple[float, float]
 Answer = str | os.PathLike[str] | Mapping[str, object]
 """The path of a JSON or CSV file or a workbook, or values that are shaped like a solution, with `None` where open."""
 
@@ -182,13 +183,15 @@ class Puzzle:
         self,
         *,
         symmetry: Literal["none", "turn", "mirror"] = "none",
-        difficulty: tuple[float, float] | None = None,
+        difficulty: Difficulty | None = None,
+        size: int | tuple[int, int] | None = None,
+        layout: bool = False,
         keep: bool = False,
         time_limit: Seconds | None = None,
         seed: int | None = None,
     ) -> Made | None:
         """A new puzzle by these rules, the same for the same seed. `None` if the rules have no solution."""
-        made = self.make_many(1, symmetry=symmetry, difficulty=difficulty, keep=keep, time_limit=time_limit, seed=seed)
+        made = self.make_many(1, symmetry=symmetry, difficulty=difficulty, size=size, layout=layout, keep=keep, time_limit=time_limit, seed=seed)
         return made[0] if made else None
 
     def make_many(
@@ -196,14 +199,33 @@ class Puzzle:
         n: int,
         *,
         symmetry: Literal["none", "turn", "mirror"] = "none",
-        difficulty: tuple[float, float] | None = None,
+        difficulty: Difficulty | None = None,
+        size: int | tuple[int, int] | None = None,
+        layout: bool = False,
         keep: bool = False,
         time_limit: Seconds | None = None,
         seed: int | None = None,
     ) -> list[Made]:
         """Like `make`, for `n` different puzzles. The list is empty if the rules have no solution."""
-        question = {"make": {"n": n, "symmetry": symmetry, "difficulty": difficulty, "keep": keep}}
+        level = difficulty if difficulty is None or isinstance(difficulty, str) else {"between": difficulty}
+        sides = (size, size) if isinstance(size, int) else size
+        wanted = {"n": n, "symmetry": symmetry, "difficulty": level, "size": sides, "layout": layout, "keep": keep}
+        question = {"make": wanted}
         return [_made(event) for event in self._answer(question, time_limit, 1, seed)[:-1]]
+
+    def link(self, *, to: Literal["puzzlink", "sudokupad"] = "puzzlink") -> str:
+        """The address at which that site opens the puzzle, unsolved."""
+        return str(self._answer({"link": to})[-1]["link"])
+
+    def play(self, *, time_limit: Seconds | None = None) -> str | None:
+        """A web page on which a reader solves the puzzle. `None` unless its solution is unique."""
+        page: str | None = self._answer("play", time_limit)[-1]["html"]
+        return page
+
+    def booklet(self, *others: "Puzzle", time_limit: Seconds | None = None) -> str | None:
+        """This puzzle and the others as a web page to print, answers last. `None` unless each has one solution."""
+        leaves = [puzzle._answer("booklet", time_limit)[-1]["leaf"] for puzzle in (self, *others)]
+        return _native.booklet(json.dumps(leaves)) if all(leaves) else None
 
     def tree(
         self, *, depth: int | None = None, max_nodes: int = 1000, first: bool = False, time_limit: Seconds | None = None
@@ -263,6 +285,12 @@ class Puzzle:
         if not latest:
             _settled(end)
         return (latest[0] if latest else None), end
+
+
+def import_link(link: str) -> str:
+    """The text of a puzzle file for a link of puzz.link, f-puzzles or SudokuPad. No host is asked for anything."""
+    with faults_raised():
+        return _native.import_link(link)
 
 
 def _method(method: Method) -> dict[str, object]:

@@ -160,6 +160,16 @@ impl Events {
 }
 
 #[pyfunction]
+fn import_link(link: &str) -> PyResult<String> {
+    puzzle_solve::import(link).map_err(raised)
+}
+
+#[pyfunction]
+fn booklet(leaves: &str) -> PyResult<String> {
+    bridge::booklet(leaves).map_err(raised)
+}
+
+#[pyfunction]
 fn main(python: Python<'_>, executable: PathBuf, words: Vec<OsString>) -> u8 {
     python.detach(|| puzzle_solve::main_as(&executable, &words))
 }
@@ -167,5 +177,5 @@ fn main(python: Python<'_>, executable: PathBuf, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Events, Fault, Puzzle, main};
+    use super::{Events, Fault, Puzzle, booklet, import_link, main};
 }

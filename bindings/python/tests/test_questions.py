@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from puzzle_solve import Instance, Puzzle
+from puzzle_solve import Instance, Puzzle, import_link
 
 COMMAND = Path(sys.executable).with_name("solve")
 ORDER = "variables.'x, y' = '1..3'\nconstraints.less = 'x < y'\n"
@@ -33,7 +33,7 @@ def flags_missing(text: str, *methods: Callable[..., object]) -> set[str]:
 
 def test_every_command_is_a_method_and_every_flag_an_argument() -> None:
     listed = help_of().split("Arguments:")[0]
-    commands = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - OTHER_COMMANDS
+    commands = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - OTHER_COMMANDS - {"import"}
     assert {"why", "relax", "hint"} <= commands
     for command in commands:
         assert flags_missing(help_of(command), getattr(Puzzle, command)) == set(), command
@@ -88,3 +88,14 @@ def test_the_model_and_the_textbooks_tree_can_be_looked_at() -> None:
     assert puzzle.estimate(probes=10)["probes"] == 10
     with pytest.raises(ValueError, match="method"):
         puzzle.count(method="quick")  # type: ignore[arg-type]
+
+
+def test_a_link_becomes_a_puzzle_to_play_and_to_print() -> None:
+    link = "https://puzz.link/p?slither/5/5/cbcbcddad"
+    puzzle = Puzzle.parse(import_link(link))
+    assert puzzle.link() == link
+    assert "Hint" in (puzzle.play() or "")
+    made = Puzzle.load("puzzles/hashi.toml").make(size=6, difficulty="easy")
+    assert made is not None
+    assert (puzzle.booklet(Puzzle.parse(made.text)) or "").count("<svg") == 4
+    assert puzzle.booklet(Puzzle.parse(ORDER)) is None
