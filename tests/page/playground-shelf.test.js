@@ -138,7 +138,7 @@ test("after Make every button acts on the new puzzle, which is kept", async () =
   const made = await save(page, "#savePuzzle");
   assert.equal(made.name, "new sudoku.toml");
   assert.notDeepEqual(made.bytes, old.bytes);
-  assert.equal((await save(page, "#savePicture")).name, "new sudoku.svg");
+  assert.equal((await save(page, "#saveBlank")).name, "new sudoku.svg");
 
   /** @type {(page: Page) => Promise<string>} */
   const firstStep = (page) => ask(page, "steps").then(() => page.getAttribute("#slide img", "src"));

@@ -1,10 +1,9 @@
-// Serves bindings/web/dist from a bare static server, and does in headless Chromium what a user would.
+// Serves bindings/web/dist from a bare static server, and does in a headless browser what a user would.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { isFirefox, launch } from "./browser.js";
 
 export const DIST = "bindings/web/dist";
 const TYPES = { html: "text/html", js: "text/javascript", css: "text/css", svg: "image/svg+xml" };
@@ -17,15 +16,17 @@ const server = createServer((request, response) => {
 });
 await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
 export const home = `http://127.0.0.1:${server.address().port}/some/folder/`;
-export const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await launch();
 after(() => browser.close().then(() => server.close()));
 
 /** @typedef {import("playwright-core").Page} Page */
 
+/** @param {object} screen */
+export const newContext = (screen = {}) => browser.newContext({ ...screen, permissions: isFirefox ? [] : ["clipboard-read", "clipboard-write"] });
+
 /** @type {(address?: string, context?: import("playwright-core").BrowserContext) => Promise<Page>} */
 export async function visit(address = home, context = undefined) {
-  const page = await (context ?? (await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] }))).newPage();
+  const page = await (context ?? (await newContext())).newPage();
   page.setDefaultTimeout(60_000);
   page.on("pageerror", assert.fail);
   page.on("request", (request) => assert.ok(request.url().startsWith(home) || /^(data|blob):/.test(request.url()), request.url()));

@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-import { DIST, ask, drop, executablePath, files, home, openExample, queens, save, verdict, visit, write } from "./playground.js";
+import { launch, onlyChromium } from "./browser.js";
+import { DIST, ask, drop, files, home, openExample, queens, save, verdict, visit, write } from "./playground.js";
 
 test("all of it is under 2.5 MB compressed", () => {
   const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(`${DIST}/${name}`)).length, 0);
@@ -121,8 +121,8 @@ test("the Sudoku's tree, which is walked only in part, does not deny its solutio
   assert.match(await tree.locator("#notice").textContent(), /^None before the walk stopped/);
 });
 
-test("running out of memory gives a message, and the page goes on", async (context) => {
-  const cramped = await chromium.launch({ executablePath, args: ["--js-flags=--wasm-max-mem-pages=2000"] });
+test("running out of memory gives a message, and the page goes on", onlyChromium, async (context) => {
+  const cramped = await launch(["--js-flags=--wasm-max-mem-pages=2000"]);
   context.after(() => cramped.close());
   const page = await visit(home, await cramped.newContext());
   await write(page, queens(2200));

@@ -1,11 +1,15 @@
 // The right-hand pane: the puzzle as it is handed out, until a question is asked, and then the answer as it comes.
 import { byId, control, counted } from "./dom.js";
+import { keepAnswer } from "./shelf.js";
 import { drawn } from "./slides.js";
 import { Lane } from "./solver.js";
 
+/** @typedef {(end: Extract<News, {kind: "end"}>) => void} OnEnd */
+/** @typedef {{source: Source, question: Question, slides: Slide[], said: typeof said}} Kept */
+
 const lane = new Lane();
 
-/** @type {{source: Source, noun: string, start: number, ifStopped: string, isRunning: boolean, onMade: (text: string) => void} | undefined} */
+/** @type {{source: Source, question: Question, start: number, ifStopped: string, isRunning: boolean, onEnd: OnEnd} | undefined} */
 let asked;
 /** @type {Slide[]} */
 let slides = [];
@@ -13,33 +17,60 @@ let place = 0;
 let said = { status: "", sentence: "", aside: "" };
 /** The puzzle's text or files are no longer those that were asked about. */
 let isOutdated = false;
+/** The picture of the puzzle as it now stands. It takes an outdated answer's place, unless that is asked for. @type {{title: string, description: string, svg: string} | undefined} */
+let live;
+/** The values of the solution that was on show before the puzzle was changed and solved again. @type {string | undefined} */
+let earlier;
+
+const showsLive = () => isOutdated && live !== undefined && !asked?.isRunning;
+/** An answer to stay near, if the puzzle has changed since there was one. */
+export const lastValues = () => (isOutdated ? slides[place]?.values : undefined) ?? earlier;
 
 /** What is on show, and the puzzle that it came from. */
 export function onShow() {
   // The verdict of a search that improves speaks of its last solution.
   const isJudged = !asked?.isRunning && said.status !== "failed" && place === slides.findLastIndex(({ ticket }) => ticket);
-  return { slide: /** @type {Slide | undefined} */ (slides[place]), source: asked?.source, isOutdated, verdict: isJudged ? said.sentence : "" };
+  const slide = /** @type {Slide | undefined} */ (showsLive() ? undefined : slides[place]);
+  return { slide, source: asked?.source, near: asked?.question.near, isOutdated, verdict: isJudged ? said.sentence : "" };
 }
 
 /** @type {(status: string, sentence: string, aside?: string) => void} */
 function say(status, sentence, aside = "") {
   said = { status, sentence, aside };
-  byId("verdict").dataset.status = isOutdated ? "outdated" : status;
-  byId("sentence").textContent = isOutdated ? `Outdated. ${sentence}` : sentence;
-  byId("aside").textContent = isOutdated ? "The puzzle or its data has changed since this was asked." : aside;
+  const outdated = ["outdated", `Outdated. ${sentence}`, "The puzzle or its data has changed since this was asked."];
+  const shown = live && showsLive() ? ["", live.title, live.description] : isOutdated ? outdated : [status, sentence, aside];
+  [byId("verdict").dataset.status, byId("sentence").textContent, byId("aside").textContent] = shown;
+  const hasNone = status === "unsatisfiable" && !isOutdated && asked?.question.ask !== "relax";
+  byId("offerRelax").hidden = !hasNone;
+  byId("offerWhy").hidden = !hasNone || slides.length > 0;
+  byId("near").hidden = lastValues() === undefined || showsLive();
+  byId("showOld").hidden = !showsLive();
 }
 
 function updatePager() {
-  byId("pager").hidden = slides.length < 2;
+  byId("pager").hidden = slides.length < 2 || showsLive();
   Object.assign(control("place"), { max: slides.length - 1, value: place });
-  byId("caption").textContent = `${asked?.noun} ${place + 1} of ${slides.length}`;
+  byId("caption").textContent = `${asked?.question.ask === "steps" ? "Step" : "Solution"} ${place + 1} of ${slides.length}`;
 }
 
 /** @param {number} wanted */
 function turnTo(wanted) {
   place = Math.max(0, Math.min(wanted, slides.length - 1));
-  byId("slide").replaceChildren(...drawn(slides[place] ?? {}));
+  byId("slide").replaceChildren(...drawn((showsLive() ? live : slides[place]) ?? {}));
+  byId("checkEdits").hidden = byId("report").hidden = true;
   updatePager();
+}
+
+function redraw() {
+  say(said.status, said.sentence, said.aside);
+  turnTo(place);
+}
+
+/** A search that is cut off by a reload is kept as if it had been stopped. */
+function keep() {
+  if (!asked || !slides.some(({ ticket }) => ticket)) return;
+  const last = asked.isRunning ? { status: "stopped", sentence: asked.ifStopped, aside: elapsed() } : said;
+  keepAnswer({ source: asked.source, question: asked.question, slides, said: last });
 }
 
 /** @type {(slide: Slide, replaces: boolean) => void} */
@@ -68,6 +99,7 @@ function elapsed() {
 function hear(news) {
   if (news.kind === "slide") {
     add(news.slide, news.isBetter);
+    if (news.isBetter) setTimeout(keep, 50);
   } else if (news.kind === "progress" && asked) {
     const { count, nodes, done, objective, bound } = news;
     const best = `the best so far is ${objective}${bound === undefined ? "" : `, and none is better than ${bound}`}`;
@@ -79,15 +111,18 @@ function hear(news) {
     if (Object.values(slide).some((part) => part?.length)) add(slide, true);
     say(news.kind === "end" ? news.status : "failed", news.sentence, elapsed());
     setRunning(false);
-    if (news.kind === "end" && news.puzzle) asked?.onMade(news.puzzle);
+    keep();
+    if (showsLive()) redraw();
+    if (news.kind === "end") asked?.onEnd(news);
   }
 }
 
-/** `onMade` is given the text of a new puzzle. @type {(source: Source, question: Question, onMade: (text: string) => void) => void} */
-export function ask(source, question, onMade) {
+/** @type {(source: Source, question: Question, onEnd: OnEnd) => void} */
+export function ask(source, question, onEnd) {
+  const before = question.ask === "as_written" && !question.near && !showsLive() ? lastValues() : undefined;
   clear();
-  const noun = question.ask === "steps" ? "Step" : "Solution";
-  asked = { source, noun, start: performance.now(), ifStopped: "Stopped.", isRunning: true, onMade };
+  earlier = before;
+  asked = { source, question, start: performance.now(), ifStopped: "Stopped.", isRunning: true, onEnd };
   say("running", "Working…");
   setRunning(true);
   const seed = question.ask === "make" ? crypto.getRandomValues(new Uint32Array(1))[0] : undefined;
@@ -99,11 +134,19 @@ export function stop() {
   lane.stop();
   say("stopped", asked.ifStopped, elapsed());
   setRunning(false);
+  keep();
+}
+
+/** Shows an answer from before the page was loaded. @param {Kept} kept */
+export function restore({ source, question, ...kept }) {
+  asked = { source, question, start: 0, ifStopped: "", isRunning: false, onEnd: () => {} };
+  ({ slides, said } = kept);
+  redraw();
 }
 
 export function clear() {
   stop();
-  asked = undefined;
+  asked = live = earlier = undefined;
   isOutdated = false;
   slides = [];
   say("", "");
@@ -113,9 +156,10 @@ export function clear() {
 /** An answer may have taken long to find, so it stays and a search goes on; a fault has most likely been mended. @param {Source} now */
 export function compareWith(now) {
   if (!asked) return;
-  const { text, files } = asked.source;
+  const [{ text, files }, wasLive] = [asked.source, showsLive()];
   isOutdated = now.text !== text || now.files.length !== files.length || now.files.some((file) => !files.includes(file));
   if (isOutdated && said.status === "failed") clear();
+  else if (wasLive !== showsLive()) redraw();
   else say(said.status, said.sentence, said.aside);
 }
 
@@ -127,12 +171,17 @@ export function adopt(made) {
 
 /** @type {(title: string, description: string, svg?: string) => void} */
 export function preview(title, description, svg) {
+  if (asked && isOutdated && svg !== undefined) {
+    live = svg ? { title, description, svg } : undefined;
+    if (!asked.isRunning) redraw();
+  }
   if (asked) return;
   say("", title, description);
   if (svg !== undefined) add({ svg }, true);
 }
 
 byId("stop").onclick = stop;
+byId("showOld").onclick = () => ((live = undefined), redraw());
 byId("previous").onclick = () => turnTo(place - 1);
 byId("next").onclick = () => turnTo(place + 1);
 byId("place").oninput = () => turnTo(control("place").valueAsNumber);

@@ -1,13 +1,14 @@
 // CodeMirror, with colours for the expressions inside the strings, and the solver's diagnostics.
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, Prec } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { element } from "./dom.js";
 import { colours } from "./solver.js";
 
 /** A longer text would take long enough to colour that typing lagged. */
@@ -27,12 +28,33 @@ const expressionColours = EditorView.decorations.compute(["doc"], ({ doc }) => {
   return Decoration.set(tokens.map(([from, to, kind]) => Decoration.mark({ class: kind }).range(from, to)));
 });
 
+/** The solver's help is Markdown, of which only indented code and backticks occur. @param {string} help */
+const tip = (help) => element("pre", { className: "tip" }, [help.replaceAll(/^ {4}|`/gm, "").trim()]);
+
+/** @typedef {(offset: number) => Promise<Assistance | undefined>} Assist */
+
+/** @param {Assist} assist */
+function assistance(assist) {
+  /** @type {import("@codemirror/autocomplete").CompletionSource} */
+  async function complete(context) {
+    const found = (context.explicit || context.matchBefore(/[\p{L}_.']/u)) && (await assist(context.pos));
+    if (!found) return null;
+    const options = found.suggestions.map(({ info, ...rest }) => ({ ...rest, info: info ? () => tip(info) : undefined }));
+    return { from: found.starts, options, validFor: /^[\p{L}\p{N}_]*$/u };
+  }
+  const hover = hoverTooltip(async (_view, pos) => {
+    const help = (await assist(pos))?.hover;
+    return help ? { pos, above: true, create: () => ({ dom: tip(help) }) } : null;
+  });
+  return [autocompletion({ override: [complete] }), hover];
+}
+
 export class Editor {
   #view;
   #extensions;
 
-  /** @param {HTMLElement} parent @param {(text: string) => void} onChange */
-  constructor(parent, onChange) {
+  /** @param {HTMLElement} parent @param {(text: string) => void} onChange @param {Assist} assist */
+  constructor(parent, onChange, assist) {
     this.#view = new EditorView({ parent });
     const keys = defaultKeymap.filter(({ key }) => key !== "Mod-Enter");
     this.#extensions = [
@@ -41,6 +63,7 @@ export class Editor {
       history(),
       bracketMatching(),
       closeBrackets(),
+      assistance(assist),
       StreamLanguage.define(toml),
       syntaxHighlighting(tomlStyle),
       Prec.highest(expressionColours),
@@ -73,6 +96,11 @@ export class Editor {
       message: fault.help ? `${fault.message}\nhelp: ${fault.help}` : fault.message,
     }));
     this.#view.dispatch(setDiagnostics(this.#view.state, marks));
+  }
+
+  /** For when the list of errors has taken some of the editor's room. */
+  keepCaretInView() {
+    if (this.#view.hasFocus) this.#view.dispatch({ effects: EditorView.scrollIntoView(this.#view.state.selection.main.head, { yMargin: 24 }) });
   }
 
   /** @param {Fault} fault */

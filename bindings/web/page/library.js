@@ -43,4 +43,5 @@ export function browse({ current, openOwn, openExample }) {
   });
   byId("shelves").replaceChildren(...group("Yours, kept in this browser", "own", shelf.entries().map(own)), ...groups);
   dialog.showModal();
+  dialog.scrollTop = 0;
 }

@@ -20,7 +20,8 @@ export const hasLink = () => location.hash.startsWith(LEAD);
 
 /** Throws if the link is damaged. @returns {Promise<Carried>} */
 export async function readLink() {
-  const letters = location.hash.slice(LEAD.length).replaceAll("-", "+").replaceAll("_", "/");
+  // Whatever follows the letters, such as a full stop, belongs to the message that the link came in.
+  const letters = location.hash.slice(LEAD.length).replace(/[^\w-].*/s, "").replaceAll("-", "+").replaceAll("_", "/");
   let size = 0;
   const limit = new TransformStream({
     transform: (chunk, stream) => ((size += chunk.length) > MOST_BYTES ? stream.error() : stream.enqueue(chunk)),

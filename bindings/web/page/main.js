@@ -7,8 +7,11 @@ import { readDrop, withDropped } from "./drop.js";
 import { Editor } from "./editor.js";
 import { browse, withExampleFiles } from "./library.js";
 import { hasLink, linkTo, readLink } from "./link.js";
+import { connectMaking } from "./making.js";
+import { showManual } from "./manual.js";
 import { unlike } from "./names.js";
-import { saveAnswer, savePuzzle } from "./saving.js";
+import { connectPlanning } from "./planning.js";
+import * as saving from "./saving.js";
 import * as shelf from "./shelf.js";
 import { Lane, gallery } from "./solver.js";
 
@@ -25,8 +28,11 @@ let isSound = false;
 let checkTimer = 0;
 /** A drop may have to ask a question, so the next one waits for it. */
 let drops = Promise.resolve();
-const checker = new Lane();
-const editor = new Editor(byId("editor"), (text) => change({ text }));
+const [checker, assistant] = [new Lane(), new Lane()];
+const editor = new Editor(byId("editor"), (text) => change({ text }), async (offset) => {
+  const news = await assistant.first({ kind: "assist", source: snapshot(), offset }, "assisted");
+  return news.kind === "assisted" ? news.assistance : undefined;
+});
 
 /** @type {() => Source} */
 const snapshot = () => ({ name: work.name, text: work.text, files: work.files });
@@ -92,6 +98,7 @@ function showFaults(faults, facts) {
   editor.mark(faults.filter(isHere));
   byId("faults").replaceChildren(...faults.map(listed));
   byId("faults").hidden = faults.length === 0;
+  if (faults.length > 0) editor.keepCaretInView();
   byId("health").dataset.isSound = String(facts !== undefined);
   byId("health").textContent = facts
     ? `${counted(facts.variables, "variable")}, ${counted(facts.instances, "instance")}`
@@ -143,11 +150,15 @@ function setWide(isWide) {
 
 /** @param {Question} question */
 function ask(question) {
-  if (question.ask === "tree" || answer.onShow().slide?.page) setWide(question.ask === "tree");
+  const isPage = ["tree", "play"].includes(question.ask);
+  if (isPage || answer.onShow().slide?.page) setWide(isPage);
   showPane("answer");
   if (isSound) warnOfUnreadFiles();
   const source = snapshot();
-  answer.ask(source, question, (text) => keepMade({ ...source, text }));
+  answer.ask(source, question, ({ puzzle: text, booklet }) => {
+    if (text) keepMade({ ...source, text });
+    if (booklet) saving.savePage(source, booklet, "booklet");
+  });
 }
 
 /** A new puzzle is opened at once, so that every button acts on it, unless that would take away a text that is being edited. @param {Source} made */
@@ -159,26 +170,18 @@ function keepMade(made) {
   answer.adopt(snapshot());
 }
 
-/** @param {SubmitEvent} event */
-function make({ target, submitter }) {
-  if (submitter?.getAttribute("value") !== "make") return;
-  const form = new FormData(/** @type {HTMLFormElement} */ (target));
-  const [easiest, hardest] = [form.get("easiest"), form.get("hardest")];
-  /** @type {Question} */
-  const question = { ask: "make", symmetry: String(form.get("symmetry")), keep: form.has("keep") };
-  if (easiest || hardest) question.difficulty = [Number(easiest), Number(hardest || Number.MAX_VALUE)];
-  ask(question);
+async function share() {
+  await saving.copyLink(await linkTo(work), work.files.some((file) => !file.isExample) ? " It does not hold your data files." : "");
 }
 
-async function share() {
-  const link = await linkTo(work);
-  const leftOut = work.files.some((file) => !file.isExample) ? " It does not hold your data files." : "";
-  try {
-    await navigator.clipboard.writeText(link);
-    notify(`A link to this puzzle is copied.${leftOut}`);
-  } catch {
-    prompt(`Copy this link to the puzzle.${leftOut}`, link);
-  }
+/** @type {(stem: string, text: string) => void} */
+const openNew = (stem, text) => open(shelf.add({ name: unlike(shelf.names(), (number) => stem + number), text, files: [] }));
+
+async function importLink() {
+  const link = prompt("Paste a link of puzz.link, f-puzzles or SudokuPad. It is read here, and no site is asked.");
+  const news = link ? await new Lane().first({ kind: "import", link }, "imported") : undefined;
+  if (news?.kind === "imported") openNew("from a link", news.text);
+  else if (news) saving.reportFailure(news);
 }
 
 /** The fragment is cleared, so that a reload comes back to the work and not to the link. */
@@ -208,24 +211,36 @@ async function openOwn(id) {
   else notify("That puzzle has been deleted in another tab.");
 }
 
-open(await resume());
+const resumed = await resume();
+const lastAnswer = await shelf.answerOf({ name: resumed.name, text: resumed.text, files: resumed.files });
+open(resumed);
+if (lastAnswer) answer.restore(lastAnswer);
 await followLink();
 
 for (const button of document.querySelectorAll("button")) {
-  const { ask: question, pane } = button.dataset;
+  const { ask: asked, offer, pane, site } = button.dataset;
+  const question = asked ?? offer;
   if (question) button.onclick = () => ask({ ask: question });
+  if (site) button.onclick = () => saving.linkToSite(snapshot(), site);
   if (pane) button.onclick = () => showPane(pane);
 }
 byId("browse").onclick = () => browse({ current: work.id, openOwn, openExample: open });
 byId("begin").onclick = () => open({ ...STARTER });
 byId("name").onchange = () => change({ name: control("name").value.replaceAll(/[/\\]/g, "-").trim() || "puzzle" });
 byId("share").onclick = share;
-byId("saving").onclick = () => byId("saving").hidePopover();
-byId("savePuzzle").onclick = () => savePuzzle(snapshot());
-byId("savePicture").onclick = () => saveAnswer(snapshot(), "svg");
-byId("saveSheet").onclick = () => saveAnswer(snapshot(), "xlsx");
-byId("make").onclick = () => /** @type {HTMLDialogElement} */ (byId("making")).showModal();
-byId("making").onsubmit = make;
+byId("import").onclick = importLink;
+byId("help").onclick = () => showManual((text) => openNew("example", text));
+for (const menu of [byId("saving"), byId("planning")]) menu.onclick = () => menu.hidePopover();
+byId("saving").onbeforetoggle = () => (byId("saveStep").hidden = !answer.onShow().slide?.step);
+byId("savePuzzle").onclick = () => saving.savePuzzle(snapshot());
+byId("saveBlank").onclick = () => saving.saveBlank(snapshot());
+byId("saveStep").onclick = () => saving.saveStep(snapshot());
+byId("savePicture").onclick = () => saving.saveAnswer(snapshot(), "svg");
+byId("saveSheet").onclick = () => saving.saveAnswer(snapshot(), "xlsx");
+byId("saveBooklet").onclick = () => saving.saveForReaders(snapshot(), "booklet");
+byId("savePlay").onclick = () => saving.saveForReaders(snapshot(), "play");
+connectMaking(ask);
+connectPlanning(snapshot, ask);
 byId("widen").onclick = () => setWide(byId("widen").ariaPressed !== "true");
 byId("add").onclick = () => byId("picker").click();
 byId("picker").onchange = () => {

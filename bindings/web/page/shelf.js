@@ -89,6 +89,22 @@ export function keep(work, hasNewFiles = false) {
   });
 }
 
+/** The answer that was found last in this browser. Only one is kept, since it holds a copy of the puzzle's files. */
+const ANSWER = "solve-answer";
+
+/** @param {import("./answer.js").Kept} kept */
+export const keepAnswer = (kept) => set(ANSWER, kept).catch(() => {});
+
+/** That answer, if it is of this very text and these very files. @type {(source: Source) => Promise<import("./answer.js").Kept | undefined>} */
+export async function answerOf(source) {
+  /** @type {import("./answer.js").Kept | undefined} */
+  const kept = await get(ANSWER).catch(() => undefined);
+  /** @type {(file: DataFile, place: number) => boolean} */
+  const isSame = ({ name, bytes }, place) => name === source.files[place].name && indexedDB.cmp(new Uint8Array(bytes), new Uint8Array(source.files[place].bytes)) === 0;
+  const fits = kept?.source.text === source.text && kept.source.files.length === source.files.length && kept.source.files.every(isSame);
+  return fits ? { ...kept, source } : undefined;
+}
+
 /** @param {string} id */
 export function remove(id) {
   return carefully(() => {

@@ -3,7 +3,9 @@ import start, { examples, pathsRead as readPaths } from "../generated/solver.js"
 
 export { colours, exampleFile } from "../generated/solver.js";
 
-const module = await WebAssembly.compile(await (await fetch("solver_bg.wasm")).arrayBuffer());
+const response = await fetch("solver_bg.wasm");
+if (!response.ok) throw new Error(`solver_bg.wasm: ${response.status} ${response.statusText}`);
+const module = await WebAssembly.compile(await response.arrayBuffer());
 await start({ module_or_path: module });
 
 /** @type {{name: string, text: string, files: string[]}[]} */
@@ -41,6 +43,11 @@ export class Lane {
     worker.onmessage = ({ data }) => hear(data);
     worker.onerror = () => hear({ kind: "failed", sentence: "The solver could not be started.", text: "" });
     worker.postMessage({ module, job });
+  }
+
+  /** The first news of a kind, or of a failure. It never comes if a newer job ends this one. @type {(job: Job, kind: News["kind"]) => Promise<News>} */
+  first(job, kind) {
+    return new Promise((resolve) => this.run(job, (news) => (news.kind === kind || news.kind === "failed") && resolve(news)));
   }
 
   stop() {

@@ -1,5 +1,5 @@
 // Does one job at a time, and sends news as it goes. The page stops it by ending it.
-import { Puzzle, initSync } from "../generated/solver.js";
+import { Puzzle, assist, booklet, importLink, initSync } from "../generated/solver.js";
 
 /** More solutions are only counted. */
 const MOST_LISTED = 200;
@@ -12,8 +12,17 @@ const tell = (news) => postMessage(news);
 /** @type {(puzzle: Puzzle, form: string, ticket?: string) => string} */
 const shown = (puzzle, form, ticket = "") => new TextDecoder().decode(puzzle.show(form, ticket));
 
-/** @param {Source} source */
-const load = ({ name, text, files }) => new Puzzle(`${name}.toml`, text, files.map((file) => file.name), files.map((file) => file.bytes));
+/** An answer's file lies in a folder of its own, since it may have the name of a data file. @param {DataFile} file */
+const pathOfAnswer = (file) => `answer/${file.name}`;
+/** @param {Attempt} attempt */
+const asAttempt = (attempt) => (typeof attempt === "string" ? { json: attempt } : { file: pathOfAnswer(attempt) });
+
+/** @type {(source: Source, near?: Attempt, attempt?: Attempt) => Puzzle} */
+function load({ name, text, files }, near, attempt) {
+  const answers = [near, attempt].flatMap((file) => (typeof file === "object" ? [{ ...file, name: pathOfAnswer(file) }] : []));
+  const all = [...files, ...answers];
+  return new Puzzle(`${name}.toml`, text, all.map((file) => file.name), all.map((file) => file.bytes), near && JSON.stringify(asAttempt(near)));
+}
 
 /** @param {Puzzle} puzzle */
 function check(puzzle) {
@@ -33,32 +42,38 @@ const readEvent = (json) =>
     (key, value, context) => (key === "objective" || key === "bound" ? (context?.source ?? value) : value));
 
 /** A tree larger than its page shows is only counted, and not for long. */
-const MOST_WALKED = 2_000_000;
+const MOST_WALKED = 30_000;
 
 /** A button's question, as the solver takes it. @param {Question} question */
-function request({ ask, ...wanted }) {
-  if (ask === "why") return ask;
+function request({ ask, with: argument, attempt }) {
+  if (attempt) return { [ask]: asAttempt(attempt) };
+  if (argument) return { [ask]: argument };
+  if (["why", "play", "booklet"].includes(ask)) return ask;
   if (ask === "forced") return { forced: {} };
+  if (ask === "relax") return { relax: [] };
   if (ask === "steps") return { steps: null };
-  if (ask === "make") return { make: wanted };
   if (ask === "tree") return { tree: { max_walked: MOST_WALKED } };
   return { solve: { goal: ask } };
 }
 
 /** @type {(puzzle: Puzzle, question: Question, seed?: number) => void} */
 function ask(puzzle, question, seed) {
-  /** @type {{ticket: string, isBetter: boolean}[]} */
+  /** @type {{event: any, isBetter: boolean}[]} */
   let waiting = [];
   let listed = 0;
   let due = 0;
   let hasFailed = false;
-  /** @type {{svg?: string, puzzle?: string}} */
-  let made = {};
+  let steps = 0;
+  /** @type {{svg: string, puzzle: string, leaf: unknown}[]} */
+  const made = [];
 
   function flush() {
     const start = performance.now();
-    for (const { ticket, isBetter } of waiting) {
-      tell({ kind: "slide", slide: { ...JSON.parse(shown(puzzle, "slide", ticket)), ticket }, isBetter });
+    for (const { event, isBetter } of waiting) {
+      const slide = JSON.parse(shown(puzzle, "slide", event.ticket));
+      // The rules that a relaxed solution drops come first, since they are the answer.
+      slide.tables.unshift(...(event.tables ?? []));
+      tell({ kind: "slide", slide: { ...slide, ticket: event.ticket, values: shown(puzzle, "json", event.ticket) }, isBetter });
     }
     waiting = [];
     due = performance.now() + Math.max(PAUSE, 4 * (performance.now() - start));
@@ -67,23 +82,23 @@ function ask(puzzle, question, seed) {
   /** @param {any} event */
   function take(event) {
     if (event.event === "solution" && event.objective !== undefined) {
-      waiting = [{ ticket: event.ticket, isBetter: true }];
+      waiting = [{ event, isBetter: true }];
     } else if (event.event === "solution" && listed++ < MOST_LISTED) {
-      waiting.push({ ticket: event.ticket, isBetter: false });
+      waiting.push({ event, isBetter: false });
     } else if (event.event === "step" && !event.is_clue) {
-      // The page wraps lines by its own width.
-      tell({ kind: "slide", slide: { svg: event.svg, text: event.text.replaceAll(/\n(?!by {4}|since |$) */g, " ") }, isBetter: false });
+      tell({ kind: "slide", slide: { svg: event.svg, text: event.text, step: ++steps }, isBetter: false });
     } else if (event.event === "progress" && performance.now() >= due) {
       flush();
       const { count, nodes, done, rank } = event;
       const [objective, bound] = [event.objective, rank === 1 ? event.bound : undefined];
       tell({ kind: "progress", ifStopped: event.sentence, count, nodes, done, objective, bound });
     } else if (event.event === "made") {
-      made = { svg: event.svg, puzzle: event.puzzle };
+      made.push(event);
     } else if (event.event === "end") {
       flush();
-      const { status, sentence, svg, tables, text, html: page, puzzle } = { ...event, ...made };
-      tell({ kind: "end", status, sentence, puzzle, slide: { svg, tables, text, page } });
+      const { status, sentence, svg, tables, text, html: page, link } = event;
+      const bound = made.length > 1 ? booklet(JSON.stringify(made.map(({ leaf }) => leaf))) : undefined;
+      tell({ kind: "end", status, sentence, link, puzzle: made[0]?.puzzle, booklet: bound, slide: { svg: made[0]?.svg ?? svg, tables, text, page } });
     }
   }
 
@@ -101,7 +116,7 @@ function ask(puzzle, question, seed) {
 function failure(error) {
   if (typeof error === "string") {
     const errors = /** @type {Fault[]} */ (JSON.parse(error)).filter((fault) => fault.severity === "error");
-    return { kind: "failed", sentence: "The puzzle has a fault.", text: errors.map((fault) => fault.text).join("\n\n") };
+    return { kind: "failed", sentence: errors.some((fault) => fault.file) ? "The puzzle has a fault." : "That cannot be done.", text: errors.map((fault) => fault.text).join("\n\n") };
   }
   const isTooLarge = error instanceof WebAssembly.RuntimeError || error instanceof RangeError || /capacity overflow|recursion/.test(`${error}`);
   return isTooLarge
@@ -109,14 +124,25 @@ function failure(error) {
     : { kind: "failed", sentence: "solve has crashed, which is a bug in solve.", text: `${error}` };
 }
 
+/** @param {Job} job */
+function run(job) {
+  if (job.kind === "import") return tell({ kind: "imported", text: importLink(job.link) });
+  const { name, text, files } = job.source;
+  if (job.kind === "assist") {
+    const assistance = assist(`${name}.toml`, text, files.map((file) => file.name), files.map((file) => file.bytes), job.offset);
+    return tell({ kind: "assisted", assistance: JSON.parse(assistance) });
+  }
+  const puzzle = job.kind === "ask" ? load(job.source, job.question.near, job.question.attempt) : load(job.source, job.kind === "show" ? job.near : undefined);
+  if (job.kind === "check") check(puzzle);
+  else if (job.kind === "ask") ask(puzzle, job.question, job.seed);
+  else tell({ kind: "shown", bytes: /** @type {Uint8Array<ArrayBuffer>} */ (puzzle.show(job.form, job.ticket)) });
+  puzzle.free();
+}
+
 onmessage = (/** @type {MessageEvent<{module: WebAssembly.Module, job: Job}>} */ { data: { module, job } }) => {
   try {
     initSync({ module });
-    const puzzle = load(job.source);
-    if (job.kind === "check") check(puzzle);
-    else if (job.kind === "ask") ask(puzzle, job.question, job.seed);
-    else tell({ kind: "shown", bytes: /** @type {Uint8Array<ArrayBuffer>} */ (puzzle.show(job.form, job.ticket)) });
-    puzzle.free();
+    run(job);
   } catch (error) {
     const hasFaults = job.kind === "check" && typeof error === "string";
     tell(hasFaults ? { kind: "checked", faults: JSON.parse(error) } : failure(error));

@@ -25,10 +25,20 @@ pub struct Puzzle(puzzle_solve::Puzzle);
 
 #[wasm_bindgen]
 impl Puzzle {
-    /// `names` and `contents` are those of the data files.
+    /// `names` and `contents` are those of the data files. `near` is an `Attempt` in JSON.
     #[wasm_bindgen(constructor)]
-    pub fn new(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Puzzle, String> {
-        bridge::load_in_memory(name, text, files(names, &contents)).map(Puzzle).map_err(thrown)
+    pub fn new(
+        name: &str,
+        text: &str,
+        names: Vec<String>,
+        contents: Vec<Uint8Array>,
+        near: Option<String>,
+    ) -> Result<Puzzle, String> {
+        let mut loader = bridge::in_memory(name, text, files(names, &contents));
+        if let Some(near) = near {
+            loader = loader.near(bridge::attempt(&near).map_err(thrown)?);
+        }
+        loader.load().map(Puzzle).map_err(thrown)
     }
 
     pub fn diagnostics(&self) -> String {
@@ -54,6 +64,21 @@ impl Puzzle {
 #[wasm_bindgen(js_name = pathsRead)]
 pub fn paths_read(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> String {
     bridge::paths_read(name, text, &files(names, &contents))
+}
+
+#[wasm_bindgen]
+pub fn assist(name: &str, text: &str, names: Vec<String>, contents: Vec<Uint8Array>, offset: usize) -> String {
+    bridge::assist(name, text, &files(names, &contents), offset)
+}
+
+#[wasm_bindgen(js_name = importLink)]
+pub fn import_link(link: &str) -> Result<String, String> {
+    puzzle_solve::import(link).map_err(thrown)
+}
+
+#[wasm_bindgen]
+pub fn booklet(leaves: &str) -> Result<String, String> {
+    bridge::booklet(leaves).map_err(thrown)
 }
 
 #[wasm_bindgen]
