@@ -55,13 +55,13 @@ impl Subject<'_> {
 
     /// The blank puzzle with its title and its rules.
     pub fn handout(&self) -> Result<String> {
-        Ok(self.blank()?.page(self.title(), self.program.description.as_deref().unwrap_or_default()))
+        Ok(self.blank()?.page(self.title(), &self.rules()))
     }
 
     pub fn leaf(&self, solution: &[i64], label: String) -> std::result::Result<Leaf, Error> {
         Ok(Leaf {
             title: self.title().into(),
-            rules: self.program.description.clone().unwrap_or_default(),
+            rules: self.rules(),
             blank: self.blank().map_err(|error| self.error(error))?.svg(self.title()),
             answer: Viewer::of(*self, Stop::default()).svg_of(solution)?,
             label,

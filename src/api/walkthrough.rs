@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::base::diagnostic::Result;
-use crate::model::{Cone, Kind, Model};
+use crate::model::Kind;
 use crate::query::{self, Claim, Step};
 use crate::show::render::picture::{Emphasis, Picture};
 use crate::show::render::steps;
@@ -14,10 +14,6 @@ pub struct Walkthrough<'p> {
     clues: Vec<Option<i64>>,
     /// How many steps have been followed since those that only write the clues in.
     pub deductions: usize,
-}
-
-fn scope(model: &Model, instance: usize) -> Vec<usize> {
-    Cone::of(&model.terms, model.instances[instance].term).variables
 }
 
 impl<'p> Walkthrough<'p> {
@@ -40,12 +36,12 @@ impl<'p> Walkthrough<'p> {
 
     /// Whether a step only writes in what one instance says of one variable.
     fn is_clue(&self, step: &Step) -> bool {
-        matches!(*step.by, [only] if scope(&self.subject.grounded.model, only).len() == 1)
+        matches!(*step.by, [only] if self.subject.grounded.model.scope_of(only).len() == 1)
     }
 
     /// The instances cited by a step that merely state a clue, each with that clue as a claim.
     fn clues_in(&self, step: &Step) -> Vec<(usize, Claim)> {
-        let clue = |&instance: &usize| match *scope(&self.subject.grounded.model, instance) {
+        let clue = |&instance: &usize| match *self.subject.grounded.model.scope_of(instance) {
             [variable] if !self.is_clue(step) => {
                 Some((instance, Claim { variable, value: self.clues[variable]?, holds: true }))
             }
@@ -65,7 +61,7 @@ impl<'p> Walkthrough<'p> {
         for scope in step
             .by
             .iter()
-            .map(|instance| scope(model, *instance))
+            .map(|instance| model.scope_of(*instance))
             .filter(|scope| 2 * scope.len() <= model.variable_count())
         {
             for variable in scope {

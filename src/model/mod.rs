@@ -140,6 +140,8 @@ pub enum Topic<'t> {
     Instance(Instance),
     /// That an instance rules out these values by itself.
     Alone(Instance, &'t str),
+    /// The rule that an instance belongs to, as a sentence for the puzzle's reader.
+    Rule(Instance),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -212,6 +214,11 @@ impl Model {
     pub fn variables_in_order(&self) -> Vec<VarId> {
         let hidden = self.arrays.iter().filter(|array| array.hidden).flat_map(|array| array.variables.clone());
         self.visible_variables().chain(hidden).collect()
+    }
+
+    /// The variables that an instance speaks of, by its place in `instances`.
+    pub fn scope_of(&self, instance: usize) -> Vec<VarId> {
+        Cone::of(&self.terms, self.instances[instance].term).variables
     }
 
     pub fn constraint_of(&self, instance: Instance) -> &Constraint {

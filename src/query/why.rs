@@ -61,7 +61,7 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
 /// The far variables of a conflict's one wide instance, each at its least value. A solution with a loop or a region near
 /// the conflict is found much sooner than one that may wander over the whole grid.
 fn far_variables_at_rest(model: &Model, conflict: &[usize], cube: &Cube) -> Cube {
-    let scope = |instance: &usize| Cone::of(&model.terms, model.instances[*instance].term).variables;
+    let scope = |instance: &usize| model.scope_of(*instance);
     let is_local = |instance: &usize| {
         Cone::is_narrow(&model.terms, [model.instances[*instance].term].into_iter(), MOST_IN_A_LOCAL_INSTANCE)
     };

@@ -106,6 +106,7 @@ fn the_variants_of_one_payload_are_used_together() {
 #[test]
 fn what_a_link_cannot_state_is_named() {
     let folder = Folder::new();
+    folder.write("wider.toml", "use = 'sudoku'\nvariables.cell = { index = '1..9, 1..9', domain = '0..9' }");
     for (words, cause) in [
         ("import https://puzz.link/p?tapa/2/2/j", "no genre `tapa`"),
         ("import https://puzz.link/p?slither/f/5/5/cbcbcddad", "the option `f`"),
@@ -117,6 +118,7 @@ fn what_a_link_cannot_state_is_named() {
         ("link puzzles/thermo_sudoku.toml", "cannot hold the rule `rising`"),
         ("link puzzles/sudoku.toml --assume cell[1,1]<5", "cannot hold the rule"),
         ("link puzzles/sudoku.toml --without boxes", "would add the rule `boxes`"),
+        ("link wider.toml", "cannot hold the variable `cell`"),
         ("link puzzles/queens8.toml", "does not say how"),
     ] {
         folder.assert_refuses(words, cause);

@@ -77,3 +77,20 @@ fn the_long_lines_of_a_large_grid_are_swept() {
     let lines = folder.json("steps p.toml");
     assert!(lines.len() < 200 && lines.last().unwrap()["status"] == "unique", "{}", lines.len());
 }
+
+#[test]
+fn the_sentence_of_a_rule_is_told_only_while_the_rule_is_in_force() {
+    let folder = Folder::new();
+    for (flag, is_told) in [("", false), ("--set has_all_white=true", true)] {
+        folder.solve(&format!("puzzles/kropki_sudoku.toml {flag} --blank --svg blank.svg"));
+        assert_eq!(folder.read("blank.svg").contains("given."), is_told);
+    }
+}
+
+#[test]
+fn a_cell_that_shows_two_variables_cannot_be_played() {
+    let text = "variables.a = { index = '1..2, 1..2', domain = '1..3' }
+        constraints.rows = 'a[r, 1] == a[r, 2] + 2 for r in 1..2'
+        picture.grid = '[[a[r, 1], a[r, 1] + 10 * a[r, 2]] for r in 1..2]'";
+    Folder::new().write("p.toml", text).assert_refuses("play p.toml -o p.html", "could not fill this picture in");
+}

@@ -3,7 +3,7 @@
 use crate::api::maker::{Maker, Unmade};
 use crate::api::update::Listener;
 use crate::api::{Draft, Error, Made, Options, Outcome, Status, Update, Wanted};
-use crate::base::diagnostic::counted;
+use crate::base::diagnostic::{Code, counted};
 use crate::show::render::json::fields;
 
 impl Draft {
@@ -33,7 +33,12 @@ impl Draft {
                 "The rules have no solution even with no clues, so there is no puzzle to make.",
             ),
             Err(Unmade::Stopped) => Outcome::new(Status::Stopped, format!("Stopped after making {puzzles}.{why_not}")),
-            Err(Unmade::Faulty(errors)) => return Err(Error::new(&errors, &program.sources)),
+            Err(Unmade::Faulty(mut errors)) => {
+                if let Some(error) = errors.last_mut().filter(|it| wanted.size.is_some() && it.code != Code::BadFlag) {
+                    *error = error.clone().help("if a param sets this genre's size, change that and ask for no size");
+                }
+                return Err(Error::new(&errors, &program.sources));
+            }
         };
         Ok(outcome.with(fields! { "count": count.to_string() }))
     }

@@ -6,7 +6,8 @@ use crate::api::outcome::Findings;
 use crate::api::walkthrough::Walkthrough;
 use crate::api::{Error, Outcome, Site, Status};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::model::{FastSet, Instance, Model};
+use crate::base::text::on_one_line;
+use crate::model::{Array, FastSet, Instance, Model};
 use crate::query::{self, Mode, Steps};
 use crate::read::compile::Variation;
 use crate::read::link;
@@ -29,9 +30,7 @@ impl Asking<'_> {
             let help = format!("`use` a gallery puzzle that the site has, or add `[link.{}]`", site.key());
             return Err(Diagnostic::new(Code::Unsupported, message).help(help).into());
         }
-        let rules =
-            Vec::from_iter(subject.program.description.iter().flat_map(|text| text.split_whitespace())).join(" ");
-        let address = link::write(site, &parts, subject.title(), &rules)?;
+        let address = link::write(site, &parts, subject.title(), &on_one_line(&subject.rules()))?;
         self.check_link(&address, site)?;
         Ok(Outcome::new(Status::Valid, address.as_str()).with(fields! { "link": address }))
     }
@@ -53,6 +52,13 @@ impl Asking<'_> {
             own.instances.iter().copied().find(|instance| !truths.contains(&instance.term))
         };
         let error = |message: String| Diagnostic::new(Code::Unsupported, message);
+        let is_in_twin = |own: &Array| {
+            let is_alike = |other: &Array| other.variables == own.variables && other.domain.set == own.domain.set;
+            twin.arrays.iter().any(is_alike)
+        };
+        if let Some(own) = model.arrays.iter().find(|own| !is_in_twin(own)) {
+            return Err(error(format!("a link to {} cannot hold the variable `{}`", site.name(), own.name)).into());
+        }
         if let Some(own) = lacking(model, &twin).map(|instance| model.constraint_of(instance)) {
             let error = error(format!("a link to {} cannot hold the rule `{}`", site.name(), own.name));
             return Err(subject.error(error.at(own.span, "the site would leave this out")));
@@ -96,17 +102,19 @@ impl Asking<'_> {
             Err(outcome) => return Ok(outcome),
         };
         let answer = subject.sketch(&Vec::from_iter(solution.iter().copied().map(Some))).map_err(in_file)?;
-        board.set_answer(&Pieces::of(&answer));
+        board.set_answer(&Pieces::of(&answer)).map_err(in_file)?;
 
         let mut walkthrough = Walkthrough::new(subject, &vec![None; solution.len()]);
-        // If the stop cuts the steps short, the page still has the hints so far.
         for step in steps.take(if solution.len() <= MOST_VARIABLES_WITH_HINTS { usize::MAX } else { 0 }) {
             walkthrough.follow(&step);
             if walkthrough.deductions > 0 {
                 board.add_hint(walkthrough.paragraphs(&step), &walkthrough.picture(&step).map_err(in_file)?);
             }
         }
-        let page = play::page(&board, subject.title(), subject.program.description.as_deref().unwrap_or_default());
+        if self.settings.stop.is_due() {
+            return Err(super::Halt::Stopped);
+        }
+        let page = play::page(&board, subject.title(), &subject.rules());
         Ok(Outcome::new(Status::Unique, "").finding(self.puzzle, Findings::Page(page)))
     }
 }

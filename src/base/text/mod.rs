@@ -53,6 +53,11 @@ fn fold(text: &str, mut each: impl FnMut(char)) {
     }
 }
 
+/// The text with one space for each run of white space, and none at its ends.
+pub fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
 /// The canonical form that all spellings of a text share. See `fold`.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());

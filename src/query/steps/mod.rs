@@ -128,7 +128,7 @@ impl Steps {
         let mut steps = Steps {
             problem: Problem::unconstrained(model.clone()),
             settings: settings.clone(),
-            scopes: model.instances.iter().map(|instance| Cone::of(&model.terms, instance.term).variables).collect(),
+            scopes: (0..model.instances.len()).map(|instance| model.scope_of(instance)).collect(),
             glances: FxHashMap::default(),
             lines: VecDeque::new(),
             prover: None,

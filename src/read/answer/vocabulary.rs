@@ -4,7 +4,7 @@ use super::misfit;
 use crate::base::diagnostic::Result;
 use crate::base::moment::{self, Moment, ORDERS};
 use crate::base::source::Span;
-use crate::base::text::Text;
+use crate::base::text::{Text, on_one_line};
 use rustc_hash::FxHashMap;
 
 pub type Cell<'r> = (&'r str, Span);
@@ -19,7 +19,7 @@ pub struct Vocabulary {
 
 /// One spelling for texts that differ only by letter case, by spaces, or by the escapes of `--csv`.
 pub fn loosely(text: &str) -> String {
-    Vec::from_iter(Text::from(unescaped(text).as_str()).split_whitespace()).join(" ").to_lowercase()
+    on_one_line(&Text::from(unescaped(text).as_str())).to_lowercase()
 }
 
 /// Undoes the escapes, such as `\t` and `\u{1b}`, that `--csv` writes for characters that could upset a terminal.

@@ -3,7 +3,7 @@
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::files::{Files, simplified};
 use crate::base::source::{Quoted, SourceId, Sources};
-use crate::base::text::Text;
+use crate::base::text::{Text, on_one_line};
 use crate::read::document::{self, Cost, Entries, Expressions, NamedEntry, Placed, PuzzleFile, Wish};
 use crate::read::gallery;
 use indexmap::IndexMap;
@@ -143,7 +143,7 @@ pub fn description(layers: &[Layer]) -> Option<String> {
 fn worded_rules(file: &PuzzleFile) -> impl Iterator<Item = (&Quoted, Vec<String>)> {
     let words = |rule: Option<&Expressions>| {
         let items = rule.into_iter().flat_map(Expressions::items);
-        Vec::from_iter(items.map(|(_, item)| Vec::from_iter(item.text.split_whitespace()).join(" ")))
+        Vec::from_iter(items.map(|(_, item)| on_one_line(&item.text)))
     };
     let wish = move |wish: &Option<Wish>| {
         let (rule, cost) = match wish {

@@ -20,6 +20,7 @@ pub(super) struct Phrasing {
     name: Scoped,
     values: Vec<String>,
     alone: Option<Scoped>,
+    rule: Option<Scoped>,
 }
 
 #[derive(PartialEq)]
@@ -31,7 +32,7 @@ enum Subject {
 
 impl Phrasing {
     pub fn templates(&mut self) -> impl Iterator<Item = &mut Scoped> {
-        [&mut self.name].into_iter().chain(&mut self.alone)
+        [&mut self.name].into_iter().chain(&mut self.alone).chain(&mut self.rule)
     }
 }
 
@@ -46,7 +47,15 @@ impl Program {
                 None => continue,
             };
             let name = Text::from(key.text.as_str());
-            if self.rules.iter().any(|rule| rule.name == name) {
+            let is_rule = self.rules.iter().any(|rule| rule.name == name);
+            let stray = match is_rule {
+                true => table.values.is_some().then_some("`values` is only for a variable"),
+                false if replaced.rules.contains(&name) => None,
+                false => table.alone.as_ref().or(table.rule.as_ref()).map(|_| "`alone` and `rule` are only for a rule"),
+            };
+            if let Some(message) = stray {
+                self.diagnostics.push(Diagnostic::new(Code::WrongShape, message).at(key.span, "in these words"));
+            } else if is_rule {
                 self.take_words_of_rule(&name, &table);
             } else if !replaced.rules.contains(&name) {
                 self.take_words_of_variable(key, &table, replaced);
@@ -69,8 +78,9 @@ impl Program {
                 let value = Name { text: "value".into(), span: alone.span, meaning: Meaning::Unknown };
                 self.template(alone, [&names[..], &[value]].concat())
             });
+            let rule = table.rule.as_ref().map(|rule| self.template(rule, Vec::new()));
             let (subject, name) = (Subject::Rule(name.clone(), item), self.template(phrase, names));
-            self.phrasings.push(Phrasing { subject, name, values: Vec::new(), alone });
+            self.phrasings.push(Phrasing { subject, name, values: Vec::new(), alone, rule });
         }
     }
 
@@ -103,7 +113,7 @@ impl Program {
         let Some((_, phrase)) = table.name.iter().flat_map(Expressions::items).next() else { return };
         let values = table.values.as_ref().map(Expressions::texts).unwrap_or_default();
         let (subject, name) = (Subject::Variable(name.text), self.template(phrase, keys));
-        self.phrasings.push(Phrasing { subject, name, values, alone: None });
+        self.phrasings.push(Phrasing { subject, name, values, alone: None, rule: None });
     }
 
     fn phrasing(&self, model: &Model, topic: Topic<'_>) -> Option<&Phrasing> {
@@ -114,7 +124,7 @@ impl Program {
             Topic::Variable(variable) | Topic::Value(variable, _) => {
                 Subject::Variable(model.array_of(variable).name.clone())
             }
-            Topic::Instance(instance) | Topic::Alone(instance, _) => {
+            Topic::Instance(instance) | Topic::Alone(instance, _) | Topic::Rule(instance) => {
                 let constraint = model.constraint_of(instance);
                 Subject::Rule(constraint.name.clone(), constraint.item)
             }
@@ -133,6 +143,7 @@ impl Program {
                 (&phrasing.name, model.array_of(variable).keys_of(variable).into_iter().map(Value::from).collect())
             }
             Topic::Value(..) => return None,
+            Topic::Rule(_) => (phrasing.rule.as_ref()?, Vec::new()),
             Topic::Instance(instance) => (&phrasing.name, loop_values(instance).collect()),
             Topic::Alone(instance, values) => {
                 (phrasing.alone.as_ref()?, loop_values(instance).chain([Value::Text(values.into())]).collect())
@@ -171,7 +182,8 @@ impl Evaluator<'_> {
             self.model.arrays.iter().filter_map(|array| array.variables.clone().next()).map(Topic::Variable);
         let wishes = self.model.wishes.chunk_by(|a, b| a.instance.constraint == b.instance.constraint);
         let instances = self.model.instances.chunk_by(|a, b| a.constraint == b.constraint).map(|alike| alike[0]);
-        let topics = variables.chain(instances.chain(wishes.map(|alike| alike[0].instance)).map(Topic::Instance));
+        let of_rule = |first| [Topic::Instance(first), Topic::Alone(first, ""), Topic::Rule(first)];
+        let topics = variables.chain(instances.chain(wishes.map(|alike| alike[0].instance)).flat_map(of_rule));
         let trials = Vec::from_iter(topics.filter_map(|topic| program.filled_template(&self.model, topic)));
         for (template, locals) in trials.into_iter().filter(|(template, _)| is_own(template)) {
             self.locals = locals;

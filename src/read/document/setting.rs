@@ -38,6 +38,8 @@ section! {
         values: Expressions,
         /// For a constraint: a sentence for when one instance rules out `{value}` with nothing else known.
         alone: Quoted,
+        /// For a constraint: a sentence that follows the puzzle's description, if the constraint has any instance.
+        rule: Quoted,
     }
 }
 

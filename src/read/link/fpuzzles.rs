@@ -119,8 +119,9 @@ impl Payload {
         self.take("line", |drawing| {
             drawing["lines"].as_array().is_some_and(|own| own.iter().all(|it| lines.contains(it)))
         });
-        // SudokuPad keeps remarks of its own as cages with no cells.
-        self.take("cage", |cage| is_empty(&cage["cells"]));
+        // SudokuPad keeps remarks of its own as cages with no cells. Some of them switch a rule on.
+        let is_remark = |text: &str| ["solution:", "title:", "author:", "msg"].iter().any(|it| text.starts_with(it));
+        self.take("cage", |cage| is_empty(&cage["cells"]) && cage["value"].as_str().is_none_or(is_remark));
         let left = self.fields.iter().find(|(name, value)| !REMARKS.contains(&name.as_str()) && !is_empty(value));
         left.map_or(Ok(()), |(name, _)| Err(unstated(&format!("`{name}`"))))
     }
@@ -167,9 +168,8 @@ impl Payload {
             }
             ("arrows", _) => {
                 let starts_at_bulb = |arrow: &Json| {
-                    arrow["lines"]
-                        .as_array()
-                        .is_some_and(|lines| lines.iter().all(|line| arrow["cells"] == json!([line[0]])))
+                    let lines = arrow["lines"].as_array().filter(|lines| !lines.is_empty());
+                    lines.is_some_and(|lines| lines.iter().all(|line| arrow["cells"] == json!([line[0]])))
                 };
                 as_texts(&lines_of(self.take(name, starts_at_bulb))?)
             }
@@ -183,7 +183,11 @@ impl Payload {
                 let mut sides = [vec![blank(); self.size], vec![blank(); self.size]];
                 for clue in self.take(name, |_| true) {
                     let [row, column] = place(&clue["cell"])?;
-                    let (side, line) = if (1..=self.size).contains(&column) { (0, column) } else { (1, row) };
+                    let (side, line) = match [row, column].map(|at| (1..=self.size).contains(&at)) {
+                        [false, true] => (0, column),
+                        [true, false] => (1, row),
+                        _ => return None,
+                    };
                     let old = sides[side].get_mut(line.checked_sub(1)?).filter(|old| **old == blank())?;
                     *old = number_or_blank(&clue["value"])?;
                 }
@@ -194,6 +198,11 @@ impl Payload {
                     let (_, step) = DIRECTIONS.iter().find(|(name, _)| clue["direction"] == *name)?;
                     let [row, column] = place(&clue["cell"])?.map(|at| at.min(LONGEST_SIDE + 1) as i64);
                     let first = text(&format!("r{}c{}", row + step[0], column + step[1]));
+                    let is_on_diagonal = |(cell, distance): (&Json, i64)| {
+                        place(cell).map(|at| at.map(|it| it as i64))
+                            == Some([row + distance * step[0], column + distance * step[1]])
+                    };
+                    clue["cells"].as_array().into_iter().flatten().zip(1..).all(is_on_diagonal).then_some(())?;
                     let [down, right] = step.map(Value::Integer);
                     Some(Value::list(vec![first, down, right, number_or_blank(&clue["value"])?]))
                 };

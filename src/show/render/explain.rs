@@ -167,10 +167,7 @@ fn summary(model: &Model, instances: &[usize]) -> String {
 
 /// The domains of the instances' variables, a line for each. Neighbouring arrays with the same one share a line.
 fn domains_in(model: &Model, instances: &[usize]) -> Vec<String> {
-    let mut variables: Vec<VarId> = instances
-        .iter()
-        .flat_map(|instance| Cone::of(&model.terms, model.instances[*instance].term).variables)
-        .collect();
+    let mut variables: Vec<VarId> = instances.iter().flat_map(|instance| model.scope_of(*instance)).collect();
     variables.sort_unstable();
     variables.dedup();
     let lists = model.lists.iter().filter(|lists| variables.iter().any(|variable| lists.owns(*variable)));

@@ -4,7 +4,7 @@ use super::explain::sketch;
 use super::standing::{Change, Standing};
 use super::tables::Table;
 use super::words::Words;
-use crate::base::text::Text;
+use crate::base::text::{Text, on_one_line};
 use crate::model::{FastSet, Missed, Model, Topic, Value};
 use crate::read::answer::{CHANGES_MADE, SUMMARY, WISHES_MISSED};
 
@@ -19,7 +19,7 @@ pub fn summary(title: Option<&str>, verdict: Option<&str>, standing: &Standing<'
     for ((name, value), rank) in standing.objectives.iter().zip(1..) {
         let rank = if standing.objectives.len() > 1 { format!(" {rank}") } else { String::new() };
         rows.push((format!("Objective{rank}"), Value::number(*value)));
-        rows.push((format!("Objective{rank} is"), text(&Vec::from_iter(name.split_whitespace()).join(" "))));
+        rows.push((format!("Objective{rank} is"), text(&on_one_line(name))));
     }
     let count = |length: usize| Value::Integer(length as i64);
     rows.extend(standing.missed.as_ref().map(|missed| ("Number of wishes missed".into(), count(missed.len()))));

@@ -1,5 +1,6 @@
 //! Width, colour, and users' text made safe to print.
 
+use crate::base::text::on_one_line;
 use anstyle::Style;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -29,7 +30,7 @@ pub fn printable_lines(text: &str) -> String {
 
 /// A text as one line in an HTML element.
 pub fn in_html(text: &str) -> String {
-    printable(&Vec::from_iter(text.split_whitespace()).join(" ")).replace('&', "&amp;").replace('<', "&lt;")
+    printable(&on_one_line(text)).replace('&', "&amp;").replace('<', "&lt;")
 }
 
 pub fn width(text: &str) -> usize {

@@ -3,9 +3,11 @@
 
 use super::picture::{Look, Picture, Pieces, Place};
 use super::terminal::{in_html, printable};
+use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::model::FastSet;
 use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
+use std::mem::discriminant;
 
 pub struct Board {
     blank: Picture,
@@ -43,12 +45,22 @@ impl Board {
         }
     }
 
-    pub fn set_answer(&mut self, pieces: &Pieces) {
+    /// Fails if the answer has something that the reader could not choose, as when a cell shows two variables at once.
+    pub fn set_answer(&mut self, pieces: &Pieces) -> Result<()> {
         self.sites.sort_unstable_keys();
+        let is_missing = |(place, look): &(Place, Look)| {
+            let is_offered = |looks: &FastSet<Look>| looks.iter().any(|it| discriminant(it) == discriminant(look));
+            self.sites.get(place).is_some_and(|looks| is_offered(looks) && !looks.contains(look))
+        };
+        if pieces.drawn.difference(&self.printed.drawn).any(is_missing) {
+            let error = Diagnostic::new(Code::Unsupported, "a reader could not fill this picture in");
+            return Err(error.help("under `[picture]`, let each cell or edge show one variable"));
+        }
         let right = |(place, looks): (&Place, &FastSet<Look>)| {
             looks.iter().position(|look| pieces.drawn.contains(&(*place, look.clone())))
         };
         self.answer = self.sites.iter().map(right).collect();
+        Ok(())
     }
 
     /// `picture` is the puzzle after the step, with the step's places pointed out.

@@ -4,6 +4,7 @@ use super::figures::Figures;
 use crate::base::decimal::exact;
 use crate::base::diagnostic::counted;
 use crate::base::source::{Sources, shortened};
+use crate::base::text::on_one_line;
 use crate::model::{Comparison, Comparisons, Demand, FastSet, Instance, Model, Node, Side, TermId, Value};
 
 /// More would not fit beside the tree.
@@ -141,7 +142,7 @@ impl Reasoner<'_> {
             let start = (span.start - side.span.start) as usize;
             text.replace_range(start..start + span.bytes().len(), &instead);
         }
-        shortened(&Vec::from_iter(text.split_whitespace()).join(" "), LONGEST_SIDE)
+        shortened(&on_one_line(&text), LONGEST_SIDE)
     }
 
     /// The text to put in place of a local name. Only a single constant or a single variable has one.
