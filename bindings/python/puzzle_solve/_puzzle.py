@@ -191,7 +191,16 @@ class Puzzle:
         seed: int | None = None,
     ) -> Made | None:
         """A new puzzle by these rules, the same for the same seed. `None` if the rules have no solution."""
-        made = self.make_many(1, symmetry=symmetry, difficulty=difficulty, size=size, layout=layout, keep=keep, time_limit=time_limit, seed=seed)
+        made = self.make_many(
+            1,
+            symmetry=symmetry,
+            difficulty=difficulty,
+            size=size,
+            layout=layout,
+            keep=keep,
+            time_limit=time_limit,
+            seed=seed,
+        )
         return made[0] if made else None
 
     def make_many(

@@ -231,7 +231,7 @@ byId("share").onclick = share;
 byId("import").onclick = importLink;
 byId("help").onclick = () => showManual((text) => openNew("example", text));
 for (const menu of [byId("saving"), byId("planning")]) menu.onclick = () => menu.hidePopover();
-byId("saving").onbeforetoggle = () => (byId("saveStep").hidden = !answer.onShow().slide?.step);
+byId("saving").addEventListener("beforetoggle", () => (byId("saveStep").hidden = !answer.onShow().slide?.step));
 byId("savePuzzle").onclick = () => saving.savePuzzle(snapshot());
 byId("saveBlank").onclick = () => saving.saveBlank(snapshot());
 byId("saveStep").onclick = () => saving.saveStep(snapshot());
