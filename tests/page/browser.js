@@ -1,4 +1,5 @@
-// The browser that the tests drive: Chromium, or Firefox if BROWSER says so.
+// The browser that the tests drive: Chromium, or Firefox if BROWSER says so. Playwright is held at 1.64, since later
+// versions send a command that Firefox ESR lacks.
 import { execFileSync } from "node:child_process";
 import { chromium, firefox } from "playwright-core";
 

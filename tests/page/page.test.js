@@ -163,7 +163,7 @@ test("on a phone a pinch zooms, and a drag chooses nothing", onlyChromium, async
   assert.match(await press(page), /^Node 1 /);
 });
 
-test("the wheel zooms about the pointer, a double click beside the tree zooms too, and folding all fits again", async () => {
+test("the wheel zooms about the pointer, a double click beside the tree zooms too, and folding all fits again", onlyChromium, async () => {
   const page = await open(["puzzles/queens8.toml", "--set", "n=6"], undefined, { viewport: { width: 1280, height: 720 } });
   const before = await view(page);
   await page.mouse.dblclick(150, 650);

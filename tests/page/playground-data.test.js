@@ -54,11 +54,11 @@ for (const [what, change] of Object.entries({
     assert.equal(await status(page), "outdated");
 
     const seen = [];
-    page.on("download", (download) => seen.push(download.suggestedFilename()));
+    page.on("download", (download) => assert.match(download.suggestedFilename(), /xlsx$/));
     page.on("dialog", (dialog) => (seen.push(dialog.message().split(":")[0]) < 2 ? dialog.dismiss() : dialog.accept()));
     await page.getByRole("button", { name: "Save", exact: true }).click();
     await page.click("#savePicture");
-    await save(page, "#saveSheet");
+    seen.push((await save(page, "#saveSheet")).name);
     assert.deepEqual(seen, ["This answer is outdated", "This answer is outdated", "sudoku answer.xlsx"]);
   });
 }

@@ -26,7 +26,11 @@ async function openOwn(page, name) {
 }
 
 /** @type {(page: Page, name: string) => Promise<void>} */
-const rename = (page, name) => page.fill("#name", name).then(() => page.keyboard.press("Enter"));
+async function rename(page, name) {
+  await page.bringToFront();
+  await page.locator("#name").selectText();
+  await page.keyboard.type(`${name}\n`);
+}
 
 /** @type {(page: Page, name: string) => Promise<void>} */
 const addFile = (page, name) => drop(page, { [name]: "a,b\n1,2\n" }).then(() => page.getByLabel(`Remove ${name}`).waitFor());

@@ -36,7 +36,7 @@ export async function visit(address = home, context = undefined) {
 }
 
 /** @type {(page: Page, text: string) => Promise<void>} */
-export const write = (page, text) => page.fill(".cm-content", text);
+export const write = (page, text) => page.bringToFront().then(() => page.fill(".cm-content", text));
 
 /** @type {(page: Page, title: string) => Promise<void>} */
 export async function openExample(page, title) {
@@ -50,9 +50,21 @@ export const verdict = (page) => page.waitForSelector("#stop", { state: "hidden"
 /** @type {(page: Page, question: string) => Promise<string>} */
 export const ask = (page, question) => page.click(`[data-ask=${question}]`).then(() => verdict(page));
 
+/** Firefox does not tell its driver of a download, so there the file is read from the link that the page clicks. */
+const nextDownload = () =>
+  new Promise((resolve) => {
+    HTMLAnchorElement.prototype.click = async function () {
+      resolve({ name: this.download, bytes: [...(await (await fetch(this.href)).bytes())] });
+    };
+  });
+
 /** @type {(page: Page, button: string) => Promise<{name: string, bytes: Buffer}>} */
 export async function save(page, button) {
   await page.getByRole("button", { name: "Save", exact: true }).click();
+  if (isFirefox) {
+    const [{ name, bytes }] = await Promise.all([page.evaluate(nextDownload), page.click(button)]);
+    return { name, bytes: Buffer.from(bytes) };
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }

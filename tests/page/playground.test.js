@@ -76,7 +76,8 @@ test("a dropped file is read and survives a reload, but is in no link", async ()
   await page.getByText("1 variable,").waitFor();
   await ask(page, "as_written");
   assert.equal(await page.textContent("#slide td"), "<img src=x>");
-  assert.equal((await save(page, "#savePuzzle")).bytes.toString(), text);
+  // Firefox's driver leaves an empty line before what it fills in.
+  assert.equal((await save(page, "#savePuzzle")).bytes.toString().trimStart(), text);
   await page.click("#share");
   await page.getByText("It does not hold your data files.").waitFor();
 });
