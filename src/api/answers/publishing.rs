@@ -5,7 +5,7 @@ use crate::api::import::{imported, is_known};
 use crate::api::outcome::Findings;
 use crate::api::walkthrough::Walkthrough;
 use crate::api::{Error, Outcome, Site, Status};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::text::on_one_line;
 use crate::model::{Array, FastSet, Instance, Model};
 use crate::query::{self, Mode, Steps};
@@ -111,10 +111,11 @@ impl Asking<'_> {
                 board.add_hint(walkthrough.paragraphs(&step), &walkthrough.picture(&step).map_err(in_file)?);
             }
         }
-        if self.settings.stop.is_due() {
-            return Err(super::Halt::Stopped);
-        }
+        let remark = match self.settings.stop.is_due() {
+            true => format!("Time ran out, so the page has only {}.", counted(walkthrough.deductions, "hint")),
+            false => String::new(),
+        };
         let page = play::page(&board, subject.title(), &subject.rules());
-        Ok(Outcome::new(Status::Unique, "").finding(self.puzzle, Findings::Page(page)))
+        Ok(Outcome::new(Status::Unique, remark).finding(self.puzzle, Findings::Page(page)))
     }
 }

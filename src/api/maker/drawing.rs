@@ -11,8 +11,11 @@ use crate::show::render::{self, Entries};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-/// A draw is given up after this many changes in a row that leave no less in doubt.
-const MOST_IDLE_CHANGES: usize = 200;
+/// A draw is given up once so many changes for each cell have left no less in doubt than there once was.
+const IDLE_CHANGES_PER_CELL: usize = 10;
+/// Some doubts go only by way of greater ones. So after this many changes in vain, one may add a few open variables.
+const CHANGES_BEFORE_A_KICK: usize = 60;
+const KICK: usize = 8;
 /// A change reaches this many rows and columns from its centre.
 const REACHES: std::ops::RangeInclusive<usize> = 1..=3;
 /// For each cell: a random layout is dropped if it takes more work than this to find a solution.
@@ -119,20 +122,27 @@ impl Maker<'_> {
             return Ok(None);
         };
         let measure = |doubt: &Doubt| (doubt.open.len(), doubt.slack);
-        let mut idle = 0;
+        let most_idle = IDLE_CHANGES_PER_CELL * self.size().iter().product::<usize>();
+        let (mut least, mut idle, mut stuck) = (measure(&doubt), 0, 0);
         while let Some(&variable) = doubt.open.choose(&mut self.random) {
-            if idle == MOST_IDLE_CHANGES || self.settings.stop.is_due() {
-                self.misses.several += idle;
+            if idle == most_idle || self.settings.stop.is_due() {
+                self.misses.several += 1;
+                self.misses.idle_changes += idle;
                 return Ok(None);
             }
-            idle += 1;
+            (idle, stuck) = (idle + 1, stuck + 1);
             let Some((changed, new_stage)) = self.change_near(variable, stage, &draw)? else { continue };
-            let left = self.doubt(new_stage.as_ref().unwrap_or(stage), &changed, doubt.open.len())?;
-            if let Some(left) = left.filter(|left| measure(left) <= measure(&doubt)) {
-                idle *= usize::from(measure(&left) == measure(&doubt));
-                new_stage.into_iter().for_each(|new| *stage = new);
-                (draw, doubt) = (changed, left);
+            let worst = if stuck < CHANGES_BEFORE_A_KICK { measure(&doubt) } else { (least.0 + KICK, u64::MAX) };
+            let left = self.doubt(new_stage.as_ref().unwrap_or(stage), &changed, worst.0)?;
+            let Some(left) = left.filter(|left| measure(left) <= worst) else { continue };
+            if measure(&left) != measure(&doubt) {
+                stuck = 0;
             }
+            if measure(&left) < least {
+                (least, idle) = (measure(&left), 0);
+            }
+            new_stage.into_iter().for_each(|new| *stage = new);
+            (draw, doubt) = (changed, left);
         }
         Ok(Some(draw))
     }

@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 
 /// Without a time limit, the maker gives up after this many draws in a row that yield no puzzle.
 const MOST_IN_VAIN: usize = 1000;
+const MOST_IDLE_CHANGES: usize = 5000;
 const MOST_RATED_IN_VAIN: usize = 200;
 const LONGEST_SIDE: usize = 300;
 
@@ -64,6 +65,8 @@ struct Misses {
     flawed: usize,
     repeated: usize,
     ratings: Vec<f64>,
+    /// The changes that were tried in vain on the draws that kept several solutions.
+    idle_changes: usize,
 }
 
 pub struct Maker<'p> {
@@ -157,7 +160,7 @@ impl<'p> Maker<'p> {
 
     /// Explains why the draws failed, once `make` has given up.
     pub fn why_not(&self) -> String {
-        let Misses { no_solution, ruled_out, several, flawed, repeated, ratings } = &self.misses;
+        let Misses { no_solution, ruled_out, several, flawed, repeated, ratings, .. } = &self.misses;
         let (easiest, hardest) = rating::extremes(ratings);
         let causes = [
             (*no_solution, "the layout has no solution".to_owned()),
@@ -175,6 +178,6 @@ impl<'p> Maker<'p> {
 impl Misses {
     fn are_too_many(&self) -> bool {
         let unrated = self.no_solution + self.ruled_out + self.several + self.flawed + self.repeated;
-        unrated >= MOST_IN_VAIN || self.ratings.len() >= MOST_RATED_IN_VAIN
+        unrated >= MOST_IN_VAIN || self.idle_changes >= MOST_IDLE_CHANGES || self.ratings.len() >= MOST_RATED_IN_VAIN
     }
 }

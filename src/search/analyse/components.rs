@@ -37,9 +37,12 @@ pub fn components(problem: &Problem) -> (Vec<Problem>, Vec<VarId>) {
     (parts, free)
 }
 
+/// A problem, and the weighted terms that make up its cost.
+type Costed = (Problem, Vec<(i128, TermId)>);
+
 /// The independent parts, each with the parts of the cost that belong to it. Variables that neither a rule nor the cost
 /// mentions are in none. `None` if a part of the cost has no variable.
-pub fn costed_components(problem: &Problem, cost: &LinearForm) -> Option<Vec<(Problem, Vec<(i128, TermId)>)>> {
+pub fn costed_components(problem: &Problem, cost: &LinearForm) -> Option<Vec<Costed>> {
     // Each part of the cost stands in as a rule without limits, which ties its variables together.
     const NO_LIMIT: i128 = i128::MAX;
     let mut tied = problem.clone();

@@ -40,7 +40,7 @@ pub fn play(asked: &Asked, path: &Path, console: &mut Console<'_>) -> Handled {
     let mut outcome = puzzle.ask(&Question::Play, &options, |_| ControlFlow::Continue(()))?;
     if let Some(page) = outcome.html() {
         output.save(page, console)?;
-        outcome.sentence = wrote(&output);
+        outcome.sentence = format!("{}\n{}", outcome.sentence, wrote(&output)).trim().into();
     }
     Ok(console.finish(outcome))
 }
