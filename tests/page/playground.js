@@ -28,7 +28,8 @@ export const newContext = (screen = {}) => browser.newContext({ ...screen, permi
 export async function visit(address = home, context = undefined) {
   const page = await (context ?? (await newContext())).newPage();
   page.setDefaultTimeout(60_000);
-  page.on("pageerror", assert.fail);
+  // Firefox reports the stream of a link that is cut short, although the page has caught that error.
+  page.on("pageerror", (error) => assert.match(String(error), /Failed to read data from the ReadableStream/));
   page.on("request", (request) => assert.ok(request.url().startsWith(home) || /^(data|blob):/.test(request.url()), request.url()));
   await page.goto(address);
   await page.getByText(/\d instance/).waitFor();

@@ -133,6 +133,8 @@ def test_a_made_puzzle_is_unique_and_follows_its_seed() -> None:
 def test_other_threads_run_during_a_search_and_ctrl_c_ends_it() -> None:
     puzzle = Puzzle.load(QUEENS, {"n": 40})
     threads_at_rest = set(os.listdir("/proc/self/task"))
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         puzzle.count(threads=1)

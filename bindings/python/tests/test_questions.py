@@ -76,13 +76,13 @@ def test_a_puzzle_explains_what_must_give_way_and_what_is_spare() -> None:
 def test_a_hint_goes_on_from_an_answer() -> None:
     puzzle = Puzzle.parse(ORDER)
     hint = puzzle.hint({"x": 2})
-    assert hint and "y = 3" in str(hint[-1]) and hint[-1].svg
+    assert hint and "y is 3" in str(hint[-1]) and hint[-1].svg
     assert puzzle.hint({"x": 3}) is None
 
 
 def test_the_model_and_the_textbooks_tree_can_be_looked_at() -> None:
     puzzle = Puzzle.parse(ORDER)
-    assert (puzzle.eval("7 // 2"), puzzle.check()["variables"]) == (3, 2)
+    assert (puzzle.eval("7 // 2"), puzzle.check()["variables"]) == (3, {"x": 1, "y": 1})
     tree = puzzle.tree()
     assert (tree.solutions, tree.is_complete) == (3, True) and tree.dot.startswith("digraph")
     assert puzzle.estimate(probes=10)["probes"] == 10
@@ -95,7 +95,7 @@ def test_a_link_becomes_a_puzzle_to_play_and_to_print() -> None:
     puzzle = Puzzle.parse(import_link(link))
     assert puzzle.link() == link
     assert "Hint" in (puzzle.play() or "")
-    made = Puzzle.load("puzzles/hashi.toml").make(size=6, difficulty="easy")
+    made = Puzzle.parse("use = 'hashi'").make(size=6, difficulty="easy")
     assert made is not None
     assert (puzzle.booklet(Puzzle.parse(made.text)) or "").count("<svg") == 4
     assert puzzle.booklet(Puzzle.parse(ORDER)) is None
