@@ -58,6 +58,12 @@ pub fn on_one_line(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
+/// The row and the column of a cell's name, such as `r1c2` or `R1C2`.
+pub fn row_and_column<T: std::str::FromStr>(name: &str) -> Option<[T; 2]> {
+    let (row, column) = name.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+    Some([row.parse().ok()?, column.parse().ok()?])
+}
+
 /// The canonical form that all spellings of a text share. See `fold`.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());

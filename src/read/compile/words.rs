@@ -47,17 +47,18 @@ impl Program {
                 None => continue,
             };
             let name = Text::from(key.text.as_str());
-            let is_rule = self.rules.iter().any(|rule| rule.name == name);
-            let stray = match is_rule {
-                true => table.values.is_some().then_some("`values` is only for a variable"),
-                false if replaced.rules.contains(&name) => None,
-                false => table.alone.as_ref().or(table.rule.as_ref()).map(|_| "`alone` and `rule` are only for a rule"),
-            };
-            if let Some(message) = stray {
-                self.diagnostics.push(Diagnostic::new(Code::WrongShape, message).at(key.span, "in these words"));
-            } else if is_rule {
-                self.take_words_of_rule(&name, &table);
-            } else if !replaced.rules.contains(&name) {
+            let stray = |message| Diagnostic::new(Code::WrongShape, message).at(key.span, "in these words");
+            if self.rules.iter().any(|rule| rule.name == name) {
+                if table.values.is_some() {
+                    self.diagnostics.push(stray("`values` is only for a variable"));
+                } else {
+                    self.take_words_of_rule(&name, &table);
+                }
+            } else if replaced.rules.contains(&name) {
+                continue;
+            } else if table.alone.is_some() || table.rule.is_some() {
+                self.diagnostics.push(stray("`alone` and `rule` are only for a rule"));
+            } else {
                 self.take_words_of_variable(key, &table, replaced);
             }
         }

@@ -127,8 +127,7 @@ impl Read for DataFile {
         if !value.get_ref().is_table() {
             return Quoted::read(value, reader).map(DataFile::Path);
         }
-        let errors = reader.diagnostics.len();
-        let table = FileTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        let table: FileTable = reader.without_errors(value)?;
         if table.path.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "this data file has no `path`");
             return reader.report(error.at(reader.span(value), "where is it?").help("add `path = \"staff.csv\"`"));

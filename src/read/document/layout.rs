@@ -279,8 +279,7 @@ impl Read for Variable {
         if !value.get_ref().is_table() {
             return Values::read(value, reader).map(Variable::Domain);
         }
-        let errors = reader.diagnostics.len();
-        let table = VariableTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        let table: VariableTable = reader.without_errors(value)?;
         let refuse = |message: &str| Diagnostic::new(Code::WrongShape, message);
         match (&table.domain, &table.lists, &table.optional) {
             (None, None, _) => {
@@ -324,8 +323,7 @@ impl Read for Wish {
         if !value.get_ref().is_table() {
             return Expressions::read(value, reader).map(Wish::Rule);
         }
-        let errors = reader.diagnostics.len();
-        let table = WishTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        let table: WishTable = reader.without_errors(value)?;
         if table.rule.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "this wish has no `rule`");
             return reader.report(error.at(reader.span(value), "what should hold?").help("add `rule = \"x < y\"`"));

@@ -64,6 +64,12 @@ impl<'r> Reader<'r> {
         None
     }
 
+    /// Reads a table, and gives it only if no entry had an error. So a key that it lacks was not written at all.
+    pub fn without_errors<T: Read>(&mut self, value: &Toml<'_>) -> Option<T> {
+        let errors = self.diagnostics.len();
+        T::read(value, self).filter(|_| self.diagnostics.len() == errors)
+    }
+
     pub fn wrong_shape(&self, value: &Toml<'_>, wanted: &str) -> Diagnostic {
         let found = match value.get_ref() {
             DeValue::String(_) => "a string",

@@ -104,8 +104,7 @@ impl Read for Clue {
         if !value.get_ref().is_table() {
             return Quoted::read(value, reader).map(Clue::Shows);
         }
-        let errors = reader.diagnostics.len();
-        let table = ClueTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        let table: ClueTable = reader.without_errors(value)?;
         if table.shows.is_none() && table.layout.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "these clues have no `shows`");
             return reader
@@ -120,8 +119,7 @@ impl Read for Words {
         if !value.get_ref().is_table() {
             return Expressions::read(value, reader).map(Words::Name);
         }
-        let errors = reader.diagnostics.len();
-        let table = WordsTable::read(value, reader).filter(|_| reader.diagnostics.len() == errors)?;
+        let table: WordsTable = reader.without_errors(value)?;
         if table.name.is_none() {
             let error = Diagnostic::new(Code::WrongShape, "these words have no `name`");
             return reader.report(error.at(reader.span(value), "what is it called?").help("add `name = \"row {r}\"`"));

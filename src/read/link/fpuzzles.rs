@@ -4,6 +4,7 @@
 
 use super::{Scheme, blank, damaged, in_rows, items, natural, rows, text, too_large, unstated};
 use crate::base::diagnostic::{Result, counted};
+use crate::base::text::row_and_column;
 use crate::model::{FastSet, Value};
 use serde_json::{Map, Value as Json, json};
 
@@ -37,8 +38,7 @@ fn is_empty(value: &Json) -> bool {
 
 /// `R1C2` as (1, 2). Clues outside the grid lie in row or column 0, or beyond the last.
 fn place(cell: &Json) -> Option<[usize; 2]> {
-    let (row, column) = cell.as_str()?.strip_prefix(['R', 'r'])?.split_once(['C', 'c'])?;
-    Some([row.parse().ok()?, column.parse().ok()?])
+    row_and_column(cell.as_str()?)
 }
 
 fn places_text(cells: &Json) -> Option<Value> {

@@ -4,7 +4,7 @@ use super::collections::{lists, size, zip};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, counted};
 use crate::base::source::{Span, shortened};
-use crate::base::text::Text;
+use crate::base::text::{Text, row_and_column};
 use crate::model::{Keys, Value};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, Fault};
@@ -253,8 +253,7 @@ pub fn places(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     evaluator.spend(text.len())?;
     let mut found = Vec::new();
     for word in text.split(|c: char| c.is_whitespace() || ",;-".contains(c)).filter(|word| !word.is_empty()) {
-        let keys = word.strip_prefix(['r', 'R']).and_then(|rest| rest.split_once(['c', 'C']));
-        let Some((row, column)) = keys.and_then(|(row, column)| row.parse().ok().zip(column.parse().ok())) else {
+        let Some([row, column]) = row_and_column(word) else {
             let error = evaluator.fault(Code::BadData, format!("`{}` is not a place", shortened(word, 30)), "here");
             return Err(error.at(text.origin(), "the text").help("write a row and a column, as in `r1c2 r2c2`").into());
         };
