@@ -3,10 +3,10 @@
 use super::{Diagnostic, Error, Goal, Loader, Options, Puzzle};
 use crate::base::diagnostic as inner;
 use crate::base::source::Sources;
-use crate::model::Value;
 use crate::query::Mode;
 use crate::read::compile::{self, Find, Overrides, Program, Variation};
 use crate::read::document::Address;
+use crate::read::value::Value;
 use crate::show::stored::{Identity, Part};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

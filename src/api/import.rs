@@ -3,10 +3,10 @@
 use super::{Error, Loader, Puzzle};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::Disk;
-use crate::model::Value;
 use crate::read::compile::{Coding, Overrides, Program, as_toml};
 use crate::read::gallery;
 use crate::read::link::{Address, Link, Payload, Site, unstated};
+use crate::read::value::Value;
 use crate::show::render::terminal::printable;
 use indexmap::IndexMap;
 use toml_edit::{Array, DocumentMut};

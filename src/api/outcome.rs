@@ -1,9 +1,9 @@
 //! How a question ends: a status, a sentence, fields for a program, and findings for a person.
 
 use super::{Error, Puzzle, Values};
-use crate::model::{Evaluation, Value};
 use crate::query::{self, Conflict, Spare, Tree};
 use crate::read::answer::Answer;
+use crate::read::value::{Evaluation, Value};
 use crate::show::render::booklet::Leaf;
 use crate::show::render::json::{Fields, fields};
 use crate::show::render::standing::Standing;
@@ -201,7 +201,7 @@ impl Outcome {
 
     pub(crate) fn tree(&self, format: TreeFormat) -> Option<String> {
         let (puzzle, Findings::Tree { tree, title }) = self.findings.as_ref()? else { return None };
-        let view = TreeView { tree, model: puzzle.model(), title };
+        let view = TreeView { tree, model: puzzle.annotated(), title };
         Some(match format {
             TreeFormat::Dot => view.dot(),
             TreeFormat::Svg => view.svg(),
@@ -225,7 +225,7 @@ impl Outcome {
     /// The findings, safe for a terminal.
     pub(crate) fn text(&self, paint: Paint) -> String {
         let Some((puzzle, findings)) = &self.findings else { return String::new() };
-        let (model, sources) = (puzzle.model(), puzzle.subject().sources);
+        let (model, sources) = (puzzle.annotated(), puzzle.subject().sources);
         let words = puzzle.subject().words();
         let drawn = |note| diagnostics::text(&note, sources, paint) + "\n";
         match findings {
@@ -274,7 +274,7 @@ pub fn booklet<'o>(outcomes: impl IntoIterator<Item = &'o Outcome>) -> String {
 /// The objectives, the missed wishes and the changes of a valid answer. For a partial answer, only the wishes and
 /// changes that hold however its open variables are filled.
 pub(super) fn standing_of<'p>(puzzle: &'p Puzzle, answer: &Answer, completion: &[i64]) -> Standing<'p> {
-    let model = puzzle.model();
+    let model = puzzle.annotated();
     if answer.open(model) == 0 {
         let evaluation = Evaluation::of(model, completion);
         return Standing::of(

@@ -7,6 +7,7 @@ use crate::base::source::Sources;
 use crate::model::Model;
 use crate::query::{self, Mode};
 use crate::read::compile::Grounded;
+use crate::read::value::Annotated;
 use crate::show::render::words::Words;
 use std::fmt;
 use std::path::Path;
@@ -168,6 +169,10 @@ impl Puzzle {
     }
 
     pub(super) fn model(&self) -> &Arc<Model> {
+        &self.annotated().bare
+    }
+
+    pub(super) fn annotated(&self) -> &Annotated {
         &self.0.grounded.model
     }
 
@@ -184,7 +189,7 @@ impl Puzzle {
     /// A copy with another model, which must have the same variables.
     pub(super) fn with_model(&self, model: Model) -> Puzzle {
         let mut loaded = Loaded::clone(&self.0);
-        loaded.grounded.model = Arc::new(model);
+        loaded.grounded.model.bare = Arc::new(model);
         Puzzle(Arc::new(loaded))
     }
 

@@ -4,10 +4,10 @@ use super::subject::Subject;
 use super::{Error, Viewer};
 use crate::base::budget::Stop;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{Kind, Value};
+use crate::model::Kind;
 use crate::query;
+use crate::read::value::Value;
 use crate::show::render::booklet::Leaf;
-use crate::show::render::explain::value_of;
 use crate::show::render::picture::{Picture, Pieces, read_partial};
 use crate::show::render::play::Board;
 use crate::show::render::tables::tables;
@@ -35,7 +35,7 @@ impl Subject<'_> {
         }
         let model = &self.grounded.model;
         let cell =
-            |variable: usize| given[variable].map_or(Value::Text("".into()), |code| value_of(model, variable, code));
+            |variable: usize| given[variable].map_or(Value::Text("".into()), |code| model.meaning(variable, code));
         let shown = |array| {
             model.lists_of(array).map_or_else(|| array.shaped(cell), |it| it.shaped(|_| Value::Text("".into())))
         };
@@ -113,7 +113,7 @@ impl Subject<'_> {
 
     pub(super) fn in_a_corner(&self, variable: usize, codes: &[i64]) -> String {
         let words: Vec<String> =
-            codes.iter().map(|code| value_of(&self.grounded.model, variable, *code).plain()).collect();
+            codes.iter().map(|code| self.grounded.model.meaning(variable, *code).plain()).collect();
         words.join(if words.iter().all(|word| word.chars().count() == 1) { "" } else { " " })
     }
 }

@@ -56,7 +56,7 @@ impl Solution {
 
     /// Its objectives, the wishes that it misses and the changes that it makes.
     pub(crate) fn standing(&self) -> Standing<'_> {
-        Standing::of(self.puzzle.model(), &self.assignment, &self.costs)
+        Standing::of(self.puzzle.annotated(), &self.assignment, &self.costs)
     }
 
     /// The first few variables in which it differs from an earlier one.

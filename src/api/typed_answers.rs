@@ -2,7 +2,7 @@
 
 use super::outcome::Findings;
 use super::{Error, Options, Puzzle, Question, Solution, Status, Update, Values};
-use crate::show::render::{explain, json};
+use crate::show::render::{json, words};
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -68,12 +68,12 @@ impl Puzzle {
             }
             ControlFlow::Continue(())
         })?;
-        let model = self.model();
+        let model = self.annotated();
         let instance = |instance| Instance {
             constraint: model.constraint_of(instance).name.to_string(),
             item: model.constraint_of(instance).item,
             with: Values(json::loop_values(model, instance)),
-            name: explain::instance_name(model, instance),
+            name: words::instance_name(model, instance),
         };
         Ok(match outcome.findings {
             Some((_, Findings::Conflict(conflict))) if conflict.is_minimal => {

@@ -2,7 +2,7 @@
 
 use super::{
     Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Lists, Model, Node, Objective, Progression,
-    Symbolic, TermId, Value, VarId, Wish,
+    Symbolic, TermId, VarId, Wish,
 };
 use crate::base::source::Span;
 use crate::base::text::Text;
@@ -86,7 +86,7 @@ impl Builder {
         let term = self.variable(variable);
         if declared != values {
             let is_within = self.truth(Node::Within(term, Arc::new(values.clone())));
-            self.instance(is_within, &[]);
+            self.instance(is_within);
         }
         term
     }
@@ -153,9 +153,14 @@ impl Builder {
         self.model.constraints.push(Constraint { name, item, span, loop_names, made: 0 });
     }
 
-    /// Adds an instance to the constraint that was begun last. `loop_values` has a value for each of its loop names.
-    pub fn instance(&mut self, truth: TermId, loop_values: &[Value]) {
-        let instance = self.record(truth, loop_values);
+    /// Adds an instance to the constraint that was begun last, which has no loop names.
+    pub fn instance(&mut self, truth: TermId) {
+        self.instance_with(truth, 0);
+    }
+
+    /// Like `instance`, for a constraint with a loop. `bindings` is where the caller keeps the loop's values.
+    pub fn instance_with(&mut self, truth: TermId, bindings: u32) {
+        let instance = self.record(truth, bindings);
         self.model.instances.extend(instance);
     }
 
@@ -176,20 +181,16 @@ impl Builder {
         self.model.has_wishes = true;
     }
 
-    /// Like `instance`, for one that may be false at a cost.
-    pub fn wish(&mut self, truth: TermId, cost: Symbolic, loop_values: &[Value]) {
-        let instance = self.record(truth, loop_values);
+    /// Like `instance_with`, for one that may be false at a cost.
+    pub fn wish(&mut self, truth: TermId, cost: Symbolic, bindings: u32) {
+        let instance = self.record(truth, bindings);
         self.model.wishes.extend(instance.map(|instance| Wish { instance, cost }));
     }
 
-    fn record(&mut self, truth: TermId, loop_values: &[Value]) -> Option<Instance> {
+    fn record(&mut self, truth: TermId, bindings: u32) -> Option<Instance> {
         let constraint = self.constraints.len() - 1;
         self.model.constraints[constraint].made += 1;
-        (truth != TermId::TRUE).then(|| {
-            let bindings = self.bindings.len() as u32;
-            self.model.bindings.extend_from_slice(loop_values);
-            Instance { term: truth, constraint: constraint as u32, bindings }
-        })
+        (truth != TermId::TRUE).then_some(Instance { term: truth, constraint: constraint as u32, bindings })
     }
 
     /// Adds an objective, which only breaks the ties of those added before it.
@@ -199,10 +200,6 @@ impl Builder {
 
     pub fn set_guess(&mut self, guess: Vec<(VarId, i64)>) {
         self.model.guess = guess;
-    }
-
-    pub fn set_earlier(&mut self, earlier: Vec<(VarId, Value)>) {
-        self.model.earlier = Some(earlier);
     }
 
     pub fn set_hints(&mut self, hints: Vec<Hint>) {

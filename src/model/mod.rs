@@ -6,12 +6,11 @@
 mod automaton;
 mod builder;
 mod check;
-mod collection;
 mod domain;
-mod evaluation;
 mod globals;
 mod hint;
 mod interval;
+mod keys;
 mod lists;
 mod matrix;
 mod meaning;
@@ -21,32 +20,27 @@ mod submodel;
 mod term;
 mod terms;
 mod texts;
-mod value;
 mod variants;
-mod written;
 
 pub use automaton::Automaton;
 pub use builder::{Builder, Declared};
 pub use check::{Cone, FinalCheck};
-pub use collection::{Collection, Key, Keys, Progression};
 pub use domain::{Domain, LARGEST_VALUE};
-pub use evaluation::{Evaluation, Missed};
 pub use globals::{Edge, Global, Regular, Stretch, Task, run_lengths};
 pub use hint::{Hint, ValueChoice, VariableChoice};
 pub use interval::Interval;
+pub use keys::{Key, Keys, Progression};
 pub use lists::{Case, Lists};
 pub use matrix::Matrix;
 pub use meaning::{UNDEFINED, value_of};
 pub use region::{Board, RegionSum};
 pub use set::IntSet;
 pub use submodel::Submodels;
-pub use term::{Arithmetic, Gather, Member, Node, Relation, TermId, VarId};
+pub use term::{Arithmetic, Gather, Kind, Member, Node, Relation, Symbolic, TermId, VarId};
 pub use terms::Terms;
 pub use texts::Texts;
-pub use value::{Fraction, Kind, ListForm, ListView, Quotient, Restricted, Symbolic, Value};
-pub use written::{Comparison, Comparisons, Demand, Side};
 
-use crate::base::decimal::{self, Rational};
+use crate::base::decimal::Rational;
 use crate::base::source::Span;
 use crate::base::text::Text;
 use indexmap::IndexSet;
@@ -85,16 +79,12 @@ pub struct Model {
     pub wishes: Vec<Wish>,
     /// Whether the puzzle has wishes at all, even if `wishes` is empty because every instance is the constant true.
     pub has_wishes: bool,
-    pub bindings: Vec<Value>,
     /// By rank: a later one only breaks ties. A search for the best minimises the first.
     pub objectives: Vec<Objective>,
     /// The stages of the modeller's search order.
     pub hints: Vec<Hint>,
     /// Values to try first.
     pub guess: Vec<(VarId, i64)>,
-    /// When re-planning, what visible variables were before, in file order. A value may lie outside its domain.
-    /// Under the successor of a list's value stands `Lists::described`.
-    pub earlier: Option<Vec<(VarId, Value)>>,
 }
 
 /// One declared name: a single variable if it has no axes.
@@ -127,7 +117,7 @@ pub struct Constraint {
 pub struct Instance {
     pub term: TermId,
     pub constraint: u32,
-    /// Where the values of the loop names start in `Model::bindings`.
+    /// Where the front end keeps the values of the loop names.
     pub bindings: u32,
 }
 
@@ -225,54 +215,6 @@ impl Model {
         &self.constraints[instance.constraint as usize]
     }
 
-    pub fn loop_values(&self, instance: Instance) -> impl Iterator<Item = (&Text, &Value)> {
-        let values = &self.bindings[instance.bindings as usize..];
-        self.constraint_of(instance).loop_names.iter().zip(values).filter(|(name, _)| &***name != "_")
-    }
-
-    /// `code` is in the array's domain.
-    pub fn decode(&self, array: &Array, code: i64) -> Value {
-        match array.kind {
-            Kind::Number if array.domain.scale == 1 => Value::Integer(code),
-            Kind::Number => Value::number(Rational::new(code.into(), array.domain.scale.into())),
-            Kind::Truth => Value::Truth(code != 0),
-            Kind::Text => Value::Text(array.domain.spelling(code).unwrap_or(&self.texts[code as usize]).clone()),
-        }
-    }
-
-    /// The code of a constant in a variable's domain.
-    pub fn encode(&self, variable: VarId, value: &Value) -> Option<i64> {
-        let array = self.array_of(variable);
-        let code = match (array.kind, value) {
-            (Kind::Number, Value::Integer(integer)) => integer.checked_mul(array.domain.scale)?,
-            (Kind::Number, Value::Rational(number)) => {
-                let code =
-                    decimal::multiply(number, &i128::from(array.domain.scale).into()).filter(Rational::is_integer)?;
-                code.to_integer().try_into().ok()?
-            }
-            (Kind::Truth, Value::Truth(truth)) => i64::from(*truth),
-            (Kind::Text, Value::Text(text)) => self.texts.code(text)?,
-            _ => return None,
-        };
-        array.domain.position(code).map(|_| code)
-    }
-
-    /// An array's variables under an assignment.
-    pub fn solved(&self, array: &Array, assignment: &[i64]) -> Value {
-        match self.lists_of(array) {
-            Some(lists) => lists.solved(|variable| Some(assignment[variable])),
-            None => array.shaped(|variable| self.decode(array, assignment[variable])),
-        }
-    }
-
-    /// Like `solved`, for a partial assignment. A variable without a value is `Value::Undefined`.
-    pub fn partly_solved(&self, array: &Array, given: &[Option<i64>]) -> Value {
-        match self.lists_of(array) {
-            Some(lists) => lists.solved(|variable| given[variable]),
-            None => array.shaped(|variable| given[variable].map_or(Value::Undefined, |code| self.decode(array, code))),
-        }
-    }
-
     /// `cell[1, 2]`, `house['Ann']` or `x`.
     pub fn variable_name(&self, variable: VarId) -> String {
         let array = self.array_of(variable);
@@ -290,7 +232,7 @@ impl Model {
 }
 
 fn subscripted(name: &str, keys: Vec<Key>) -> String {
-    let keys = Vec::from_iter(keys.into_iter().map(|key| Value::from(key).to_string()));
+    let keys = Vec::from_iter(keys.iter().map(Key::written));
     if keys.is_empty() { name.into() } else { format!("{name}[{}]", keys.join(", ")) }
 }
 
@@ -303,16 +245,6 @@ fn keys_at(axes: &[(Keys, usize)], mut place: usize) -> Vec<Key> {
     }
     keys.reverse();
     keys
-}
-
-/// A value for the place of each cell, nested along the axes.
-fn nested(axes: &[(Keys, usize)], mut value: impl FnMut(usize) -> Value) -> Value {
-    fn nest(axes: &[(Keys, usize)], next: &mut impl FnMut() -> Value) -> Value {
-        let Some(((keys, length), inner)) = axes.split_first() else { return next() };
-        Collection::keyed(keys.clone(), (0..*length).map(|_| nest(inner, next)).collect()).into_array().into()
-    }
-    let mut places = 0..;
-    nest(axes, &mut || value(places.next().expect("there is no end of them")))
 }
 
 impl Array {
@@ -332,10 +264,5 @@ impl Array {
             .zip(keys)
             .try_fold(0, |place, ((axis, length), key)| Some(place * length + axis.place(key, *length)?))?;
         (keys.len() == self.axes.len()).then_some(self.variables.start + place)
-    }
-
-    /// A value for each variable, nested along the axes.
-    pub fn shaped(&self, mut value: impl FnMut(VarId) -> Value) -> Value {
-        nested(&self.axes, |place| value(self.variables.start + place))
     }
 }

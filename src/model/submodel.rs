@@ -99,7 +99,7 @@ impl Submodels {
             };
             model.terms[term].each_operand(|_| work += 1);
             if self.is_required[term.index()] {
-                rewriter.builder.instance(image, &[]);
+                rewriter.builder.instance(image);
             }
             // A term that has folded to the value that it had is as good as one that reads no free variable.
             if rewriter.builder.terms.as_constant(image) != Some(value(term)) {

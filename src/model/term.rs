@@ -28,6 +28,24 @@ impl TermId {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Number,
+    Truth,
+    Text,
+}
+
+/// A single value that depends on variables: `term / scale`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbolic {
+    pub term: TermId,
+    pub kind: Kind,
+    /// Positive.
+    pub scale: i64,
+    /// Written with `/` or a fractional constant, and so no integer even where `scale` is 1.
+    pub fractional: bool,
+}
+
 /// A number may be undefined. A truth never is: it is false where a number in it is undefined.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {

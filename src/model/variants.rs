@@ -17,7 +17,7 @@ impl Model {
             let limit = builder.constant(*cost);
             let is_within = builder.truth(Node::Compare(Relation::AtMost, objective.cost, limit));
             builder.constraint(objective.name, None, Span::default(), Vec::new());
-            builder.instance(is_within, &[]);
+            builder.instance(is_within);
         }
         builder.finish()
     }

@@ -7,3 +7,4 @@ pub mod flatzinc;
 pub mod gallery;
 pub mod link;
 pub mod syntax;
+pub mod value;

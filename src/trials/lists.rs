@@ -5,9 +5,10 @@ use super::puzzles::Dice;
 use super::{tiny, trial_count};
 use crate::base::budget::Stop;
 use crate::base::files::Disk;
-use crate::model::{Model, Value};
+use crate::model::Model;
 use crate::query::{Mode, Settings, run};
 use crate::read::compile::{Grounded, Overrides, Program, Variation};
+use crate::read::value::Value;
 use std::collections::BTreeSet;
 
 /// `L` stands for one of the lists, `R` for a relation and `K` for a small constant. The values are 2 to 5, or fewer.
@@ -54,7 +55,7 @@ fn ground(text: &str) -> (Program, Grounded) {
 
 fn solutions(grounded: &Grounded, mode: Mode, threads: usize) -> Vec<Vec<i64>> {
     let mut found = Vec::new();
-    let report = run(&grounded.model, mode, &Settings { threads, ..tiny() }, &mut found).expect("it is small");
+    let report = run(&grounded.model.bare, mode, &Settings { threads, ..tiny() }, &mut found).expect("it is small");
     assert!(report.is_exhaustive);
     found
 }
@@ -111,7 +112,7 @@ fn rules_on_lists_mean_what_they_do_on_constants() {
         let listed = Vec::from_iter(listed.iter().map(|assignment| shown(&ruled.model, assignment)));
         assert_eq!((listed.len(), BTreeSet::from_iter(listed)), (expected.len(), expected), "{context}");
         let (_, ranked) = ground(&format!("{head}{constraints}goal.minimize = {cost:?}"));
-        let report = run(&ranked.model, Mode::Best, &tiny(), &mut Vec::new()).expect("it is small");
+        let report = run(&ranked.model.bare, Mode::Best, &tiny(), &mut Vec::new()).expect("it is small");
         assert_eq!(ranked.model.as_written(&report.costs).first().copied(), least, "{context}");
     }
 }

@@ -69,7 +69,7 @@ fn compile(text: &str) -> Option<Arc<Model>> {
     program
         .ground(Variation::default(), &program.sources, &Stop::default(), &mut Vec::new())
         .ok()
-        .map(|grounded| grounded.model)
+        .map(|grounded| grounded.model.bare)
 }
 
 /// Runs `check` on a puzzle and its brute-force results, and says whether the puzzle compiled.

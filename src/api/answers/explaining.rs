@@ -44,7 +44,7 @@ impl Asking<'_> {
             true => Outcome::of_verdict(&verdict),
             false => Outcome::new(Status::Stopped, "There is no solution, but the search for the reason was stopped."),
         };
-        let instances = json::instances(model, &conflict.instances);
+        let instances = json::instances(self.puzzle.annotated(), &conflict.instances);
         let outcome = outcome.with(fields! { "count": "0", "conflict": instances, "minimal": conflict.is_minimal });
         Ok(outcome.finding(self.puzzle, Findings::Conflict(conflict)))
     }
@@ -85,7 +85,8 @@ impl Asking<'_> {
             grouped(spare.alone.len()),
             grouped(spare.together.len())
         );
-        let [alone, together] = [&spare.alone, &spare.together].map(|places| json::instances(model, places));
+        let [alone, together] =
+            [&spare.alone, &spare.together].map(|places| json::instances(self.puzzle.annotated(), places));
         let outcome =
             Outcome::of_verdict(&verdict).saying(sentence).with(fields! { "spare": alone, "together": together });
         Ok(outcome.finding(self.puzzle, Findings::Spare(spare)))

@@ -50,7 +50,8 @@ impl Asking<'_> {
         let title = self.puzzle.title().unwrap_or("The state-space tree").to_owned() + &params;
         let status = mode.status(&tree.solutions.into(), tree.is_exhaustive);
         let stopped = if status == Status::Stopped { "\nStopped before the walk was done." } else { "" };
-        let sentence = TreeView { tree: &tree, model, title: &title }.summary(default_nodes) + stopped;
+        let sentence =
+            TreeView { tree: &tree, model: self.puzzle.annotated(), title: &title }.summary(default_nodes) + stopped;
         let outcome = Outcome::new(status, sentence).with(fields! {
             "count": tree.solutions.to_string(),
             "nodes": tree.nodes,

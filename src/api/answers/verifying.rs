@@ -93,7 +93,7 @@ impl Asking<'_> {
             outside.map(|(at, value)| json!({ "variable": model.variable_name(*at), "value": json::value(value) }));
         let flaws = answer.flaws.iter().map(|it| json!({ "variable": it.variable, "value": json::value(&it.value) }));
         let fields = fields! {
-            "broken": json::instances(model, &broken),
+            "broken": json::instances(self.puzzle.annotated(), &broken),
             "outside": Json::from_iter(outside.chain(flaws)),
             "open": answer.open(model),
         };

@@ -62,7 +62,7 @@ impl Maker<'_> {
     fn check(&self, params: Params, answer: &Entries) -> Result<Result<Made, Status>, Unmade> {
         let grounded = ground(self.program, Variation { params: &params, ..Variation::default() }, &self.settings)?;
         let mut solutions = Vec::new();
-        let report = query::run(&grounded.model, Mode::Unique, &self.settings, &mut solutions)?;
+        let report = query::run(&grounded.model.bare, Mode::Unique, &self.settings, &mut solutions)?;
         Ok(match (Mode::Unique.status(&report.count, report.is_exhaustive), solutions.pop()) {
             (Status::Stopped, _) => return Err(Unmade::Stopped),
             (Status::Unique, Some(solution)) if render::variables(&grounded.model, &solution) == *answer => {
@@ -75,7 +75,7 @@ impl Maker<'_> {
     /// Greedily blanks each group of clues without which the puzzle is still unique, and no less `good`. Returns those
     /// groups, in order.
     fn blank(&self, sample: &Sample, groups: Vec<Vec<usize>>, full: &Made) -> Result<Vec<Vec<usize>>, Unmade> {
-        let (clues, model) = (&sample.drawn.clues, &full.grounded.model);
+        let (clues, model) = (&sample.drawn.clues, &full.grounded.model.bare);
         let alongside = |params: &Params| {
             ground(self.program, Variation { params, is_drawing: false, alongside: Some(model) }, &self.settings)
         };

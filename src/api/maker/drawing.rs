@@ -81,7 +81,7 @@ impl Maker<'_> {
         let is_random = dice.is_read();
         let cells = self.size().iter().product::<usize>() as u64;
         let budget = if is_random { Budget::new(WORK_ON_A_LAYOUT * cells) } else { Budget::UNLIMITED };
-        match Drawer::new(&grounded.model, guess, budget, &self.settings) {
+        match Drawer::new(&grounded.model.bare, guess, budget, &self.settings) {
             Some(Some(drawer)) => Ok(Some(Stage { dice, grounded, drawer })),
             _ if is_random => Ok(None),
             Some(None) => Err(Unmade::Unsatisfiable),
@@ -106,7 +106,7 @@ impl Maker<'_> {
         let params = clues.params(&clues.arranged(self.wanted.symmetry).0);
         let full = match ground(self.program, Variation { params: &params, ..Variation::default() }, &self.settings) {
             Err(Unmade::Faulty(errors)) if errors.iter().all(|it| it.code == Code::FailedCheck) => return Ok(None),
-            full => full?.model,
+            full => full?.model.bare,
         };
         // If the clues change which variables there are, only the last check can tell.
         if full.variable_count() != draw.solution.len() {

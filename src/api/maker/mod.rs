@@ -7,9 +7,9 @@ mod rating;
 
 use super::{Difficulty, Wanted};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
-use crate::model::Value;
 use crate::query::Settings;
 use crate::read::compile::{Grounded, Params, Program, Ungrounded, Variation};
+use crate::read::value::Value;
 use crate::show::render;
 use crate::show::render::json::{self, Fields, fields};
 use blanking::Sample;

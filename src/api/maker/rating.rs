@@ -68,7 +68,7 @@ impl Maker<'_> {
 
     fn rated(&self, sample: &Sample, count: usize) -> Result<Made, Unmade> {
         let made = self.finished(sample, count)?;
-        let model = &made.grounded.model;
+        let model = &made.grounded.model.bare;
         let mut steps = Steps::new(model, &vec![None; model.variable_count()], &made.solution, false, &self.settings)?;
         Ok(Made { difficulty: Some(steps.difficulty().ok_or(Unmade::Stopped)?), ..made })
     }

@@ -9,7 +9,7 @@ mod cases;
 
 pub use cases::Case;
 
-use super::{Array, Collection, Key, Keys, Model, Value, VarId};
+use super::{Array, Key, Keys, Model, VarId};
 use crate::base::text::Text;
 use std::ops::Range;
 
@@ -58,14 +58,6 @@ impl Lists {
         (head - self.value_count + self.head_count() - 1) % self.head_count()
     }
 
-    pub fn value(&self, node: usize) -> Value {
-        self.values.key(node).into()
-    }
-
-    pub fn node_of(&self, value: &Value) -> Option<usize> {
-        self.values.place(&Key::of(value)?, self.value_count)
-    }
-
     pub fn owns(&self, variable: VarId) -> bool {
         [&self.next, &self.labels, &self.positions].iter().any(|own| own.contains(&variable))
     }
@@ -79,11 +71,6 @@ impl Lists {
         super::subscripted(&self.name, self.keys_of(list))
     }
 
-    /// A value for each list, nested along the axes.
-    pub fn shaped(&self, value: impl FnMut(usize) -> Value) -> Value {
-        super::nested(&self.axes, value)
-    }
-
     /// The nodes of a list's values, in order. `None` if `next` leaves that open.
     pub fn nodes(&self, list: usize, next: impl Fn(VarId) -> Option<i64>) -> Option<Vec<usize>> {
         let (mut nodes, mut node) = (Vec::new(), self.head(list));
@@ -95,12 +82,6 @@ impl Lists {
             nodes.push(node);
         }
         Some(nodes)
-    }
-
-    /// The lists as constants. One that is open is undefined.
-    pub fn solved(&self, next: impl Fn(VarId) -> Option<i64>) -> Value {
-        let values = |nodes: Vec<usize>| Value::list(nodes.into_iter().map(|node| self.value(node)).collect());
-        self.shaped(|list| self.nodes(list, &next).map_or(Value::Undefined, values))
     }
 
     /// The values that the variables have if a list holds these nodes.
@@ -133,44 +114,17 @@ impl Lists {
         placings
     }
 
-    /// A value's list and the value before it, as a record. An empty one says that it is in no list.
-    pub fn described(&self, placing: Option<(usize, Option<Value>)>) -> Value {
-        let Some((list, before)) = placing else { return Value::list(Vec::new()) };
-        let keys = self.keys_of(list).into_iter().map(Value::from).collect();
-        let names = ["list", "after"].map(|name| Key::Text(name.into()));
-        Collection::keyed(
-            Keys::of(names.into_iter().collect()),
-            vec![Value::list(keys), before.unwrap_or(Value::Undefined)],
-        )
-        .into()
-    }
-
     /// What one of the variables stands for, in words.
     pub fn variable_name(&self, variable: VarId) -> String {
         let Lists { name, next, labels, positions, .. } = self;
         if labels.contains(&variable) {
-            format!("the list of {} in {name}", self.value(variable - labels.start))
+            format!("the list of {} in {name}", self.values.key(variable - labels.start).written())
         } else if positions.contains(&variable) {
-            format!("the place of {} in {name}", self.value(variable - positions.start))
+            format!("the place of {} in {name}", self.values.key(variable - positions.start).written())
         } else if let Some(list) = (variable - next.start).checked_sub(self.value_count) {
             format!("the first of {}", self.list_name(list % self.count()))
         } else {
-            format!("what follows {} in {name}", self.value(variable - next.start))
-        }
-    }
-
-    /// What a value of one of the variables stands for.
-    pub fn meaning(&self, variable: VarId, code: i64) -> Value {
-        let code = code as usize;
-        let is_value = code < self.value_count && self.next.start + code != variable;
-        match self.keys_of(code % self.count()) {
-            _ if self.next.contains(&variable) && is_value => self.value(code),
-            _ if self.positions.contains(&variable) && code > 0 => Value::Integer(code as i64),
-            keys if self.labels.contains(&variable) && code < self.count() => match &keys[..] {
-                [only] => only.clone().into(),
-                _ => Value::list(keys.into_iter().map(Value::from).collect()),
-            },
-            _ => Value::list(Vec::new()),
+            format!("what follows {} in {name}", self.values.key(variable - next.start).written())
         }
     }
 }

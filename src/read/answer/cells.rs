@@ -6,8 +6,9 @@ use super::{Answer, misfit};
 use crate::base::diagnostic::Result;
 use crate::base::source::Span;
 use crate::base::text::Text;
-use crate::model::{Array, Keys, Kind, Model, Value};
+use crate::model::{Array, Keys, Kind, Model};
 use crate::read::document::readings;
+use crate::read::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The cells of one array.

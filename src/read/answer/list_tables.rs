@@ -5,8 +5,9 @@ use super::vocabulary::Cell;
 use super::{Answer, add_misfit, misfit};
 use crate::base::diagnostic::Result;
 use crate::base::text::Text;
-use crate::model::{Lists, Model, Value};
+use crate::model::{Lists, Model};
 use crate::read::document::{Row, readings};
+use crate::read::value::Value;
 
 /// One list as it stands in a sheet.
 pub struct WrittenList<'r> {

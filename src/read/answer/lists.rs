@@ -1,7 +1,8 @@
 //! The lists of an answer.
 
 use super::Answer;
-use crate::model::{Lists, Model, Value};
+use crate::model::{Lists, Model};
+use crate::read::value::Value;
 
 /// What an answer says of the lists of one name.
 pub struct GivenLists {

@@ -4,8 +4,9 @@ use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use super::sum::{SumBuilder, whole};
 use crate::base::decimal::{self, Rational};
-use crate::model::{Arithmetic, Kind, Node, Quotient, Relation, Restricted, Symbolic, TermId, Value};
+use crate::model::{Arithmetic, Kind, Node, Relation, Symbolic, TermId};
 use crate::read::syntax::Operator;
+use crate::read::value::{Quotient, Restricted, Value};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 

@@ -5,7 +5,8 @@ use super::faults::Evaluated;
 use super::program::Rule;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
-use crate::model::{TermId, Value};
+use crate::model::TermId;
+use crate::read::value::Value;
 
 /// How many of the cells that a failing instance has read are shown.
 const MOST_CELLS_SHOWN: usize = 3;

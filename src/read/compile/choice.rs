@@ -6,8 +6,9 @@ use super::sum::{SumBuilder, whole};
 use crate::base::diagnostic::Code;
 use crate::base::moment::SERIAL_DAYS;
 use crate::base::source::Span;
-use crate::model::{Kind, Node, Relation, Restricted, Symbolic, TermId, Value};
+use crate::model::{Kind, Node, Relation, Symbolic, TermId};
 use crate::read::syntax::Expr;
+use crate::read::value::{Restricted, Value};
 use smallvec::SmallVec;
 
 pub enum Chooser {

@@ -5,7 +5,7 @@ use super::grid_text::{GridText, laid_out, refilled};
 use crate::base::decimal;
 use crate::base::diagnostic::counted;
 use crate::base::text::Text;
-use crate::model::{Collection, Value};
+use crate::read::value::{Collection, Value};
 
 pub(super) const BLANK: &str = ".";
 

@@ -11,9 +11,9 @@ use crate::base::budget::Stop;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::{Quoted, SourceId};
 use crate::base::text::Text;
-use crate::model::Value;
 use crate::read::document::{Clue, ClueTable, Expressions, Line};
 use crate::read::syntax::Expr;
+use crate::read::value::Value;
 
 /// Values for some params, each with its index among the globals.
 pub type Params = Vec<(usize, Value)>;

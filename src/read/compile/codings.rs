@@ -8,10 +8,10 @@ use super::program::{Program, entries};
 use crate::base::budget::Stop;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::Sources;
-use crate::model::Value;
 use crate::read::document::{Expressions, SiteTable};
 use crate::read::link::{Scheme, Site};
 use crate::read::syntax::{Meaning, Name};
+use crate::read::value::Value;
 
 /// One file's entry for one site.
 pub struct Coding {

@@ -4,8 +4,9 @@ use super::arithmetic::as_quotient;
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::base::diagnostic::Code;
-use crate::model::{Collection, Global, Kind, Node, Relation, Restricted, TermId, Value};
+use crate::model::{Global, Kind, Node, Relation, TermId};
 use crate::read::syntax::{Comparator, Expr, ExprKind};
+use crate::read::value::{Collection, Restricted, Value};
 use smallvec::SmallVec;
 use std::cmp::Ordering;
 

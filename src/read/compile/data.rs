@@ -1,8 +1,9 @@
 //! Data as values of the language.
 
 use crate::base::source::Span;
-use crate::model::{Collection, Fraction, Key, Keys, Value};
+use crate::model::{Key, Keys};
 use crate::read::document::{Data, Shape};
+use crate::read::value::{Collection, Fraction, Value};
 use std::sync::Arc;
 
 /// `None` if a number in it is too long.

@@ -5,7 +5,8 @@ use super::faults::{Evaluated, Fault, describe};
 use super::program::{Declaration, Written};
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::Code;
-use crate::model::{Declared, Domain, FastSet, Keys, Kind, LARGEST_VALUE, Symbolic, Value};
+use crate::model::{Declared, Domain, FastSet, Keys, Kind, LARGEST_VALUE, Symbolic};
+use crate::read::value::Value;
 
 const MOST_VARIABLES: usize = 4_000_000;
 const MOST_AXES: usize = 32;

@@ -10,8 +10,8 @@ use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Sources, Span};
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
-use crate::model::Value;
 use crate::read::syntax::{Expr, Name};
+use crate::read::value::Value;
 
 /// The work that a display may do before it first polls the stop: a few hundredths of a second. It is needed because
 /// the best solution is shown after the time limit has passed.

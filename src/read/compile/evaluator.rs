@@ -19,15 +19,14 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{Sources, Span};
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
-use crate::model::{
-    Builder, Collection, Comparisons, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, Restricted, TermId,
-    Value,
-};
+use crate::model::{Builder, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, VarId};
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
+use crate::read::value::{Collection, Comparisons, Restricted, Value};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The steps that one grounding may take. What is stored costs more than a step, which bounds memory too.
 pub const MOST_WORK: usize = 400_000_000;
@@ -53,6 +52,9 @@ pub struct Evaluator<'p> {
     pub program: &'p Program,
     pub sources: &'p Sources,
     pub model: Builder,
+    /// These two end up in `Annotated`.
+    pub bindings: Vec<Value>,
+    pub earlier: Option<Arc<[(VarId, Value)]>>,
     /// The value of each of the file's names.
     pub known: Vec<Slot>,
     /// Loop values and arguments. The innermost function's start at `frame`.
@@ -99,6 +101,8 @@ impl<'p> Evaluator<'p> {
             program,
             sources,
             model: Builder::default(),
+            bindings: Vec::new(),
+            earlier: None,
             known,
             locals: Vec::new(),
             frame: 0,

@@ -7,8 +7,9 @@ use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::moment::{Moment, SERIAL_DAYS};
 use crate::base::source::Span;
 use crate::base::text::{Doubt, Text};
-use crate::model::{Collection, Key, Keys, Kind, ListForm, ListView, Restricted, TermId, Value};
+use crate::model::{Key, Keys, Kind, TermId};
 use crate::read::syntax::{Expr, Name};
+use crate::read::value::{Collection, ListForm, ListView, Restricted, Value};
 
 /// An evaluation error. `None` if the cause has been reported already, so that one mistake gives one message.
 pub type Fault = Option<Diagnostic>;

@@ -9,13 +9,14 @@ use crate::base::budget::Stop;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Sources;
 use crate::base::stack::with_stack;
-use crate::model::{Builder, Model, TermId, Value};
+use crate::model::{Builder, Model, TermId};
+use crate::read::value::{Annotated, Value};
 
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Grounded {
-    pub model: Arc<Model>,
+    pub model: Annotated,
     /// The value of the program's question, if it has one.
     pub answer: Option<Value>,
     /// The names whose values are the same in every solution.
@@ -56,7 +57,7 @@ impl Program {
         // While a puzzle is being made, its clues are not the author's.
         let has_own_data = !variation.is_drawing && variation.alongside.is_none();
         let answer = with_stack(|| evaluator.ground(variation.is_drawing, has_own_data));
-        let Evaluator { model, known, scores, diagnostics: found, is_stopped, .. } = evaluator;
+        let Evaluator { model, bindings, earlier, known, scores, diagnostics: found, is_stopped, .. } = evaluator;
         let failed = self.diagnostics.iter().chain(&found).any(Diagnostic::is_error);
         diagnostics.extend(found);
         if failed || is_stopped {
@@ -65,7 +66,7 @@ impl Program {
         let keep =
             |slot: Slot| if matches!(&slot, Slot::Known(value) if value.is_constant()) { slot } else { Slot::Pending };
         Ok(Grounded {
-            model: Arc::new(model.finish()),
+            model: Annotated { bare: Arc::new(model.finish()), bindings: Arc::new(bindings), earlier },
             answer,
             constants: known.into_iter().map(keep).collect(),
             scores,
@@ -180,7 +181,8 @@ impl Evaluator<'_> {
         self.pay_for_instance(term)?;
         if let Some(cost) = cost {
             let number = self.symbolic(&cost)?;
-            self.model.wish(term, number, &self.locals);
+            let bindings = self.keep_loop_values(term);
+            self.model.wish(term, number, bindings);
             // A cost for each unit is 0 by itself where the wish holds.
             let needs_no_test = rule.is_per_unit && !self.model.terms.bounds(number.term).partial;
             costs.push((cost, if needs_no_test && term != TermId::TRUE { when } else { self.not(term)? }));
@@ -198,8 +200,18 @@ impl Evaluator<'_> {
                 )));
             }
         }
-        self.model.instance(term, &self.locals);
+        let bindings = self.keep_loop_values(term);
+        self.model.instance_with(term, bindings);
         Ok(())
+    }
+
+    /// Returns where they start in `bindings`. An instance that is the constant true is dropped, and needs none.
+    fn keep_loop_values(&mut self, term: TermId) -> u32 {
+        let start = self.bindings.len() as u32;
+        if term != TermId::TRUE {
+            self.bindings.extend_from_slice(&self.locals);
+        }
+        start
     }
 
     fn pay_for_instance(&mut self, term: TermId) -> Evaluated<()> {

@@ -7,7 +7,8 @@ use super::texts::{is_unsettled, numbers_in};
 use crate::base::decimal::Rational;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::text::{Spelling, Text};
-use crate::model::{Collection, Fraction, Key, Keys, Relation, Texts, Value};
+use crate::model::{Key, Keys, Relation, Texts};
+use crate::read::value::{Collection, Fraction, Value};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

@@ -6,8 +6,9 @@ use super::faults::{Evaluated, describe_kind};
 use super::texts::is_unsettled;
 use crate::base::diagnostic::Code;
 use crate::base::source::Span;
-use crate::model::{Collection, Key, Keys, Kind, Progression, Symbolic, Value};
+use crate::model::{Key, Keys, Kind, Progression, Symbolic};
 use crate::read::syntax::{Expr, ExprKind, Subscript};
+use crate::read::value::{Collection, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 

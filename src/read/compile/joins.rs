@@ -8,8 +8,9 @@ use super::evaluator::Evaluator;
 use super::memo::Same;
 use crate::base::source::Span;
 use crate::base::text::folded;
-use crate::model::{Collection, Keys, Value};
+use crate::model::Keys;
 use crate::read::syntax::{Comparator, Expr, ExprKind, Operator, Pattern, Slots};
+use crate::read::value::{Collection, Value};
 use rustc_hash::FxHashMap;
 use std::mem::{Discriminant, discriminant};
 

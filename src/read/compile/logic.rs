@@ -2,8 +2,9 @@
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use crate::model::{Node, Relation, TermId, Value};
+use crate::model::{Node, Relation, TermId};
 use crate::read::syntax::{Expr, Operator};
+use crate::read::value::Value;
 
 impl Evaluator<'_> {
     pub fn eval_truth(&mut self, expr: &Expr) -> Evaluated<TermId> {

@@ -3,7 +3,8 @@
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use crate::model::{Collection, Matrix, Node, Symbolic, TermId, Value};
+use crate::model::{Matrix, Node, Symbolic, TermId};
+use crate::read::value::{Collection, Value};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

@@ -6,8 +6,9 @@ use super::forecast::Forecast;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::source::Span;
 use crate::base::stack::with_stack;
-use crate::model::{ListView, TermId, Value};
+use crate::model::TermId;
 use crate::read::syntax::{Clause, Expr, Loop, Pattern};
+use crate::read::value::{ListView, Value};
 
 const FIXED_LENGTH: &str =
     "a list has a fixed length: put the loop straight into `sum`, `count`, `all`, `any`, `min` or `max`";

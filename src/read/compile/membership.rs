@@ -3,9 +3,8 @@
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::base::diagnostic::Code;
-use crate::model::{
-    Arithmetic, Collection, IntSet, Key, Keys, Kind, Node, Progression, Relation, Restricted, Symbolic, TermId, Value,
-};
+use crate::model::{Arithmetic, IntSet, Key, Keys, Kind, Node, Progression, Relation, Symbolic, TermId};
+use crate::read::value::{Collection, Restricted, Value};
 use std::sync::Arc;
 
 impl Evaluator<'_> {

@@ -3,8 +3,8 @@
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use crate::model::Value;
 use crate::read::syntax::{Expr, Slots};
+use crate::read::value::Value;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};

@@ -8,7 +8,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::stack::with_stack;
 use crate::base::text::Text;
-use crate::model::{Model, Value};
+use crate::model::Model;
+use crate::read::value::Value;
 
 /// What a name in the text stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]

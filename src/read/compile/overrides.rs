@@ -5,9 +5,10 @@ use super::program::{Applies, Definition, Program};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::{Quoted, Sources, shortened};
 use crate::base::text::Text;
-use crate::model::{Kind, Value};
+use crate::model::Kind;
 use crate::read::document;
 use crate::read::syntax;
+use crate::read::value::Value;
 use std::path::{Path, PathBuf};
 
 /// The name of the constraint that `--assume` adds.

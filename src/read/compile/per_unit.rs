@@ -3,8 +3,9 @@
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{Gather, TermId, Value};
+use crate::model::{Gather, TermId};
 use crate::read::syntax::{Comparator, Expr, ExprKind, Operator};
+use crate::read::value::Value;
 
 /// The comparisons that a rule comes to, each as `(a, comparator, b)`. A range gives one for each end.
 pub fn comparisons(rule: &Expr) -> Result<Vec<(&Expr, Comparator, &Expr)>> {

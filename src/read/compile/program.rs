@@ -15,7 +15,6 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::files::Files;
 use crate::base::source::{Quoted, SourceId, Sources, Span};
 use crate::base::text::Text;
-use crate::model::Value;
 use crate::read::answer::AnswerFile;
 use crate::read::document::{
     self, Cost, DataFile, Entries, Expressions, NamedEntry, Placed, Shape, Values, VariableTable,
@@ -23,6 +22,7 @@ use crate::read::document::{
 use crate::read::gallery::{self, WithGallery};
 use crate::read::link::Site;
 use crate::read::syntax::{self, Clause, Expr, ExprKind, Name};
+use crate::read::value::Value;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;

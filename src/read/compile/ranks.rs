@@ -7,8 +7,9 @@ use super::program::{Definition, Rule};
 use super::sum::whole;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::text::Text;
-use crate::model::{Evaluation, Model, Objective, TermId, Value};
+use crate::model::{Model, Objective, TermId};
 use crate::read::syntax::{Expr, Operator};
+use crate::read::value::{Evaluation, Value};
 use indexmap::IndexMap;
 
 use rustc_hash::FxHashSet;

@@ -6,8 +6,9 @@ use super::program::Program;
 use super::ranks::Phase;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::files::Files;
-use crate::model::{Node, Relation, TermId, Value};
+use crate::model::{Node, Relation, TermId};
 use crate::read::answer::{Answer, AnswerFile};
+use crate::read::value::Value;
 use std::path::PathBuf;
 
 impl Program {
@@ -84,7 +85,7 @@ impl Evaluator<'_> {
             }
         }
         self.scores.changed = Some(self.sum_of(changes)?);
-        self.model.set_earlier(earlier);
+        self.earlier = Some(earlier.into());
         Ok(())
     }
 

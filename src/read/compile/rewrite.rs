@@ -5,7 +5,7 @@ use super::program::Program;
 use crate::base::decimal;
 use crate::base::source::SourceId;
 use crate::base::text::Text;
-use crate::model::Value;
+use crate::read::value::Value;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 

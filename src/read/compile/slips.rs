@@ -6,8 +6,9 @@ use crate::base::diagnostic::{Code, Diagnostic, nearest};
 use crate::base::moment::Moment;
 use crate::base::source::Span;
 use crate::base::text::Text;
-use crate::model::{Array, Kind, Symbolic, Value};
+use crate::model::{Array, Kind, Symbolic};
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
+use crate::read::value::Value;
 
 /// A constant text that is compared with a variable.
 #[derive(Clone, PartialEq, Eq, Hash)]

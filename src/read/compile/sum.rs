@@ -3,8 +3,9 @@
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::base::decimal::{self, Rational};
-use crate::model::{Arithmetic, Kind, Node, Quotient, Restricted, Symbolic, TermId, Value};
+use crate::model::{Arithmetic, Kind, Node, Symbolic, TermId};
 use crate::read::syntax::{Expr, Operator};
+use crate::read::value::{Quotient, Restricted, Value};
 use num_integer::Integer;
 use num_traits::Zero;
 use smallvec::SmallVec;

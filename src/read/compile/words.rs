@@ -11,9 +11,10 @@ use crate::base::budget::Stop;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::source::{Quoted, SourceId, Sources};
 use crate::base::text::Text;
-use crate::model::{Collection, Instance, Model, Topic, Value};
+use crate::model::{Instance, Model, Topic};
 use crate::read::document::{Entries, Expressions, Words, WordsTable};
 use crate::read::syntax::{self, Expr, Meaning, Name};
+use crate::read::value::{Collection, Value};
 
 pub(super) struct Phrasing {
     subject: Subject,
@@ -134,11 +135,10 @@ impl Program {
     }
 
     /// The template for a topic, and the values of its local names.
-    fn filled_template(&self, model: &Model, topic: Topic<'_>) -> Option<(&Expr, Vec<Value>)> {
+    fn filled_template(&self, model: &Model, bindings: &[Value], topic: Topic<'_>) -> Option<(&Expr, Vec<Value>)> {
         let phrasing = self.phrasing(model, topic)?;
-        let loop_values = |instance: Instance| {
-            model.bindings[instance.bindings as usize..][..phrasing.name.names.len()].iter().cloned()
-        };
+        let loop_values =
+            |instance: Instance| bindings[instance.bindings as usize..][..phrasing.name.names.len()].iter().cloned();
         let (template, locals) = match topic {
             Topic::Variable(variable) => {
                 (&phrasing.name, model.array_of(variable).keys_of(variable).into_iter().map(Value::from).collect())
@@ -160,7 +160,7 @@ impl Program {
             let place = model.array_of(variable).domain.position(code)?;
             return self.phrasing(model, topic)?.values.get(place).cloned();
         }
-        let (template, locals) = self.filled_template(model, topic)?;
+        let (template, locals) = self.filled_template(model, &model.bindings, topic)?;
         let stop = Stop::default();
         let mut evaluator = Evaluator::new(self, sources, grounded.constants.clone(), &stop);
         // A loop value that depends on variables names terms of the grounded model, which this evaluator lacks.
@@ -185,7 +185,8 @@ impl Evaluator<'_> {
         let instances = self.model.instances.chunk_by(|a, b| a.constraint == b.constraint).map(|alike| alike[0]);
         let of_rule = |first| [Topic::Instance(first), Topic::Alone(first, ""), Topic::Rule(first)];
         let topics = variables.chain(instances.chain(wishes.map(|alike| alike[0].instance)).flat_map(of_rule));
-        let trials = Vec::from_iter(topics.filter_map(|topic| program.filled_template(&self.model, topic)));
+        let trials =
+            Vec::from_iter(topics.filter_map(|topic| program.filled_template(&self.model, &self.bindings, topic)));
         for (template, locals) in trials.into_iter().filter(|(template, _)| is_own(template)) {
             self.locals = locals;
             self.attempt(|this| match this.eval(template)?.is_constant() {

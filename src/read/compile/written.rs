@@ -5,8 +5,9 @@ use super::evaluator::Evaluator;
 use super::program::Program;
 use crate::base::budget::Stop;
 use crate::base::stack::with_stack;
-use crate::model::{Comparison, Comparisons, Demand, Side, TermId, Value};
+use crate::model::TermId;
 use crate::read::syntax::{Clause, Comparator, Expr, ExprKind, Meaning, Name};
+use crate::read::value::{Comparison, Comparisons, Demand, Side, Value};
 
 impl Program {
     /// `truths` must come from a grounding without a `Variation`, since only that gives the same term ids as this one.

@@ -1,7 +1,8 @@
 //! Solutions, as the specification has them printed.
 
 use super::file::{Argument, File};
-use crate::model::{Evaluation, Model, TermId};
+use crate::model::{Model, TermId};
+use crate::read::value::Evaluation;
 use std::fmt::Write;
 
 /// The output items, with gaps for the values.

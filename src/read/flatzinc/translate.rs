@@ -174,7 +174,7 @@ impl Translator<'_> {
         if domain != reach {
             let is_within =
                 self.model.term(Node::Within(term, Arc::new(domain))).ok_or_else(|| too_large(constraint.span))?;
-            self.model.instance(is_within, &[]);
+            self.model.instance(is_within);
         }
         self.is_posted[definition] = true;
         self.slots[variable].term = Some(term);
@@ -267,7 +267,7 @@ impl Translator<'_> {
                 self.model.any([is_off, truth])
             };
         }
-        self.model.instance(truth, &[]);
+        self.model.instance(truth);
         Ok(())
     }
 

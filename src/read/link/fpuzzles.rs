@@ -5,7 +5,8 @@
 use super::{Scheme, blank, damaged, in_rows, items, natural, rows, text, too_large, unstated};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::text::row_and_column;
-use crate::model::{FastSet, Value};
+use crate::model::FastSet;
+use crate::read::value::Value;
 use serde_json::{Map, Value as Json, json};
 
 /// `docs/links.md` says what each holds.

@@ -2,7 +2,7 @@
 //! end. Writing gives `None` for a value that the code cannot hold. A clue with no number is `'?'`.
 
 use super::{blank, items, natural, text};
-use crate::model::Value;
+use crate::read::value::Value;
 use std::str::Chars;
 
 pub fn no_list() -> Value {

@@ -6,7 +6,7 @@ mod letters;
 mod puzzlink;
 
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::model::Value;
+use crate::read::value::Value;
 
 pub use fpuzzles::Payload;
 pub use puzzlink::Address;

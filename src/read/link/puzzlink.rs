@@ -3,7 +3,8 @@
 use super::letters::{self, ARROWS, BITS, NUMBERS, SMALL_NUMBERS, TOTALS, TRITS};
 use super::{Scheme, blank, damaged, in_rows, items, natural, rows, too_large, unstated};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{FastSet, Value};
+use crate::model::FastSet;
+use crate::read::value::Value;
 use std::str::Chars;
 
 /// `docs/links.md` says what each holds.

@@ -3,10 +3,11 @@
 use super::Analysis;
 use super::colours::{is_in_name, tokens};
 use super::hover::function_help;
-use crate::model::{Collection, FastSet, Key, Value};
+use crate::model::{FastSet, Key};
 use crate::read::compile::{Role, built_in_usages};
 use crate::read::document::expression_strings;
 use crate::read::syntax::RESERVED;
+use crate::read::value::{Collection, Value};
 
 /// The limit on suggestions of one kind. More would be no help, and slow to send.
 const MOST_TEXTS: usize = 2000;

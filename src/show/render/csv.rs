@@ -3,7 +3,7 @@
 use super::tables::{Table, TableShape, inline};
 use super::terminal::printable_lines;
 use crate::base::decimal;
-use crate::model::Value;
+use crate::read::value::Value;
 
 /// Guards against CSV injection, by putting an apostrophe before text that a spreadsheet would run as a formula. A
 /// spreadsheet that splits at semicolons ignores our quotes, so the text after each semicolon and line break is guarded

@@ -1,11 +1,12 @@
 //! Instances in their author's terms: constraint names, source lines, loop values and data cells.
 
 use super::tables::{self, Table};
-use super::words::Words;
+use super::words::{Words, loop_values};
 use crate::base::diagnostic::{Code, Diagnostic, counted, grouped, listed};
 use crate::base::source::{Sources, Span};
 use crate::base::text::Text;
-use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Topic, Value, VarId};
+use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Topic, VarId};
+use crate::read::value::{Annotated, Value};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
 
@@ -20,37 +21,6 @@ const MOST_VALUES_SHOWN: usize = 60;
 const MOST_VARIABLES_NAMED: usize = 6;
 const MOST_WITHOUT_A_SUMMARY: usize = 12;
 
-/// A value as it would be written, with variables by name.
-pub fn sketch(model: &Model, value: &Value) -> String {
-    match value {
-        Value::Term(symbolic) => {
-            model.terms.as_variable(symbolic.term).map_or("…".into(), |variable| model.variable_name(variable))
-        }
-        Value::Collection(items) => items.sketch(&|item| sketch(model, item)),
-        _ => value.to_string(),
-    }
-}
-
-/// An instance's loop values, such as `i = 1, j = 2`.
-pub fn loop_values(model: &Model, instance: Instance) -> String {
-    model
-        .loop_values(instance)
-        .map(|(name, value)| format!("{name} = {}", sketch(model, value)))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-/// An instance's name, such as `diagonals, i = 1, j = 2`.
-pub fn instance_name(model: &Model, instance: Instance) -> String {
-    let constraint = model.constraint_of(instance);
-    let parts = [
-        constraint.name.to_string(),
-        constraint.item.map(|item| format!("item {item}")).unwrap_or_default(),
-        loop_values(model, instance),
-    ];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
-}
-
 /// What tells an instance from the others of its constraint: the puzzle's words for it, or else its loop values.
 pub fn details(words: &Words<'_>, instance: Instance) -> String {
     words.own(Topic::Instance(instance)).unwrap_or_else(|| loop_values(words.model, instance))
@@ -64,13 +34,8 @@ pub fn instance_in_full(words: &Words<'_>, instance: Instance, sources: &Sources
     item + &if details.is_empty() { sources.excerpt(constraint.span) } else { details }
 }
 
-pub fn value_of(model: &Model, variable: VarId, code: i64) -> Value {
-    let plain = || model.decode(model.array_of(variable), code);
-    model.lists_owning(variable).map_or_else(plain, |lists| lists.meaning(variable, code))
-}
-
 /// The places in data files that an instance's loop values came from.
-fn data_behind(model: &Model, instance: Instance) -> impl Iterator<Item = (Span, String)> {
+fn data_behind(model: &Annotated, instance: Instance) -> impl Iterator<Item = (Span, String)> {
     let puzzle = model.constraint_of(instance).span.source;
     let origin = |value: &Value| match value {
         Value::Text(text) => text.origin(),
@@ -85,7 +50,7 @@ fn data_behind(model: &Model, instance: Instance) -> impl Iterator<Item = (Span,
 /// Labels each constraint once, with a line from `describe` for each of its instances.
 pub fn pointing_at(
     mut note: Diagnostic,
-    model: &Model,
+    model: &Annotated,
     instances: &[usize],
     describe: impl Fn(Instance) -> String,
 ) -> Diagnostic {
@@ -198,7 +163,7 @@ pub fn broken(words: &Words<'_>, message: String, instances: &[usize], given: &[
     pointing_at(Diagnostic::new(Code::Broken, message), model, instances, |instance| {
         let culprits = Cone::of(&model.terms, instance.term).culprits(model, |variable| given[variable]);
         let values = culprits.iter().map(|(variable, code)| {
-            let (name, value) = (model.variable_name(*variable), value_of(model, *variable, *code));
+            let (name, value) = (model.variable_name(*variable), model.meaning(*variable, *code));
             match model.lists_owning(*variable) {
                 Some(_) if value.as_collection().is_some_and(|keys| keys.is_empty()) => format!("{name} is none"),
                 Some(_) => format!("{name} is {value}"),
@@ -226,8 +191,8 @@ pub fn differences(model: &Model, first: &[i64], second: &[i64]) -> String {
         format!(
             "{} ({} or {})",
             model.variable_name(variable),
-            value_of(model, variable, first[variable]),
-            value_of(model, variable, second[variable])
+            model.meaning(variable, first[variable]),
+            model.meaning(variable, second[variable])
         )
     });
     listed(Vec::from_iter(names.chain(lists)).into_iter())

@@ -1,10 +1,12 @@
 //! The output of `check` and `eval`: how many variables and instances each part makes, and the shape of an expression.
 
-use super::explain::{domain, shape_of_lists, sketch};
+use super::explain::{domain, shape_of_lists};
 use super::json::{Fields, fields};
 use super::terminal::{padding, printable, width};
+use super::words::sketch;
 use crate::base::diagnostic::{counted, grouped};
-use crate::model::{Array, Kind, Lists, Model, Value};
+use crate::model::{Array, Kind, Lists, Model};
+use crate::read::value::Value;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 

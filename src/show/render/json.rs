@@ -2,7 +2,8 @@
 
 use crate::base::decimal::{self, Rational};
 use crate::base::text::Text;
-use crate::model::{Array, Instance, Keys, Missed, Model, Value, VarId};
+use crate::model::{Array, Instance, Keys, Model, VarId};
+use crate::read::value::{Annotated, Missed, Value};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
@@ -61,7 +62,7 @@ pub fn objectives(values: &[Rational]) -> Fields {
 }
 
 /// The loop names of an instance whose values are constant.
-pub fn loop_values(model: &Model, instance: Instance) -> Json {
+pub fn loop_values(model: &Annotated, instance: Instance) -> Json {
     let constants = model.loop_values(instance).filter(|(_, bound)| bound.is_constant());
     constants.map(|(name, bound)| (name.to_string(), value(bound))).collect()
 }
@@ -73,7 +74,7 @@ pub fn possible(model: &Model, values: &[Vec<i64>]) -> Json {
     entries(&super::explain::possible(model, values, cell))
 }
 
-fn instance(model: &Model, instance: Instance) -> Fields {
+fn instance(model: &Annotated, instance: Instance) -> Fields {
     let constraint = model.constraint_of(instance);
     let mut fields = fields! { "constraint": *constraint.name, "with": loop_values(model, instance) };
     if let Some(item) = constraint.item {
@@ -88,7 +89,7 @@ pub fn variable(model: &Model, variable: VarId) -> Fields {
     fields! { "variable": *array.name, "keys": keys }
 }
 
-pub fn missed(model: &Model, missed: &[Missed]) -> Json {
+pub fn missed(model: &Annotated, missed: &[Missed]) -> Json {
     let with_cost = |missed: &Missed| {
         let mut fields = instance(model, missed.instance);
         fields.insert("cost".into(), value(&missed.cost));
@@ -97,7 +98,7 @@ pub fn missed(model: &Model, missed: &[Missed]) -> Json {
     missed.iter().map(with_cost).collect()
 }
 
-pub fn instances(model: &Model, places: &[usize]) -> Json {
+pub fn instances(model: &Annotated, places: &[usize]) -> Json {
     places.iter().map(|place| instance(model, model.instances[*place])).collect()
 }
 

@@ -24,7 +24,8 @@ pub mod words;
 pub mod workbook;
 
 use crate::base::text::Text;
-use crate::model::{Model, Value};
+use crate::model::Model;
+use crate::read::value::Value;
 
 /// What is shown of a solution: its `[display]`, or else its visible variables.
 pub type Entries = Vec<(Text, Value)>;

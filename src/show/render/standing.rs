@@ -1,19 +1,20 @@
 //! How good a solution is, in its author's terms: its ranks, the wishes that it misses and the changes that it makes.
 
-use super::explain::{details, value_of};
+use super::explain::details;
 use super::json::{self, Fields, fields};
 use super::terminal::{Paint, padding, printable, width};
 use super::words::Words;
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{counted, grouped};
 use crate::base::text::Text;
-use crate::model::{Cone, Evaluation, Lists, Missed, Model, Value, VarId};
+use crate::model::{Cone, Lists, Model, VarId};
+use crate::read::value::{Annotated, Evaluation, Missed, Value};
 
 /// A list for a person is cut short. JSON and the workbook have it all.
 const MOST_LINES: usize = 40;
 
 pub struct Standing<'m> {
-    model: &'m Model,
+    model: &'m Annotated,
     /// The name and value of each objective, by rank.
     pub objectives: Vec<(Text, Rational)>,
     /// `None` if the puzzle has no wishes.
@@ -51,7 +52,7 @@ impl Change {
 
 impl<'m> Standing<'m> {
     /// `costs` is empty where the ranks were not optimised.
-    pub fn of(model: &'m Model, assignment: &[i64], costs: &[i128]) -> Self {
+    pub fn of(model: &'m Annotated, assignment: &[i64], costs: &[i128]) -> Self {
         let ranks = model.objectives.iter().zip(costs);
         let objectives = ranks.map(|(rank, cost)| (rank.name.clone(), rank.as_written(*cost))).collect();
         let missed = model.has_wishes.then(|| Evaluation::of(model, assignment).missed());
@@ -66,7 +67,7 @@ impl<'m> Standing<'m> {
             }
             let code = assignment[*variable];
             let is_kept = model.encode(*variable, from) == Some(code);
-            (!is_kept).then(|| Change { variable: *variable, from: from.clone(), to: value_of(model, *variable, code) })
+            (!is_kept).then(|| Change { variable: *variable, from: from.clone(), to: model.meaning(*variable, code) })
         };
         let changes = model.earlier.as_ref().map(|earlier| earlier.iter().filter_map(change).collect());
         Standing { model, objectives, missed, changes }

@@ -1,12 +1,12 @@
 //! A step in its author's terms, as JSON and as sentences.
 
-use super::explain::value_of;
 use super::json::{self, Fields, fields};
 use super::terminal::{Paint, printable, wrapped};
 use super::words::Words;
 use crate::base::diagnostic::{counted, listed};
 use crate::model::{FastSet, Model, Topic};
 use crate::query::{Claim, Step, Supposition};
+use crate::read::value::Annotated;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
@@ -32,7 +32,7 @@ pub fn by_variable(model: &Model, claims: &[Claim]) -> Vec<Vec<Claim>> {
 fn facts(model: &Model, claims: &[Claim]) -> Json {
     let fact = |claims: Vec<Claim>| {
         let mut fields = json::variable(model, claims[0].variable);
-        let mut values = claims.iter().map(|claim| json::value(&value_of(model, claim.variable, claim.value)));
+        let mut values = claims.iter().map(|claim| json::value(&model.meaning(claim.variable, claim.value)));
         fields.extend(if claims[0].holds {
             fields! { "is": values.next() }
         } else {
@@ -43,7 +43,7 @@ fn facts(model: &Model, claims: &[Claim]) -> Json {
     by_variable(model, claims).into_iter().map(fact).collect()
 }
 
-pub fn fields(model: &Model, step: &Step) -> Fields {
+pub fn fields(model: &Annotated, step: &Step) -> Fields {
     fields! {
         "gives": facts(model, &step.gives),
         "from": facts(model, &step.from),

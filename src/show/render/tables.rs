@@ -1,7 +1,7 @@
 //! Arranges named values as tables, for text, CSV and pictures alike.
 
 use crate::base::text::Text;
-use crate::model::{Collection, Value};
+use crate::read::value::{Collection, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableShape {

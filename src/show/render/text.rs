@@ -2,7 +2,7 @@
 
 use super::tables::{Table, TableShape, inline};
 use super::terminal::{Paint, bands, padding, printable, width, wrapped};
-use crate::model::Value;
+use crate::read::value::Value;
 use std::ops::Range;
 
 /// A grid whose cells are all at most this wide gets columns of one width, so that it looks like a board.

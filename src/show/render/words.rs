@@ -1,18 +1,18 @@
 //! Variables, values and instances in a player's words, or else by their names in the file.
 
-use super::explain::{instance_name, value_of};
 use crate::model::{Instance, Model, Topic, VarId};
+use crate::read::value::{Annotated, Value};
 
 type Phrase<'w> = Box<dyn Fn(Topic<'_>) -> Option<String> + 'w>;
 
 pub struct Words<'w> {
-    pub model: &'w Model,
+    pub model: &'w Annotated,
     phrase: Phrase<'w>,
 }
 
 impl<'w> Words<'w> {
     /// `phrase` gives the puzzle's own words, where it has some.
-    pub fn new(model: &'w Model, phrase: impl Fn(Topic<'_>) -> Option<String> + 'w) -> Self {
+    pub fn new(model: &'w Annotated, phrase: impl Fn(Topic<'_>) -> Option<String> + 'w) -> Self {
         Words { model, phrase: Box::new(phrase) }
     }
 
@@ -26,7 +26,7 @@ impl<'w> Words<'w> {
 
     pub fn value(&self, variable: VarId, code: i64) -> String {
         self.own(Topic::Value(variable, code)).unwrap_or_else(|| {
-            let value = value_of(self.model, variable, code);
+            let value = self.model.meaning(variable, code);
             if self.own(Topic::Variable(variable)).is_some() { value.plain() } else { value.to_string() }
         })
     }
@@ -51,4 +51,35 @@ impl<'w> Words<'w> {
         let phrase = self.own(Topic::Instance(instance)).unwrap_or_default();
         phrase.split(|letter: char| !letter.is_alphanumeric()).filter_map(cell).collect()
     }
+}
+
+/// A value as it would be written, with variables by name.
+pub fn sketch(model: &Model, value: &Value) -> String {
+    match value {
+        Value::Term(symbolic) => {
+            model.terms.as_variable(symbolic.term).map_or("…".into(), |variable| model.variable_name(variable))
+        }
+        Value::Collection(items) => items.sketch(&|item| sketch(model, item)),
+        _ => value.to_string(),
+    }
+}
+
+/// An instance's loop values, such as `i = 1, j = 2`.
+pub fn loop_values(model: &Annotated, instance: Instance) -> String {
+    model
+        .loop_values(instance)
+        .map(|(name, value)| format!("{name} = {}", sketch(model, value)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// An instance's name, such as `diagonals, i = 1, j = 2`.
+pub fn instance_name(model: &Annotated, instance: Instance) -> String {
+    let constraint = model.constraint_of(instance);
+    let parts = [
+        constraint.name.to_string(),
+        constraint.item.map(|item| format!("item {item}")).unwrap_or_default(),
+        loop_values(model, instance),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
 }

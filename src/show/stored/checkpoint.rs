@@ -1,10 +1,11 @@
 //! A frontier as text, and back.
 
 use super::identity::{Identity, digest};
-use crate::model::{FinalCheck, IntSet, Key, Model, Value, VarId};
+use crate::model::{FinalCheck, IntSet, Key, Model, VarId};
 use crate::query::{Frontier, Task};
 use crate::read::answer::Answer;
 use crate::read::compile::value_of_json;
+use crate::read::value::Value;
 use crate::show::render::json;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};

@@ -3,12 +3,13 @@
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
-use crate::model::{FastSet, Gather, Kind, Member, Node, Symbolic, TermId, Value};
+use crate::model::{FastSet, Gather, Kind, Member, Node, Symbolic, TermId};
 use crate::read::compile::choice::{Alike, Chooser};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 use crate::read::compile::sum::{SumBuilder, whole};
 use crate::read::syntax::{Expr, ExprKind, Name, Operator};
+use crate::read::value::Value;
 
 #[derive(Clone, Copy)]
 pub enum Aggregate {
@@ -161,7 +162,7 @@ impl Evaluator<'_> {
                 quotient.numerator = self.node(Node::If(when, quotient.numerator, neutral))?;
                 quotient.denominator = self.node(Node::If(when, quotient.denominator, TermId::TRUE))?;
                 quotient.defined = self.implies(when, quotient.defined)?;
-                Ok(crate::model::Restricted::Quotient(quotient).into())
+                Ok(crate::read::value::Restricted::Quotient(quotient).into())
             }
             _ => self.choose(&Chooser::Condition(when), vec![value, Value::Integer(neutral)]),
         }

@@ -2,9 +2,10 @@
 
 use crate::base::diagnostic::{Code, counted};
 use crate::base::text::Text;
-use crate::model::{Collection, FastSet, Gather, Key, Keys, ListForm, Progression, Relation, TermId, Value};
+use crate::model::{FastSet, Gather, Key, Keys, Progression, Relation, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, describe, pointing_at_data};
+use crate::read::value::{Collection, ListForm, Value};
 use indexmap::IndexMap;
 use jiff::civil::DateTime;
 use std::cmp::Ordering;

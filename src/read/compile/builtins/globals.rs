@@ -3,7 +3,8 @@
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 
-use crate::model::{Global, Node, Restricted, TermId, Value, run_lengths};
+use crate::model::{Global, Node, TermId, run_lengths};
+use crate::read::value::{Restricted, Value};
 
 impl Evaluator<'_> {
     /// The constraint as a term, folded to a constant if all its operands are constant.

@@ -3,9 +3,10 @@
 use super::collections::{lists, tuple};
 use super::grids::{cells, place_in, rows};
 use crate::base::diagnostic::Code;
-use crate::model::{Edge, FastSet, Global, Keys, Relation, TermId, Value};
+use crate::model::{Edge, FastSet, Global, Keys, Relation, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, describe};
+use crate::read::value::Value;
 use std::ops::Range;
 
 pub fn connected(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {

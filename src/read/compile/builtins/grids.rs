@@ -5,10 +5,11 @@ use crate::base::decimal;
 use crate::base::diagnostic::{Code, counted};
 use crate::base::source::{Span, shortened};
 use crate::base::text::{Text, row_and_column};
-use crate::model::{Keys, Value};
+use crate::model::Keys;
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, Fault};
 use crate::read::compile::grid_text::{GridText, characters};
+use crate::read::value::Value;
 
 fn cell(text: &str, origin: Option<Span>) -> Value {
     let digits = text.strip_prefix('-').unwrap_or(text);

@@ -4,10 +4,11 @@ use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::source::Span;
 use crate::base::text::Text;
-use crate::model::{Global, Kind, Regular, Symbolic, TermId, Value};
+use crate::model::{Global, Kind, Regular, Symbolic, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, Fault};
 use crate::read::compile::pattern::{self, Flaw, MOST_STATES, MOST_VALUES, Pattern};
+use crate::read::value::Value;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -14,7 +14,8 @@ mod texts;
 
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use crate::model::{Gather, Value};
+use crate::model::Gather;
+use crate::read::value::Value;
 use aggregates::Aggregate;
 use std::ops::RangeInclusive;
 

@@ -3,9 +3,9 @@
 use super::collections::tuple;
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::Code;
-use crate::model::Value;
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 use num_bigint::BigUint;
 use num_traits::Signed;
 

@@ -2,10 +2,11 @@
 
 use super::grids::even_rows;
 use crate::base::diagnostic::Code;
-use crate::model::{FastSet, Value};
+use crate::model::FastSet;
 use crate::read::compile::Dice;
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 
 /// `random` is below this.
 const SIDES: u64 = 1_000_000;

@@ -3,9 +3,10 @@
 use super::graphs::{cell_number, sides};
 use super::grids::rows;
 use crate::base::decimal::Rational;
-use crate::model::{Board, Kind, Node, RegionSum, Relation, Symbolic, TermId, Value};
+use crate::model::{Board, Kind, Node, RegionSum, Relation, Symbolic, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 use std::sync::Arc;
 
 pub fn region_size(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {

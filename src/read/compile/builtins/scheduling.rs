@@ -1,8 +1,9 @@
 //! `no_overlap` and `cumulative`.
 
-use crate::model::{Global, Node, Stretch, Task, TermId, Value};
+use crate::model::{Global, Node, Stretch, Task, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 
 pub fn no_overlap(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let global = match given {

@@ -3,11 +3,11 @@
 use crate::base::diagnostic::Code;
 use crate::base::moment::{self, Moment, ORDERS, Order};
 use crate::base::text::{Column, Text};
-use crate::model::Value;
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::{Evaluated, Fault, pointing_at_data};
 use crate::read::compile::texts::{advice_on_order, is_unsettled};
 use crate::read::document::sheet_integer;
+use crate::read::value::Value;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use std::sync::Arc;

@@ -1,9 +1,10 @@
 //! What `--near` counts in lists: the values that have another list, or another value before them.
 
-use crate::model::{Lists, TermId, Value, VarId};
+use crate::model::{Lists, TermId, VarId};
 use crate::read::answer::GivenLists;
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 
 impl Evaluator<'_> {
     /// For each value that the earlier answer speaks of: its successor's variable, where it stood, and the truth that

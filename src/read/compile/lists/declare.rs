@@ -1,9 +1,10 @@
 //! Makes the lists of one name.
 
-use crate::model::{Keys, ListForm, ListView, Lists, Restricted, Value};
+use crate::model::{Keys, Lists};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 use crate::read::compile::program::Declaration;
+use crate::read::value::{ListForm, ListView, Restricted, Value};
 
 /// The model has a cell for each two of the values and the lists, so their number is limited.
 const MOST_NODES: usize = 3000;

@@ -2,9 +2,10 @@
 
 use super::Item;
 use crate::base::diagnostic::Code;
-use crate::model::{Gather, ListForm, ListView, Relation, Restricted, Symbolic, TermId, Value};
+use crate::model::{Gather, Relation, Symbolic, TermId};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::{ListForm, ListView, Restricted, Value};
 
 impl Evaluator<'_> {
     pub fn list_length(&mut self, view: &ListView) -> Evaluated<Value> {

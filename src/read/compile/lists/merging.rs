@@ -4,9 +4,10 @@
 //! this", and so on. Where *this* is the same for every list, the cases become one. So the model grows with the values,
 //! and not with the values times the lists.
 
-use crate::model::{Case, IntSet, Node, TermId, Value, VarId, value_of};
+use crate::model::{Case, IntSet, Node, TermId, VarId, value_of};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
+use crate::read::value::Value;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::Hash;

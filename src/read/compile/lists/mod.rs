@@ -11,7 +11,8 @@ pub use merging::{Pending, Sums};
 use super::choice::Chooser;
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
-use crate::model::{Kind, ListForm, ListView, Lists, Node, TermId, Value};
+use crate::model::{Kind, Lists, Node, TermId};
+use crate::read::value::{ListForm, ListView, Value};
 use rustc_hash::FxHashMap;
 
 pub const USES_OF_A_LIST: &str = "a list variable `r` has `len(r)`, `x in r`, `r[k]`, `key_of(r, x)` and functions such \

@@ -6,7 +6,8 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::moment::{Moment, Order};
 use crate::base::source::Span;
 use crate::base::text::Text;
-use crate::model::{Collection, FastSet, Key, Value};
+use crate::model::{FastSet, Key};
+use crate::read::value::{Collection, Value};
 use crate::show::render::tables::inline;
 
 /// Strands are drawn side by side within one cell.

@@ -3,7 +3,8 @@
 use super::layers::Layer;
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
-use crate::model::{Key, Value};
+use crate::model::Key;
+use crate::read::value::Value;
 use crate::show::render::drawing::{Drawing, INK, PALETTE, Point, colour, label, line, rounded, text_width};
 use svg::node::element::{Circle, Polygon};
 

@@ -4,7 +4,7 @@ use super::cell_text;
 use super::layers::Layer;
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
-use crate::model::Value;
+use crate::read::value::Value;
 use crate::show::render::drawing::{ACCENT, Drawing, INK, PALETTE, Point, colour, label, rounded, text_width};
 use svg::node::element::{Circle, Polyline};
 

@@ -17,7 +17,8 @@ pub use pieces::{Look, Pieces, Place};
 use super::drawing::{Drawing, PALETTE};
 use super::tables::{Table, TableShape, inline};
 use super::terminal::Paint;
-use crate::model::{FastSet, Value};
+use crate::model::FastSet;
+use crate::read::value::Value;
 use map::Map;
 use marks::{Mark, Spot};
 

@@ -6,7 +6,8 @@ use super::{Grid, Picture, layers};
 use crate::base::diagnostic::Result;
 use crate::base::source::Span;
 use crate::base::text::Text;
-use crate::model::{Collection, Model, Value, VarId};
+use crate::model::{Model, VarId};
+use crate::read::value::{Collection, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Emphasis {

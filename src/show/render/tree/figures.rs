@@ -1,7 +1,8 @@
 //! The bounds and partial sums of a number at a node of the tree, where only some variables are assigned.
 
 use crate::base::decimal::{self, Rational};
-use crate::model::{Collection, Cone, Interval, Kind, Model, Node, Restricted, Symbolic, TermId, Value, VarId};
+use crate::model::{Cone, Interval, Kind, Model, Node, Symbolic, TermId, VarId};
+use crate::read::value::{Collection, Restricted, Value};
 use std::collections::BTreeMap;
 
 pub struct Figures<'f> {

@@ -9,14 +9,14 @@ mod svg;
 mod text;
 
 use super::estimate::magnitude;
-use super::explain::{instance_name, value_of};
+use super::words::instance_name;
 use crate::base::diagnostic::{counted, grouped};
-use crate::model::Model;
 use crate::query::{Tree, TreeNode, Verdict};
+use crate::read::value::Annotated;
 
 pub struct TreeView<'t> {
     pub tree: &'t Tree,
-    pub model: &'t Model,
+    pub model: &'t Annotated,
     pub title: &'t str,
 }
 
@@ -30,7 +30,7 @@ impl TreeView<'_> {
     }
 
     fn value(&self, node: &TreeNode) -> String {
-        node.choice.map_or("start".into(), |(variable, code)| value_of(self.model, variable, code).plain())
+        node.choice.map_or("start".into(), |(variable, code)| self.model.meaning(variable, code).plain())
     }
 
     /// A node's assignment, such as `queen[1] = 2`.

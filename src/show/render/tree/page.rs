@@ -4,9 +4,10 @@ use super::TreeView;
 use super::figures::Figures;
 use super::reason::{Reasoner, truths_in};
 use crate::base::source::Sources;
-use crate::model::{Comparisons, Cone, FastSet, TermId};
+use crate::model::{Cone, FastSet, TermId};
 use crate::query::Verdict;
-use crate::show::render::explain::instance_name;
+use crate::read::value::Comparisons;
+use crate::show::render::words::instance_name;
 use serde_json::{Value as Json, json};
 
 /// The matrix shows this many values of a domain, and this many variables beyond the deepest node.

@@ -5,7 +5,8 @@ use crate::base::decimal::exact;
 use crate::base::diagnostic::counted;
 use crate::base::source::{Sources, shortened};
 use crate::base::text::on_one_line;
-use crate::model::{Comparison, Comparisons, Demand, FastSet, Instance, Model, Node, Side, TermId, Value};
+use crate::model::{FastSet, Instance, Model, Node, TermId};
+use crate::read::value::{Comparison, Comparisons, Demand, Side, Value};
 
 /// More would not fit beside the tree.
 const MOST_CASES: usize = 4;

@@ -1,7 +1,8 @@
 //! Comparisons as the puzzle's text has them. A term has lost their wording, their scale and the order of their sides.
 
-use super::{TermId, Value};
+use super::Value;
 use crate::base::source::Span;
+use crate::model::TermId;
 use rustc_hash::FxHashMap;
 
 /// By the truth that they became. Several constraints may each have written one truth in their own way.

@@ -1,10 +1,20 @@
 //! What an expression evaluates to: a constant, a term over variables, or a collection of either.
 
-use super::collection::Collection;
-use super::term::TermId;
+mod annotated;
+mod collection;
+mod decoding;
+mod evaluation;
+mod written;
+
+pub use annotated::Annotated;
+pub use collection::Collection;
+pub use evaluation::{Evaluation, Missed};
+pub use written::{Comparison, Comparisons, Demand, Side};
+
 use crate::base::decimal::{self, Rational};
 use crate::base::source::shortened;
 use crate::base::text::{Doubt, Text};
+use crate::model::{Key, Kind, Symbolic, TermId};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
@@ -53,24 +63,6 @@ impl Hash for Fraction {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.value.hash(state);
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Number,
-    Truth,
-    Text,
-}
-
-/// A single value that depends on variables: `term / scale`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Symbolic {
-    pub term: TermId,
-    pub kind: Kind,
-    /// Positive.
-    pub scale: i64,
-    /// Written with `/` or a fractional constant, and so no integer even where `scale` is 1.
-    pub fractional: bool,
 }
 
 /// Values that the language allows in a few places only.
@@ -203,6 +195,25 @@ impl Value {
     }
 }
 
+impl Key {
+    pub fn of(value: &Value) -> Option<Key> {
+        match value {
+            Value::Integer(integer) => Some(Key::Integer(*integer)),
+            Value::Text(text) => Some(Key::Text(text.clone())),
+            _ => None,
+        }
+    }
+}
+
+impl From<Key> for Value {
+    fn from(key: Key) -> Self {
+        match key {
+            Key::Integer(integer) => Value::Integer(integer),
+            Key::Text(text) => Value::Text(text),
+        }
+    }
+}
+
 impl From<Collection> for Value {
     fn from(collection: Collection) -> Self {
         Value::Collection(Arc::new(collection))
@@ -222,7 +233,7 @@ impl fmt::Display for Value {
             Value::Integer(integer) => write!(f, "{integer}"),
             Value::Rational(number) => f.write_str(&decimal::exact(number)),
             Value::Truth(truth) => write!(f, "{truth}"),
-            Value::Text(text) => write!(f, "'{}'", shortened(text, 100)),
+            Value::Text(text) => f.write_str(&Key::Text(text.clone()).written()),
             Value::Collection(collection) => f.write_str(&collection.sketch(&Value::to_string)),
             Value::Term(_) | Value::Restricted(_) => f.write_str("…"),
             Value::Undefined => f.write_str("?"),

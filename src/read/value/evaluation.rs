@@ -1,7 +1,8 @@
 //! The value of every term under one assignment, for what is said of a solution.
 
-use super::{Instance, Model, Symbolic, TermId, UNDEFINED, Value, value_of};
+use super::Value;
 use crate::base::decimal::Rational;
+use crate::model::{Instance, Model, Symbolic, TermId, UNDEFINED, value_of};
 
 pub struct Evaluation<'m> {
     model: &'m Model,
