@@ -6,7 +6,6 @@ use super::program::Rule;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::model::TermId;
-use crate::read::value::Value;
 
 /// How many of the cells that a failing instance has read are shown.
 const MOST_CELLS_SHOWN: usize = 3;
@@ -67,14 +66,6 @@ impl Evaluator<'_> {
         if let Some(trail) = &mut self.trail {
             trail.extend(place());
         }
-    }
-}
-
-/// Where a value stands in the data.
-pub fn origin_of(value: &Value) -> Option<Span> {
-    match value {
-        Value::Text(text) => text.origin(),
-        _ => value.as_collection()?.origin,
     }
 }
 

@@ -1,6 +1,5 @@
 //! The clues that one solution shows, and the params that any choice of them gives.
 
-use super::clues::Params;
 use super::grid_text::{GridText, laid_out, refilled};
 use crate::base::decimal;
 use crate::base::diagnostic::counted;
@@ -8,6 +7,9 @@ use crate::base::text::Text;
 use crate::read::value::{Collection, Value};
 
 pub(super) const BLANK: &str = ".";
+
+/// Values for some params, each with its index among the globals.
+pub type Params = Vec<(usize, Value)>;
 
 /// Which clues of a new puzzle are shown or blanked in pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]

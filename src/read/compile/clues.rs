@@ -1,6 +1,6 @@
 //! `[clues]`: the params that `make` fills, with a random layout and with what a solution shows.
 
-use super::clue_sheets::{BLANK, Clues, Sheet, is_blank, reshaped};
+use super::clue_sheets::{BLANK, Clues, Params, Sheet, is_blank, reshaped};
 use super::dice::Dice;
 use super::display::Filled;
 use super::grid_text::{GridText, laid_out, refilled};
@@ -14,9 +14,6 @@ use crate::base::text::Text;
 use crate::read::document::{Clue, ClueTable, Expressions, Line};
 use crate::read::syntax::Expr;
 use crate::read::value::Value;
-
-/// Values for some params, each with its index among the globals.
-pub type Params = Vec<(usize, Value)>;
 
 pub(super) struct ClueParam {
     param: usize,

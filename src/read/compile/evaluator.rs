@@ -1,7 +1,6 @@
 //! Evaluates an expression to a value.
 
 use super::builtins::{Apply, BUILT_INS};
-use super::checks::origin_of;
 use super::dice::Dice;
 use super::faults::Evaluated;
 use super::forecast::Usage;
@@ -259,7 +258,7 @@ impl<'p> Evaluator<'p> {
         match &expr.form {
             ExprKind::Name(Name { meaning: Meaning::Global(global), .. }) => {
                 let value = self.global(*global)?;
-                self.note_read(|| origin_of(&value));
+                self.note_read(|| value.origin());
                 Ok(value)
             }
             ExprKind::List(items) => self.written_list(items, expr.span),

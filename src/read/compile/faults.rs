@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, MOST_WORK};
 use super::lists::USES_OF_A_LIST;
-use super::texts::{advice_on_order, is_unsettled, numbers_in};
+use super::texts::{advice_on_order, blaming, is_unsettled, numbers_in};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::base::moment::{Moment, SERIAL_DAYS};
 use crate::base::source::Span;
@@ -58,14 +58,6 @@ pub fn pointing_at_data(error: Diagnostic, value: &Value) -> Diagnostic {
         }
         None => error.at(text.origin(), "the text comes from here"),
     }
-}
-
-pub fn blaming(error: Diagnostic, culprit: &Text) -> Diagnostic {
-    error.at(culprit.origin(), "this is not a number").help(format!(
-        "the whole column is text because of the cell '{culprit}': correct it, or give the file `empty = [{:?}]` under \
-         `[files]` if it stands for nothing",
-        &**culprit
-    ))
 }
 
 impl Evaluator<'_> {

@@ -50,8 +50,7 @@ mod uses;
 mod words;
 mod written;
 
-pub use clue_sheets::{Clues, Symmetry};
-pub use clues::Params;
+pub use clue_sheets::{Clues, Params, Symmetry};
 pub use codings::Coding;
 pub use data::value_of_json;
 pub use dice::Dice;

@@ -304,7 +304,7 @@ impl Program {
             display.extend(entries(file.display).map(|(key, body)| (Text::from(key.text.as_str()), body)));
             for (key, quoted) in file.picture.iter().flat_map(document::Picture::layers) {
                 // Marks add up over the files, and any other layer takes the place of an earlier one.
-                let mark = document::Picture::MARKS.contains(&key).then(|| quoted.text.clone());
+                let mark = document::MARK_KEYS.contains(&key).then(|| quoted.text.clone());
                 picture.push(((key, mark), quoted.clone()));
             }
             clues.extend(entries(file.clues).map(|(key, clue)| (key.text.clone(), (key, clue))));

@@ -3,7 +3,6 @@
 //! letter by letter.
 
 use super::evaluator::Evaluator;
-use super::faults::blaming;
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::moment::{Moment, Order, SERIAL_DAYS, is_calendar_word};
@@ -281,4 +280,12 @@ impl Evaluator<'_> {
         };
         self.report(found);
     }
+}
+
+pub fn blaming(error: Diagnostic, culprit: &Text) -> Diagnostic {
+    error.at(culprit.origin(), "this is not a number").help(format!(
+        "the whole column is text because of the cell '{culprit}': correct it, or give the file `empty = [{:?}]` under \
+         `[files]` if it stands for nothing",
+        &**culprit
+    ))
 }

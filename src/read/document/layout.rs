@@ -1,12 +1,13 @@
 //! The parts of a puzzle file. These types read the file, and the JSON Schema is derived from them.
 
 use super::data::{Data, Shape};
+use super::expressions::Expressions;
 use super::file_entry::DataFile;
-use super::reader::{Entries, Placed, Read, Reader, Toml, section};
+use super::reader::{Entries, Placed, Read, Reader, Toml, read_document, section};
 use super::setting::{Clue, Link, Words};
 use crate::base::decimal::Rational;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::source::Quoted;
+use crate::base::source::{Quoted, SourceId, Sources};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
@@ -152,11 +153,11 @@ section! {
     }
 }
 
-impl Picture {
-    /// The keys that draw over a grid, of which each file may add its own.
-    pub const MARKS: [&str; 10] =
-        ["circles", "dots", "arrows", "thermometers", "paths", "labels", "above", "below", "left", "right"];
+/// The keys of `[picture]` that draw over a grid, in the order of drawing. Each used file may add its own.
+pub const MARK_KEYS: [&str; 10] =
+    ["thermometers", "paths", "arrows", "circles", "dots", "labels", "above", "below", "left", "right"];
 
+impl Picture {
     /// Each key that is present, with its expression.
     pub fn layers(&self) -> impl Iterator<Item = (&'static str, &Quoted)> {
         // The pattern has no `..`, so a new key cannot be left out.
@@ -195,27 +196,6 @@ pub enum Variable {
 pub enum Values {
     Expression(Quoted),
     Listed(#[schemars(with = "Vec<serde_json::Value>")] Data),
-}
-
-#[derive(JsonSchema)]
-#[serde(untagged)]
-pub enum Expressions {
-    One(Quoted),
-    Several(Vec<Quoted>),
-}
-
-impl Expressions {
-    pub fn texts(&self) -> Vec<String> {
-        self.items().into_iter().map(|(_, item)| item.text.clone()).collect()
-    }
-
-    /// Each with its place from 1, where there is an array.
-    pub fn items(&self) -> Vec<(Option<usize>, &Quoted)> {
-        match self {
-            Expressions::One(only) => vec![(None, only)],
-            Expressions::Several(items) => (1..).map(Some).zip(items).collect(),
-        }
-    }
 }
 
 /// A rule alone, whose instances cost 1 each, or a table with `rule`, and `cost` or `per_unit`.
@@ -301,23 +281,6 @@ impl Read for Variable {
     }
 }
 
-impl Read for Expressions {
-    fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-        match value.get_ref() {
-            DeValue::Array(items) => reader.each(items).map(Expressions::Several),
-            DeValue::Table(_) => {
-                let help = if reader.written(value).starts_with('{') {
-                    "write only the expression: `name = \"x < y\"`; a rule with a cost goes under `[wishes]`"
-                } else {
-                    "a name with a dot needs quotes: `\"1. rows\" = ...`"
-                };
-                reader.report(reader.wrong_shape(value, "an expression in quotes").help(help))
-            }
-            _ => Quoted::read(value, reader).map(Expressions::One),
-        }
-    }
-}
-
 impl Read for Wish {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
         if !value.get_ref().is_table() {
@@ -359,4 +322,9 @@ impl Read for Allowed {
             ),
         }
     }
+}
+
+/// Reads a puzzle file. An entry with an error is `None`, so that the others can still be checked.
+pub fn read_puzzle(sources: &Sources, source: SourceId, diagnostics: &mut Vec<Diagnostic>) -> Option<PuzzleFile> {
+    read_document(&sources.get(source).text, source, diagnostics)
 }

@@ -1,7 +1,9 @@
 //! Puzzle files and data files, read into values that know their place.
 
 mod data;
+mod data_files;
 mod dimacs;
+mod expressions;
 mod figures;
 mod file_entry;
 mod files;
@@ -16,14 +18,17 @@ mod toml_errors;
 mod workbook;
 
 pub use data::{Data, Shape};
+pub use data_files::read_data;
+pub use expressions::Expressions;
 pub use figures::{readings, sheet_integer};
 pub use file_entry::DataFile;
-pub use files::{read_data, read_source, read_source_up_to};
+pub use files::{read_source, read_source_up_to};
 pub use json::{from_json, place_of_json_error};
 pub use layout::{
-    Allowed, Cost, Expressions, Find, Goal, Picture, PuzzleFile, Values, Variable, VariableTable, Wish, schema,
+    Allowed, Cost, Find, Goal, MARK_KEYS, Picture, PuzzleFile, Values, Variable, VariableTable, Wish, read_puzzle,
+    schema,
 };
-pub use reader::{Entries, NamedEntry, Placed, read_puzzle, read_value};
+pub use reader::{Entries, NamedEntry, Placed, read_value};
 pub use setting::{Clue, ClueTable, Line, SiteTable, Words, WordsTable};
 pub use sheet::{Row, split_rows};
 pub use survey::{expression_strings, is_puzzle};

@@ -1,7 +1,6 @@
 //! Reads TOML entry by entry, because serde alone would stop at the first error.
 
 use super::data::{Data, Shape};
-use super::layout::PuzzleFile;
 use super::{strings, toml_errors};
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -15,11 +14,6 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 pub type Toml<'t> = Spanned<DeValue<'t>>;
-
-/// Reads a puzzle file. An entry with an error is `None`, so that the others can still be checked.
-pub fn read_puzzle(sources: &Sources, source: SourceId, diagnostics: &mut Vec<Diagnostic>) -> Option<PuzzleFile> {
-    read_document(&sources.get(source).text, source, diagnostics)
-}
 
 pub fn read_document<T: Read>(text: &str, source: SourceId, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
     let (table, errors) = DeTable::parse_recoverable(text);

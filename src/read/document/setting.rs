@@ -1,6 +1,6 @@
 //! The parts of a puzzle file that only a setter needs: `[clues]`, `[words]` and `[link]`.
 
-use super::layout::Expressions;
+use super::expressions::Expressions;
 use super::reader::{Entries, Read, Reader, Toml, section};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Quoted;

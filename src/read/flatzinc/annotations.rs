@@ -1,6 +1,6 @@
 //! Search annotations, as hints. One that is not known is passed over, as the specification allows.
 
-use super::file::Argument;
+use super::argument::Argument;
 use crate::model::{Hint, TermId, ValueChoice, VariableChoice};
 
 pub fn hints(annotations: &[Argument], terms_of: &mut impl FnMut(&Argument) -> Vec<TermId>, into: &mut Vec<Hint>) {

@@ -1,6 +1,7 @@
 //! Bounds for variables that were declared without them, where linear constraints imply some.
 
-use super::file::{Argument, Constraint, File, Reification};
+use super::argument::{Argument, Reification};
+use super::file::{Constraint, File};
 use crate::model::{IntSet, LARGEST_VALUE};
 
 /// Each round of propagation carries a bound at least one variable further. Longer chains of unbounded variables are

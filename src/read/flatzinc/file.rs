@@ -1,39 +1,16 @@
 //! A FlatZinc file with its names resolved and its calls checked, whichever form it was in.
 
+use super::argument::{Argument, Reification};
 use super::predicates::{self, Predicate};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::source::Span;
 use crate::model::IntSet;
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
-
-#[derive(Clone, Debug)]
-pub enum Argument {
-    Integer(i64),
-    Truth(bool),
-    /// An index into `File::variables`.
-    Variable(usize),
-    Set(IntSet),
-    Array(Rc<[Argument]>),
-    /// Only among annotations. A bare word has no arguments.
-    Annotation(Rc<(String, Vec<Argument>)>),
-    /// A float or a string, which an annotation may hold.
-    Other,
-}
 
 pub struct Variable {
     pub is_truth: bool,
     /// An unbounded side extends to the end of the `i64` range.
     pub domain: IntSet,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reification {
-    Plain,
-    /// `_reif`: a last argument says whether the rest holds.
-    Reified,
-    /// `_imp`: a last argument implies the rest.
-    HalfReified,
 }
 
 pub struct Constraint {
@@ -66,36 +43,8 @@ pub fn unbounded() -> IntSet {
     IntSet::between(i64::MIN, i64::MAX)
 }
 
-pub fn unsupported_floats(span: Span) -> Diagnostic {
-    let error = Diagnostic::new(Code::Unsupported, "floats are not supported").at(span, "a float");
-    error.help("count in a smaller unit, so that the variables are integers")
-}
-
-pub fn unsupported_sets(span: Span) -> Diagnostic {
-    let error = Diagnostic::new(Code::Unsupported, "set variables must be decomposed").at(span, "a set variable");
-    error.help("flatten with `minizinc --solver solve`, or add `include \"nosets.mzn\";` to the model")
-}
-
 pub fn unknown_name(name: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared")
-}
-
-impl Argument {
-    pub fn items(&self) -> &[Argument] {
-        if let Argument::Array(items) = self { items } else { std::slice::from_ref(self) }
-    }
-
-    pub fn as_variable(&self) -> Option<usize> {
-        if let Argument::Variable(variable) = self { Some(*variable) } else { None }
-    }
-
-    pub fn as_integer(&self) -> Option<i64> {
-        if let Argument::Integer(integer) = self { Some(*integer) } else { None }
-    }
-
-    pub fn as_annotation(&self) -> Option<(&str, &[Argument])> {
-        if let Argument::Annotation(call) = self { Some((&call.0, &call.1)) } else { None }
-    }
 }
 
 impl File {

@@ -1,6 +1,7 @@
 //! FlatZinc's JSON form. Each item is parsed on its own, so that a fault in it has a place.
 
-use super::file::{Argument, File, Variable, unbounded, unknown_name, unsupported_floats, unsupported_sets};
+use super::argument::{Argument, unsupported_floats, unsupported_sets};
+use super::file::{File, Variable, unbounded, unknown_name};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::{SourceId, Span};
 use crate::model::IntSet;

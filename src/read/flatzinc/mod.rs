@@ -1,6 +1,7 @@
 //! A second front end: FlatZinc, as MiniZinc writes it for a solver, in text or JSON.
 
 mod annotations;
+mod argument;
 mod arithmetic;
 mod bounds;
 mod file;

@@ -1,6 +1,7 @@
 //! Solutions, as the specification has them printed.
 
-use super::file::{Argument, File};
+use super::argument::Argument;
+use super::file::File;
 use crate::model::{Model, TermId};
 use crate::read::value::Evaluation;
 use std::fmt::Write;

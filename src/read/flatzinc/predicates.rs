@@ -1,8 +1,8 @@
 //! The table of predicates: FlatZinc's integer and Boolean built-ins, and the globals that the solver's library passes
 //! on.
 
+use super::argument::{Argument, Reification, unsupported_floats, unsupported_sets};
 use super::arithmetic::{abs, compare, element, equivalent, gather, power, sum, truncated};
-use super::file::{Argument, Reification, unsupported_floats, unsupported_sets};
 use crate::base::diagnostic::{Code, Diagnostic, Result, nearest};
 use crate::base::source::Span;
 use crate::model::{

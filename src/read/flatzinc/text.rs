@@ -1,6 +1,7 @@
 //! FlatZinc's text form.
 
-use super::file::{Argument, File, Variable, unbounded, unknown_name, unsupported_floats, unsupported_sets};
+use super::argument::{Argument, unsupported_floats, unsupported_sets};
+use super::file::{File, Variable, unbounded, unknown_name};
 use super::lexer::Lexer;
 use super::lexer::Token::{self, Mark, Word};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};

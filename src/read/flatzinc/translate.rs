@@ -1,8 +1,9 @@
 //! Translates a FlatZinc file to a model. Flattening gave every subexpression a variable. Where it does no harm, such
 //! variables are inlined as terms again, so that the analysis sees the structure that it would see in a puzzle file.
 
+use super::argument::{Argument, Reification};
 use super::arithmetic::{compare, equivalent, sum};
-use super::file::{Argument, Constraint, File, Reification};
+use super::file::{Constraint, File};
 use super::output::Shown;
 use super::predicates::Call;
 use super::{annotations, bounds};

@@ -1,7 +1,7 @@
 //! Groups the parser's flat list of operands and operators by precedence.
 
 use super::Rule;
-use super::mistakes::too_deep;
+use super::mistakes::{DEEPEST, too_deep};
 use super::tree::{Clause, Comparator, Expr, ExprKind, Loop, Meaning, Name, Operator, Pattern, Subscript};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
@@ -10,8 +10,6 @@ use crate::base::text::Text;
 use pest::iterators::{Pair, Pairs};
 use std::iter::Peekable;
 
-/// The limit on a tree's depth, which protects the stack of every later pass, since they all recurse.
-pub const DEEPEST: usize = 250;
 /// In bytes: more stack than one level can use, and how much to add when less than that is left.
 const STACK_RED_ZONE: usize = 64 << 10;
 const STACK_GROWTH: usize = 1 << 20;

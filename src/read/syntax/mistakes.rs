@@ -1,6 +1,5 @@
 //! Turns the place where parsing stopped into a message about what was probably meant.
 
-use super::build::DEEPEST;
 use super::{ParseError, RESERVED, Rule};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::{Quoted, Span, shortened};
@@ -39,6 +38,9 @@ const LONGEST_LOOK_BACK: usize = 3;
 /// A message quotes no more than this, so that it stays on a line.
 const LONGEST_QUOTED_KEY: usize = 60;
 const LONGEST_QUOTED_TOKEN: usize = 40;
+
+/// The limit on a tree's depth, which protects the stack of every later pass, since they all recurse.
+pub const DEEPEST: usize = 250;
 
 pub fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(Code::Limit, "this expression is nested too deeply")

@@ -12,7 +12,7 @@ pub use evaluation::{Evaluation, Missed};
 pub use written::{Comparison, Comparisons, Demand, Side};
 
 use crate::base::decimal::{self, Rational};
-use crate::base::source::shortened;
+use crate::base::source::{Span, shortened};
 use crate::base::text::{Doubt, Text};
 use crate::model::{Key, Kind, Symbolic, TermId};
 use std::fmt;
@@ -166,6 +166,14 @@ impl Value {
             Value::Term(_) | Value::Restricted(_) => false,
             Value::Collection(collection) => collection.is_constant(),
             _ => true,
+        }
+    }
+
+    /// Where it stands in the data.
+    pub fn origin(&self) -> Option<Span> {
+        match self {
+            Value::Text(text) => text.origin(),
+            _ => self.as_collection()?.origin,
         }
     }
 

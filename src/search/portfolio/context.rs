@@ -1,6 +1,5 @@
 //! What the rows of the member table may ask about a search. Costly answers are computed on first use.
 
-use super::table::{Kind, Member, Role};
 use super::{Mode, Settings, Task, symmetry};
 use crate::model::{Cone, TermId, VarId};
 use crate::search::analyse::{Interchange, LinearForm, Problem, Scheduling, TourShape, floor, interchanges};
@@ -16,6 +15,26 @@ const LARGE: usize = 200_000;
 /// Detecting symmetry reads the whole model. When counting, it is skipped for an independent part that has fewer than
 /// one in this many of the model's variables.
 const SMALLEST_SHARE_FOR_SYMMETRY: usize = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Listing and counting.
+    Enumerating,
+    Optimising,
+    /// `--method plain`.
+    Textbook,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Lists,
+    Counts,
+    /// Can only prove that there is no solution, and withdraws on meeting one.
+    Refutes,
+    Improves,
+    /// Improves, but keeps its share only while it bounds the cost better than the favourite does.
+    Bounds,
+}
 
 pub struct Context {
     pub problem: Arc<Problem>,
@@ -79,10 +98,6 @@ impl Context {
 
     pub fn all_tasks(&self) -> Vec<Task> {
         self.settings.resume.as_ref().map_or_else(|| vec![Task::whole()], |frontier| frontier.open.clone())
-    }
-
-    pub fn admits(&self, member: &Member) -> bool {
-        member.kind == self.kind() && !self.settings.switched_off.contains(&member.name)
     }
 
     pub fn kind(&self) -> Kind {

@@ -29,13 +29,13 @@ use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::search::analyse::Problem;
 
 use crate::search::searchers::FULL_SHARE;
-use context::Context;
+use context::{Context, Kind, Role};
 use merit::Clock;
 use num_bigint::BigUint;
 use pool::WorkerPool;
 use roster::FREE_SETUP;
 use sink::{Batch, SolutionSink};
-use table::{Kind, MEMBERS, Role};
+use table::MEMBERS;
 
 /// What a round costs even if no member has a turn in it.
 const WORK_OF_A_ROUND: usize = 100;

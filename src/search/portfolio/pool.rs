@@ -4,31 +4,13 @@ use super::agenda::Agenda;
 use super::context::Context;
 use super::merit::Merit;
 use super::sink::SolutionSink;
-use super::table::{MEMBERS, Member, Role};
-use super::worker::{Turn, Worker};
+use super::table::MEMBERS;
+use super::worker::{Brief, Turn, Worker};
 use super::{Account, Task};
 use crate::base::budget::Statistics;
 use crate::search::searchers::Searcher;
 use num_bigint::BigUint;
 use std::sync::Arc;
-
-/// What the workers of a pool have in common.
-pub struct Brief {
-    /// The member's index in `MEMBERS`. `copy` tells apart the pools of a member that runs on several spare threads.
-    pub row: usize,
-    pub copy: usize,
-    pub role: Role,
-    pub share: u64,
-    /// A share that comes on top of that, whatever the searcher asks for.
-    pub bonus: u64,
-    pub agenda: Arc<Agenda>,
-}
-
-impl Brief {
-    pub fn member(&self) -> &'static Member {
-        &MEMBERS[self.row]
-    }
-}
 
 pub struct WorkerPool {
     pub brief: Brief,

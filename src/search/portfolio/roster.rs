@@ -1,8 +1,9 @@
 //! What happens between rounds: members join and retire, shares are adjusted, and the favourite may be replaced.
 
 use super::agenda::Agenda;
+use super::context::{Kind, Role};
 use super::pool::WorkerPool;
-use super::table::{Joins, Kind, MEMBERS, MOST_SPARE_COPIES, Role, Tasks};
+use super::table::{Joins, MEMBERS, MOST_SPARE_COPIES, Tasks};
 use super::{Portfolio, Task, split};
 use crate::search::searchers::FULL_SHARE;
 use num_bigint::BigUint;

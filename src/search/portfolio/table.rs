@@ -1,7 +1,7 @@
 //! Which searcher runs when, and for what share. No rule tells which will be fastest, so the likeliest goes first and
 //! the others get turns if it is not done at once.
 
-use super::context::Context;
+use super::context::{Context, Kind, Role};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::search::analyse::exclusive_sets;
 use crate::search::engine::Strategy;
@@ -39,15 +39,6 @@ pub struct Member {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Listing and counting.
-    Enumerating,
-    Optimising,
-    /// `--method plain`.
-    Textbook,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Joins {
     /// The first such row that applies is the favourite, and has the first round to itself.
     AsFavourite,
@@ -56,17 +47,6 @@ pub enum Joins {
     /// optimising, another for the rivals.
     OnSpareThreads,
     WithIncumbent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Lists,
-    Counts,
-    /// Can only prove that there is no solution, and withdraws on meeting one.
-    Refutes,
-    Improves,
-    /// Improves, but keeps its share only while it bounds the cost better than the favourite does.
-    Bounds,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,6 +61,12 @@ pub enum Tasks {
     Shared,
     /// The whole problem, even in a part.
     Whole,
+}
+
+impl Context {
+    pub fn admits(&self, member: &Member) -> bool {
+        member.kind == self.kind() && !self.settings.switched_off.contains(&member.name)
+    }
 }
 
 pub const MOST_SPARE_COPIES: usize = 3;

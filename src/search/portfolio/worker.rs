@@ -1,11 +1,11 @@
 //! One searcher at work: it takes a task, searches a slice at a time, and checks what it finds.
 
 use super::Task;
-use super::context::Context;
+use super::agenda::Agenda;
+use super::context::{Context, Role};
 use super::merit::Merit;
-use super::pool::Brief;
 use super::sink::{Batch, SolutionSink};
-use super::table::{Role, Tasks};
+use super::table::{MEMBERS, Member, Tasks};
 use crate::base::budget::{Budget, Step};
 use crate::model::FinalCheck;
 use crate::search::searchers::{FULL_SHARE, GaveUp, Searched, Searcher};
@@ -20,6 +20,24 @@ const NAP: Duration = Duration::from_micros(50);
 const WORK_OF_A_NAP: usize = 10_000;
 /// Members and their copies start this many tasks apart on a shared agenda, so that they search different tasks.
 const STAGGER: usize = 7;
+
+/// What the workers of a pool have in common.
+pub struct Brief {
+    /// The member's index in `MEMBERS`. `copy` tells apart the pools of a member that runs on several spare threads.
+    pub row: usize,
+    pub copy: usize,
+    pub role: Role,
+    pub share: u64,
+    /// A share that comes on top of that, whatever the searcher asks for.
+    pub bonus: u64,
+    pub agenda: Arc<Agenda>,
+}
+
+impl Brief {
+    pub fn member(&self) -> &'static Member {
+        &MEMBERS[self.row]
+    }
+}
 
 #[derive(Default)]
 pub struct Worker {

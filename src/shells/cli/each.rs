@@ -2,7 +2,7 @@
 
 use super::console::{Console, Exit, Handled, Manner};
 use super::lines::{Line, Lines};
-use super::search::Request;
+use super::request::Request;
 use crate::api::{Draft, Error, Mode};
 use crate::base::diagnostic::{Code, Diagnostic};
 use std::collections::BTreeMap;

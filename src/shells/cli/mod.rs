@@ -16,6 +16,7 @@ mod printer;
 mod progress;
 mod publish;
 mod questions;
+mod request;
 mod search;
 mod starter;
 mod stopping;

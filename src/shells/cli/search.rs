@@ -4,23 +4,12 @@ use super::checkpoint::Checkpoint;
 use super::console::{Console, Exit, Handled};
 use super::flags::{Method, Search};
 use super::output::{self, Format, Output};
-use super::printer::Printer;
+use super::request::Request;
 use super::{each, load};
-use crate::api::{Attempt, Goal, Mode, Options, Puzzle, Question, Status};
-use crate::base::diagnostic::{Code, Diagnostic, Result, counted, grouped};
-use crate::show::render::json::{Fields, fields};
+use crate::api::{Attempt, Goal, Puzzle, Question};
+use crate::show::render::json::fields;
 use serde_json::json;
-use std::time::{Duration, Instant};
-
-/// A search as the flags and the file's goal ask for it.
-pub struct Request<'f> {
-    pub flags: &'f Search,
-    pub question: &'f Question,
-    pub mode: Mode,
-    pub options: Options,
-    pub svg: Option<&'f Output<'f>>,
-    pub xlsx: Option<&'f Output<'f>>,
-}
+use std::time::Instant;
 
 pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     let start = Instant::now();
@@ -66,73 +55,4 @@ fn draw_blank(puzzle: &Puzzle, svg: &Output<'_>, console: &mut Console<'_>) -> H
     let sentence = if svg.is_file() { format!("Wrote {}", svg.path.display()) } else { String::new() };
     console.last_line(fields! { "status": "valid" }, &sentence);
     Ok(Exit::Yes)
-}
-
-impl Request<'_> {
-    fn check(&self) -> Result<()> {
-        let flags = self.flags;
-        let refusal = if flags.method == Method::Plain && (flags.checkpoint.is_some() || flags.part.is_some()) {
-            "`--method plain` walks the whole tree in one go, so it takes neither `--checkpoint` nor `--part`"
-        } else if flags.checkpoint.is_some() && self.mode.wanted().is_some() {
-            "`--checkpoint` is for `--count`, `--all` and optimising"
-        } else if self.mode == Mode::Count && (flags.svg.is_some() || flags.xlsx.is_some() || flags.csv) {
-            "the goal is a count, so there is no solution to write; add `--first`"
-        } else {
-            return Ok(());
-        };
-        Err(Diagnostic::new(Code::BadFlag, refusal))
-    }
-
-    /// `start` is when the puzzle began to be read.
-    pub fn answer(&self, puzzle: &Puzzle, start: Instant, console: &mut Console<'_>) -> Handled {
-        let flags = self.flags;
-        let loaded = Instant::now();
-        let mut printer = Printer::new(puzzle, self.mode, &self.options, console);
-        printer.is_csv = flags.csv;
-        printer.svg = self.svg;
-        printer.xlsx = self.xlsx;
-        printer.checkpoint = flags.checkpoint.as_deref().map(Checkpoint::new);
-        let mut outcome = printer.ask(self.question)?;
-        let (is_saved, ended) = (printer.is_saved, printer.ended.unwrap_or_else(Instant::now));
-        let has_served_its_reader = printer.finish(&outcome)?;
-
-        if let Some(statistics) = outcome.statistics.take() {
-            if flags.checkpoint.is_some() && !is_saved {
-                console.aside(UNSAVED);
-            }
-            if flags.checkpoint.is_some() && flags.part.is_none() && outcome.status == Status::Stopped {
-                outcome.sentence += " The same command goes on from here.";
-            }
-            if flags.stats {
-                report_statistics(statistics, loaded - start, ended - loaded, console);
-            }
-        }
-        let exit = if flags.csv { console.sum_up_aside(outcome) } else { console.finish(outcome) };
-        Ok(if has_served_its_reader { Exit::Yes } else { exit })
-    }
-}
-
-const UNSAVED: &str =
-    "The search was at a point that cannot be saved, so the next run repeats the work since the last save.\n";
-
-fn report_statistics(mut statistics: Fields, loading: Duration, searching: Duration, console: &mut Console<'_>) {
-    let [loading, searching] = [loading, searching].map(|time| time.as_secs_f64());
-    let amounts =
-        |nouns: &[&str]| Vec::from_iter(nouns.iter().map(|noun| counted(&statistics[&format!("{noun}s")], noun)));
-    console.aside(format!(
-        "model   {}\nmethod  {}\nsearch  {}\ntime    {:.1} ms to load, {:.1} ms to search\n",
-        amounts(&["variable", "instance"]).join(", "),
-        statistics["method"].as_str().unwrap_or_default(),
-        amounts(&["node", "conflict", "restart"]).join(", "),
-        loading * 1e3,
-        searching * 1e3
-    ));
-    for member in statistics["members"].as_array().into_iter().flatten() {
-        let [name, found] = ["name", "found"].map(|field| member[field].as_str().unwrap_or_default());
-        let setup = member["setup_seconds"].as_f64().unwrap_or_default() * 1e3;
-        let (work, found) = (grouped(&member["work"]), grouped(found));
-        console.aside(format!("  {name:<18} {work:>15} work {setup:>8.1} ms to set up {found:>9} found\n"));
-    }
-    statistics.extend(fields! { "load_seconds": loading, "search_seconds": searching });
-    console.extra.insert("stats".into(), statistics.into());
 }

@@ -37,12 +37,8 @@ pub fn instance_in_full(words: &Words<'_>, instance: Instance, sources: &Sources
 /// The places in data files that an instance's loop values came from.
 fn data_behind(model: &Annotated, instance: Instance) -> impl Iterator<Item = (Span, String)> {
     let puzzle = model.constraint_of(instance).span.source;
-    let origin = |value: &Value| match value {
-        Value::Text(text) => text.origin(),
-        _ => value.as_collection()?.origin,
-    };
     model.loop_values(instance).filter_map(move |(name, value)| {
-        let span = origin(value).filter(|span| span.source != puzzle)?;
+        let span = value.origin().filter(|span| span.source != puzzle)?;
         Some((span, format!("`{name}` comes from here")))
     })
 }

@@ -6,13 +6,14 @@ mod order;
 mod precedences;
 mod successors;
 mod supposing;
+mod timing;
 
-pub use precedences::Precedence;
+pub use timing::Precedence;
 
 use super::followers::dominated;
 use super::{LinearForm, Problem};
 use crate::model::{IntSet, Lists, VarId};
-use precedences::Timing;
+use timing::Timing;
 
 /// What an arc that is not allowed costs. All the other arcs of a tour together cost less than half of it.
 pub const FORBIDDEN: i64 = 1 << 48;

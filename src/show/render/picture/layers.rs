@@ -1,23 +1,19 @@
 //! Reads the values under `[picture]`.
 
+use super::layer::Layer;
 use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, ranked};
 use crate::base::decimal;
-use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::base::diagnostic::{Result, counted};
 use crate::base::moment::{Moment, Order};
 use crate::base::source::Span;
 use crate::base::text::Text;
 use crate::model::{FastSet, Key};
+use crate::read::document::MARK_KEYS;
 use crate::read::value::{Collection, Value};
 use crate::show::render::tables::inline;
 
 /// Strands are drawn side by side within one cell.
 const MOST_STRANDS: usize = 4;
-
-pub struct Layer<'v> {
-    pub name: &'v str,
-    span: Span,
-    pub value: &'v Value,
-}
 
 pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
     let layers: Vec<Layer<'_>> = entries.iter().map(|(name, span, value)| Layer { name, span: *span, value }).collect();
@@ -39,11 +35,6 @@ pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
 }
 
 impl Layer<'_> {
-    pub fn fault(&self, wanted: &str) -> Diagnostic {
-        Diagnostic::new(Code::WrongShape, format!("`{}` needs {wanted}", self.name))
-            .at(self.span, format!("this is {}", self.value))
-    }
-
     fn rows(&self, wanted: &str) -> Result<Vec<Vec<Value>>> {
         let values = |value: &Value| value.as_collection().map(|items| items.values().collect::<Vec<_>>());
         values(self.value).and_then(|rows| rows.iter().map(values).collect()).ok_or_else(|| self.fault(wanted))
@@ -84,12 +75,11 @@ impl Layer<'_> {
 fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
     let has_fences = layers.iter().any(|layer| layer.name == "fences");
     let mut grid = Grid { edging: if has_fences { Edging::Posts } else { Edging::Frame }, ..Grid::default() };
-    let is_overlay =
-        |layer: &&Layer<'_>| ["lines", "fences"].contains(&layer.name) || marks::KEYS.contains(&layer.name);
+    let is_overlay = |layer: &&Layer<'_>| ["lines", "fences"].contains(&layer.name) || MARK_KEYS.contains(&layer.name);
     let (mut overlays, mut sheets): (Vec<_>, Vec<_>) = layers.iter().partition(is_overlay);
     sheets.sort_by_key(|layer| layer.name != "grid");
     // Sort into drawing order: later layers are drawn on top.
-    overlays.sort_by_key(|layer| marks::KEYS.iter().position(|key| *key == layer.name));
+    overlays.sort_by_key(|layer| MARK_KEYS.iter().position(|key| *key == layer.name));
     for layer in &sheets {
         let rows = layer.rows("rows of cells")?;
         if grid.cells.is_empty() {

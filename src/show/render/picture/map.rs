@@ -1,6 +1,6 @@
 //! Points at their coordinates, and routes through them.
 
-use super::layers::Layer;
+use super::layer::Layer;
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
 use crate::model::Key;

@@ -1,7 +1,7 @@
 //! What is drawn over and round a grid: circles, arrows, thermometers, paths and labels.
 
 use super::cell_text;
-use super::layers::Layer;
+use super::layer::Layer;
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
 use crate::read::value::Value;
@@ -38,10 +38,6 @@ pub struct Stroke {
     thickness: f64,
     is_dashed: bool,
 }
-
-/// In the order of drawing.
-pub const KEYS: [&str; 10] =
-    ["thermometers", "paths", "arrows", "circles", "dots", "labels", "above", "below", "left", "right"];
 
 impl Stroke {
     fn read(style: &str) -> Option<Stroke> {

@@ -3,6 +3,7 @@
 mod graph;
 mod grid;
 mod grid_text;
+mod layer;
 mod layers;
 mod map;
 mod marks;

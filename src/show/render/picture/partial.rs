@@ -1,12 +1,13 @@
 //! Pictures of a puzzle that is not solved yet: what is open is left blank, and the variables of a step are pointed
 //! out.
 
-use super::marks::{self, Spot};
+use super::marks::Spot;
 use super::{Grid, Picture, layers};
 use crate::base::diagnostic::Result;
 use crate::base::source::Span;
 use crate::base::text::Text;
 use crate::model::{Model, VarId};
+use crate::read::document::MARK_KEYS;
 use crate::read::value::{Collection, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +47,7 @@ fn filled_with(value: &Value, blank: &Value) -> Value {
 pub fn read_partial(entries: &[(Text, Span, Value)]) -> Result<Picture> {
     let settled = |(name, span, value): &(Text, Span, Value)| {
         let items = value.as_collection()?;
-        let is_mark = marks::KEYS.contains(&&**name) && !["above", "below", "left", "right"].contains(&&**name);
+        let is_mark = MARK_KEYS.contains(&&**name) && !["above", "below", "left", "right"].contains(&&**name);
         let is_list = is_mark || ["lines", "fences", "edges", "routes", "tasks"].contains(&&**name);
         let value = match &**name {
             _ if is_list => Value::list(items.values().filter(|item| !has_gap(item)).collect()),
