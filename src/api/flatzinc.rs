@@ -9,6 +9,7 @@ use crate::query::{Report, Settings, Status};
 use crate::read::document::read_source_up_to;
 pub use crate::read::flatzinc::library;
 use crate::read::flatzinc::{self, LARGEST_FILE_MIB, Translated};
+use crate::show::render::members;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -30,6 +31,8 @@ pub struct Outcome {
     pub verdict: String,
     /// Each figure under MiniZinc's name for it.
     pub statistics: Vec<(&'static str, String)>,
+    /// As `members` in the statistics of any other search.
+    pub members: serde_json::Value,
 }
 
 impl FlatZinc {
@@ -70,7 +73,8 @@ impl FlatZinc {
             Beat::Pause(..) => listener(Update::Pause),
         })?;
         let report = report.unwrap_or_default();
-        Ok(Outcome { verdict: self.verdict(&report), statistics: self.statistics(&report) })
+        let members = members::json(&report.accounts);
+        Ok(Outcome { verdict: self.verdict(&report), statistics: self.statistics(&report), members })
     }
 
     fn objective(&self, cost: Option<&i128>) -> Option<String> {

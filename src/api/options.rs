@@ -59,7 +59,7 @@ pub struct Options {
     /// Whether work that is slow to notice the stop may be abandoned on its thread. See `prompt`.
     pub(crate) is_prompt: bool,
     /// Whether to time each searcher's setup for the statistics, which needs a clock.
-    pub(crate) times_setup: bool,
+    pub(crate) times_members: bool,
     tuning: Tuning,
     switched_off: Vec<&'static str>,
     pub(crate) part: Option<Part>,
@@ -170,7 +170,7 @@ impl Options {
             plain: self.plain,
             tuning: self.tuning,
             switched_off: self.switched_off.clone(),
-            times_setup: self.times_setup,
+            times_members: self.times_members,
             ..Settings::default()
         }
     }

@@ -8,12 +8,12 @@ use crate::api::{Advice, Goal, Outcome, Progress, Puzzle, Solution, Update, afte
 use crate::base::diagnostic::{Result, counted};
 use crate::base::text::Text;
 use crate::model::Model;
-use crate::query::{self, Account, Frontier, Mode, Report, Settings, Status};
+use crate::query::{self, Frontier, Mode, Report, Settings, Status};
 use crate::read::compile::ASSUMPTIONS;
 use crate::show::render::json::{Fields, fields};
+use crate::show::render::members;
 use crate::show::render::verdict::Verdict;
 use crate::show::stored::{Identity, checkpoint};
-use serde_json::Value as Json;
 use std::sync::Arc;
 
 /// One search whose solutions go to the listener.
@@ -149,15 +149,6 @@ impl Asking<'_> {
 
 fn statistics(model: &Model, report: &Report) -> Fields {
     let work = report.accounts.statistics();
-    let member = |account: &Account| {
-        Json::Object(fields! {
-            "name": account.member,
-            "work": account.work,
-            "setup_seconds": account.setup.as_secs_f64(),
-            "nodes": account.statistics.nodes,
-            "found": account.found.to_string(),
-        })
-    };
     fields! {
         "method": report.methods.join(", "),
         "variables": model.variable_count(),
@@ -166,6 +157,6 @@ fn statistics(model: &Model, report: &Report) -> Fields {
         "conflicts": work.conflicts,
         "restarts": work.restarts,
         "work": report.accounts.iter().map(|account| account.work).sum::<u64>(),
-        "members": Json::from_iter(report.accounts.iter().map(member)),
+        "members": members::json(&report.accounts),
     }
 }

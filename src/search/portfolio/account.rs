@@ -9,8 +9,9 @@ pub struct Account {
     pub member: &'static str,
     /// In the units of a `Budget`.
     pub work: u64,
-    /// The time that making its searchers took. Zero unless `Settings::times_setup`.
+    /// The time that making its searchers took, and that of their work. Zero unless `Settings::times_members`.
     pub setup: Duration,
+    pub searching: Duration,
     /// The solutions that it listed or counted; when optimising, the improvements that it made.
     pub found: BigUint,
     pub statistics: Statistics,
@@ -37,6 +38,7 @@ impl Accounts {
             };
             old.work += new.work;
             old.setup += new.setup;
+            old.searching += new.searching;
             old.found += new.found;
             old.statistics += new.statistics;
         }

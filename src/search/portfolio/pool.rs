@@ -93,6 +93,7 @@ impl WorkerPool {
                 member: self.brief.member().name,
                 work: worker.work,
                 setup: worker.setup?,
+                searching: worker.searching,
                 found: &worker.found + worker.improvements,
                 statistics: worker.searcher.as_ref().map(|searcher| searcher.statistics()).unwrap_or_default(),
             })

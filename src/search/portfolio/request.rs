@@ -71,8 +71,8 @@ pub struct Settings {
     pub tuning: Tuning,
     /// The names of the members that get no turn.
     pub switched_off: Vec<&'static str>,
-    /// The clock may be read, to report how long each member takes to set up.
-    pub times_setup: bool,
+    /// The clock may be read, to report how long each member takes.
+    pub times_members: bool,
 }
 
 impl Settings {

@@ -49,6 +49,7 @@ pub struct Worker {
     pub merit: Merit,
     /// How long its searcher took to make. `None` before its first turn.
     pub setup: Option<Duration>,
+    pub searching: Duration,
     pub has_withdrawn: bool,
     pub has_finished_agenda: bool,
     /// The task that this worker has taken from the agenda for itself.
@@ -111,10 +112,12 @@ impl Turn<'_> {
         }
         let before = self.worker.credit;
         let mut credit = before;
+        let stopwatch = self.stopwatch();
         let step = credit.slice(|slice| match self.brief.member().tasks {
             Tasks::Shared => self.work_on_shared_task(slice),
             _ => self.work_on_own_task(slice),
         });
+        self.worker.searching += stopwatch();
         self.worker.has_withdrawn = step.is_err();
         self.worker.credit = credit;
         if self.brief.agenda.is_finished() {
@@ -130,12 +133,18 @@ impl Turn<'_> {
         work
     }
 
+    /// Tells the time from now on, or zero if the clock may not be read.
+    fn stopwatch(&self) -> impl Fn() -> Duration + use<> {
+        let start = self.context.settings.times_members.then(Instant::now);
+        move || start.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+
     fn begin(&mut self, quota: u64) {
+        let stopwatch = self.stopwatch();
         let worker = &mut *self.worker;
         if worker.searcher.is_none() {
-            let start = self.context.settings.times_setup.then(Instant::now);
             worker.searcher = (self.brief.member().make)(self.context, self.brief.copy);
-            worker.setup = Some(start.map_or(Duration::ZERO, |start| start.elapsed()));
+            worker.setup = Some(stopwatch());
             worker.assignment = vec![0; self.context.problem.domains.len()];
             if self.context.settings.stop.is_due() {
                 worker.searcher = None;

@@ -6,6 +6,7 @@ use super::flags::{self, Effort};
 use crate::api::Mode;
 use crate::api::flatzinc::{FlatZinc, UNKNOWN, Update, library};
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::show::render::members;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,8 +15,9 @@ use std::time::{Duration, Instant};
 pub fn run(flags: &flags::FlatZinc, console: &mut Console<'_>) -> Handled {
     let start = Instant::now();
     let time_limit = flags.time_limit.filter(|limit| *limit > 0).map(Duration::from_millis);
-    let options =
+    let mut options =
         Effort { time_limit, threads: Some(flags.threads), seed: flags.seed.map(|seed| seed as u64) }.options()?;
+    options.times_members = flags.verbose;
     let listing = match flags.solutions {
         Some(0) => Mode::All,
         Some(wanted) => Mode::First(wanted),
@@ -56,6 +58,7 @@ pub fn run(flags: &flags::FlatZinc, console: &mut Console<'_>) -> Handled {
         if console.is_open() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     console.write(held_back.map(|best| model.text(&best)).unwrap_or_default() + &outcome.verdict);
+    members::lines(&outcome.members).for_each(|line| log(line, console));
     if flags.statistics {
         let times = [("initTime", reading), ("solveTime", start.elapsed() - reading)];
         let times = times.map(|(name, time)| (name, format!("{:.6}", time.as_secs_f64())));

@@ -6,8 +6,9 @@ use super::flags::{Method, Search};
 use super::output::Output;
 use super::printer::Printer;
 use crate::api::{Mode, Options, Puzzle, Question, Status};
-use crate::base::diagnostic::{Code, Diagnostic, Result, counted, grouped};
+use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::show::render::json::{Fields, fields};
+use crate::show::render::members;
 use std::time::{Duration, Instant};
 
 /// A search as the flags and the file's goal ask for it.
@@ -79,12 +80,7 @@ fn report_statistics(mut statistics: Fields, loading: Duration, searching: Durat
         loading * 1e3,
         searching * 1e3
     ));
-    for member in statistics["members"].as_array().into_iter().flatten() {
-        let [name, found] = ["name", "found"].map(|field| member[field].as_str().unwrap_or_default());
-        let setup = member["setup_seconds"].as_f64().unwrap_or_default() * 1e3;
-        let (work, found) = (grouped(&member["work"]), grouped(found));
-        console.aside(format!("  {name:<18} {work:>15} work {setup:>8.1} ms to set up {found:>9} found\n"));
-    }
+    members::lines(&statistics["members"]).for_each(|line| console.aside(format!("  {line}\n")));
     statistics.extend(fields! { "load_seconds": loading, "search_seconds": searching });
     console.extra.insert("stats".into(), statistics.into());
 }

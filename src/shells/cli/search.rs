@@ -19,7 +19,7 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
     let has_afterthoughts = !console.manner.is_json && flags.each.is_none();
     let mut options = flags.effort.options()?.plain(flags.method == Method::Plain).afterthoughts(has_afterthoughts);
     options.part = flags.part;
-    options.times_setup = flags.stats;
+    options.times_members = flags.stats;
 
     let loader = flags.changes.loader(flags.file.as_deref().expect("clap requires it"));
     let loader = flags.start.iter().fold(loader, |loader, path| loader.start(Attempt::File(path.clone())));

@@ -10,6 +10,7 @@ pub mod explain;
 pub mod handover;
 pub mod inventory;
 pub mod json;
+pub mod members;
 pub mod picture;
 pub mod play;
 pub mod seal;
