@@ -121,10 +121,10 @@ impl Brancher {
     }
 
     #[inline]
-    pub fn undo(&mut self, store: &Store, fact: Fact) {
+    pub fn undo(&mut self, fact: Fact, was_fixed: bool) {
         let variable = fact.view.variable();
-        if let Some(value) = store.fixed(bare(variable)) {
-            self.saved[variable] = value;
+        if was_fixed {
+            self.saved[variable] = if fact.view.is_negated() { -fact.bound } else { fact.bound };
         }
         self.activity.restore(variable);
     }

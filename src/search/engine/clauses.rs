@@ -35,7 +35,6 @@ struct Watch {
 
 #[derive(Default)]
 pub struct Clauses {
-    pub literals: Literals,
     /// The arena: each clause's header and literals, one clause after another. A clause's id is its offset here.
     words: Vec<u32>,
     /// For each literal, the clauses that watch its negation.
@@ -46,8 +45,8 @@ pub struct Clauses {
 }
 
 impl Clauses {
-    pub fn facts(&self, clause: u32) -> impl Iterator<Item = Fact> {
-        literals_of(&self.words[clause as usize..]).iter().map(|literal| self.literals.fact(Literal(*literal)))
+    pub fn facts(&self, clause: u32, store: &Store) -> impl Iterator<Item = Fact> {
+        literals_of(&self.words[clause as usize..]).iter().map(|literal| store.literals.fact(Literal(*literal)))
     }
 
     /// Notes that a clause has taken part in a conflict. A nogood that now spans fewer levels gets that as its glue.
@@ -55,7 +54,8 @@ impl Clauses {
         let start = clause as usize;
         self.words[start + USED] = conflict as u32;
         if (CORE_GLUE + 1..=MOST_GLUE_UPDATED).contains(&self.words[start + GLUE]) {
-            let events = self.facts(clause).filter(|fact| store.fails(*fact)).filter_map(|fact| store.event_of(!fact));
+            let events =
+                self.facts(clause, store).filter(|fact| store.fails(*fact)).filter_map(|fact| store.event_of(!fact));
             // Levels that agree modulo 128 count as one, which errs only towards keeping a nogood.
             let levels = events.fold(0u128, |levels, event| levels | 1 << (store.trail[event].level % 128));
             self.words[start + GLUE] = self.words[start + GLUE].min(levels.count_ones() + 1);
@@ -63,14 +63,14 @@ impl Clauses {
     }
 
     /// Stores a clause of two facts or more, watches the first two, and returns its id. No two facts may share a view.
-    pub fn attach(&mut self, facts: &[Fact], glue: u32, used: u64, store: &Store) -> u32 {
+    pub fn attach(&mut self, facts: &[Fact], glue: u32, used: u64, store: &mut Store) -> u32 {
         let start = self.words.len();
         self.words.extend([facts.len() as u32, 0, glue, used as u32]);
         for fact in facts {
-            self.words.push(self.literals.of(*fact, store).0);
+            self.words.push(store.literal_of(*fact).0);
         }
-        if self.watches.len() < self.literals.count() {
-            self.watches.resize_with(self.literals.count(), Vec::new);
+        if self.watches.len() < store.literals.count() {
+            self.watches.resize_with(store.literals.count(), Vec::new);
         }
         let clause = if facts.len() == 2 { start as u32 | BINARY } else { start as u32 };
         let [first, second] = [0, 1].map(|place| Literal(self.words[start + HEADER + place]));
@@ -83,41 +83,51 @@ impl Clauses {
         start as u32
     }
 
-    /// Visits the clauses with a watched literal that the event made false, and counts them in `work`.
+    /// Visits the clauses with a watched literal that the event made false, and counts them in `work`. `own` is
+    /// the literal in the slot of its view.
     #[inline]
-    pub fn propagate(&mut self, event: &Event, store: &mut Store, work: &mut usize) -> Propagated {
-        for place in self.literals.between(event.previous, event.fact) {
-            let literal = self.literals.at(event.fact.view, place);
-            if !self.watches[literal.index()].is_empty() {
-                let mut watches = std::mem::take(&mut self.watches[literal.index()]);
-                let outcome = self.visit(&mut watches, !literal, store, work);
-                self.watches[literal.index()] = watches;
-                outcome?;
-            }
+    pub fn propagate(&mut self, event: &Event, own: Literal, store: &mut Store, work: &mut usize) -> Propagated {
+        let Some(ladder) = own.ladder() else { return self.visit(own, store, work) };
+        for rung in store.literals.climbed(ladder, event.previous, event.fact) {
+            self.visit(store.literals.at(ladder, rung, event.fact.view), store, work)?;
         }
         Ok(())
     }
 
-    fn visit(&mut self, watches: &mut Vec<Watch>, failed: Literal, store: &mut Store, work: &mut usize) -> Propagated {
+    #[inline]
+    fn visit(&mut self, literal: Literal, store: &mut Store, work: &mut usize) -> Propagated {
+        let Some(watches) = self.watches.get_mut(literal.index()).filter(|it| !it.is_empty()) else { return Ok(()) };
+        let mut watches = std::mem::take(watches);
+        let outcome = self.visit_each(&mut watches, !literal, store, work);
+        self.watches[literal.index()] = watches;
+        outcome
+    }
+
+    fn visit_each(
+        &mut self,
+        watches: &mut Vec<Watch>,
+        failed: Literal,
+        store: &mut Store,
+        work: &mut usize,
+    ) -> Propagated {
         *work += 1 + watches.len() / 6;
         let mut place = 0;
         while let Some(watch) = watches.get_mut(place) {
             place += 1;
-            if self.literals.holds(watch.blocker) {
+            if store.literals.holds(watch.blocker) {
                 continue;
             }
             if watch.clause & BINARY == 0 {
-                if self.move_watch(watch, failed, work) {
+                if self.move_watch(watch, failed, &store.literals, work) {
                     place -= 1;
                     watches.swap_remove(place);
                     continue;
                 }
-                if self.literals.holds(watch.blocker) {
+                if store.literals.holds(watch.blocker) {
                     continue;
                 }
             }
-            store.set(self.literals.fact(watch.blocker), Reason::Clause(watch.clause & !BINARY))?;
-            self.literals.mark_early(watch.blocker);
+            store.tighten(store.literals.fact(watch.blocker), Reason::Clause(watch.clause & !BINARY))?;
         }
         Ok(())
     }
@@ -125,18 +135,18 @@ impl Clauses {
     /// Replaces the watched literal that became false, and says whether a replacement was found. Either way the
     /// clause's other watched literal becomes the blocker, for the caller to propagate if the clause is unit.
     #[inline(always)]
-    fn move_watch(&mut self, watch: &mut Watch, failed: Literal, work: &mut usize) -> bool {
+    fn move_watch(&mut self, watch: &mut Watch, failed: Literal, literals: &Literals, work: &mut usize) -> bool {
         let ([length, resume, _, _, first, second], rest) =
             self.words[watch.clause as usize..].split_first_chunk_mut().expect("a clause has two literals");
         let other = Literal(*first ^ *second ^ failed.0);
         watch.blocker = other;
         *work += 1;
-        if self.literals.holds(other) {
+        if literals.holds(other) {
             return false;
         }
         *work += *length as usize / 32;
         let (before, after) = rest[..*length as usize - 2].split_at(*resume as usize);
-        let is_open = |literal: &u32| !self.literals.holds(!Literal(*literal));
+        let is_open = |literal: &u32| !literals.holds(!Literal(*literal));
         let found = after.iter().position(is_open).map(|place| before.len() + place);
         let Some(place) = found.or_else(|| before.iter().position(is_open)) else { return false };
         *resume = place as u32;
@@ -151,9 +161,9 @@ impl Clauses {
     /// and Simon, 2009).
     ///
     /// Call it only at the root, with nothing left to propagate: it renumbers every clause and literal.
-    pub fn reduce(&mut self, store: &Store) {
+    pub fn reduce(&mut self, store: &mut Store) {
         let words = std::mem::take(&mut self.words);
-        let facts = self.literals.clear();
+        let facts = store.clear_literals();
         let clauses = || {
             let next = |clause: &&[u32]| HEADER + clause[LENGTH] as usize;
             std::iter::successors(Some(&words[..]), move |clause| {
@@ -226,7 +236,7 @@ impl Engine {
                     self.store.note_bounds_are_read(fact.view.variable());
                     self.brancher.add_degree(self.store.owner(fact.view.variable()), 0.25);
                 }
-                self.clauses.attach(&facts, glue, self.statistics.conflicts, &self.store);
+                self.clauses.attach(&facts, glue, self.statistics.conflicts, &mut self.store);
             }
         }
     }

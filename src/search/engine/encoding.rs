@@ -36,6 +36,12 @@ impl Encoding {
         if self.values.get(rank) == Some(&value) { Fact::literal(self.first + rank) } else { Fact::FALSE }
     }
 
+    /// Whether a rise of this view, which is the variable's or a literal's, makes a value literal false.
+    #[inline]
+    pub fn loses_a_value_by(&self, view: View) -> bool {
+        view.is_negated() & (view.variable() != self.variable)
+    }
+
     pub fn value_of(&self, literal: usize) -> i64 {
         self.values[literal - self.first]
     }
@@ -61,11 +67,11 @@ impl Engine {
         let first = self.store.variable_count();
         let place = self.store.encodings.len() as u32;
         let literals: Vec<Fact> = values.iter().map(|_| self.new_truth()).collect();
-        self.store.encoding_of[int.variable()] = place;
-        self.store.encoding_of[first..].fill(place);
-        let ordered = [int.view, -int.view]
-            .iter()
-            .any(|view| self.propagators.reads(*view) || self.clauses.literals.mention(*view));
+        for view in [int.view.index(), (-int.view).index()].into_iter().chain(2 * first..self.store.slots.len()) {
+            self.store.slots[view].encoding = place;
+        }
+        let is_read = |view: View| self.store.slots[view.index()].readers != NONE || self.store.is_in_a_clause(view);
+        let ordered = is_read(int.view) || is_read(-int.view);
         let is_dense = greatest.abs_diff(least) + 1 == values.len() as u64;
         let left = values.len() as u32;
         self.store.encodings.push(Encoding {
@@ -84,7 +90,7 @@ impl Engine {
 impl Store {
     #[inline]
     pub(super) fn encoding(&self, variable: usize) -> Option<&Encoding> {
-        self.encodings.get(self.encoding_of[variable] as usize)
+        self.encodings.get(self.slots[2 * variable].encoding as usize)
     }
 
     /// For a value literal, the variable that it encodes. For any other variable, that variable itself.
@@ -93,7 +99,7 @@ impl Store {
     }
 
     pub(super) fn note_bounds_are_read(&mut self, variable: usize) {
-        if let Some(encoding) = self.encodings.get_mut(self.encoding_of[variable] as usize) {
+        if let Some(encoding) = self.encodings.get_mut(self.slots[2 * variable].encoding as usize) {
             encoding.ordered |= encoding.variable == variable;
         }
     }
@@ -121,51 +127,37 @@ impl Store {
         }
     }
 
-    /// Channels an event between a variable's bounds and its value literals. If the event made a value literal true,
-    /// returns the index of its encoding.
+    /// Channels an event between the bounds and the value literals of the encoding at `place`. Says whether the event
+    /// made a value literal true.
     #[inline]
-    pub(super) fn channel(&mut self, event: &Event) -> Result<Option<usize>, super::Conflict> {
+    pub(super) fn channel(&mut self, event: &Event, place: usize) -> Result<bool, super::Conflict> {
         let (view, variable) = (event.fact.view, event.fact.view.variable());
-        let place = self.encoding_of[variable];
-        if place == NONE {
-            return Ok(None);
-        }
-        let encoding = &mut self.encodings[place as usize];
+        let encoding = &mut self.encodings[place];
         let own = Int { view: View::of(encoding.variable), offset: 0 };
         let follows_choice = matches!(event.reason, Reason::Chosen(_));
         if encoding.variable == variable {
             if !follows_choice {
-                self.follow_bound(place as usize, event)?;
+                self.follow_bound(place, event)?;
             }
         } else if !view.is_negated() {
-            self.choose(place as usize, variable)?;
-            return Ok(Some(place as usize));
+            self.choose(place, variable)?;
+            return Ok(true);
         } else {
             encoding.left -= 1;
             if encoding.ordered && !follows_choice {
                 let value = encoding.value_of(variable);
                 if value == self.low(own) {
-                    self.skip_holes(place as usize, own)?;
+                    self.skip_holes(place, own)?;
                 }
                 if value == self.high(own) {
-                    self.skip_holes(place as usize, -own)?;
+                    self.skip_holes(place, -own)?;
                 }
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
-    /// Called when a fact is undone. If it had removed a value, counts that value in `Encoding::left` again.
-    #[inline]
-    pub(super) fn restore_value(&mut self, fact: Fact) {
-        if fact.view.is_negated()
-            && let Some(encoding) = self.encodings.get_mut(self.encoding_of[fact.view.variable()] as usize)
-            && encoding.variable != fact.view.variable()
-        {
-            encoding.left += 1;
-        }
-    }
-
+    #[inline(never)]
     fn choose(&mut self, place: usize, literal: usize) -> Propagated {
         let encoding = &self.encodings[place];
         let own = Int { view: View::of(encoding.variable), offset: 0 };

@@ -2,9 +2,10 @@
 //! minimisation (Sörensson and Biere, 2009).
 
 use super::Engine;
-use super::fact::Fact;
-use super::store::Reason;
+use super::fact::{Fact, View};
+use super::store::{NONE, Reason};
 use crate::base::budget::Budget;
+use rustc_hash::FxHashSet;
 
 const DEEPEST_MINIMISATION: usize = 30;
 /// Minimisation skips a reason whose `work_to_explain` is higher. A long reason is seldom implied by the rest of the
@@ -32,6 +33,8 @@ pub struct Learner {
     earlier: Vec<usize>,
     /// A stack of the facts from explanations that are still to be processed.
     facts: Vec<Fact>,
+    /// The views of the nogood that have risen more than once.
+    views: FxHashSet<View>,
     work: usize,
 }
 
@@ -55,6 +58,7 @@ impl Learner {
         }
         self.earlier.clear();
         self.facts.clear();
+        self.views.clear();
     }
 }
 
@@ -88,7 +92,7 @@ impl Engine {
             membership.offer(&clause, glue);
         }
         let reason = if clause.len() > 1 {
-            Reason::Clause(self.clauses.attach(&clause, glue, self.statistics.conflicts, &self.store))
+            Reason::Clause(self.clauses.attach(&clause, glue, self.statistics.conflicts, &mut self.store))
         } else {
             Reason::None
         };
@@ -135,17 +139,19 @@ impl Engine {
             self.note_use(reason);
         };
         let levels = learner.earlier.iter().fold(0, |levels, event| levels | self.level_bit(*event));
-        let mut nogood = vec![(level, last)];
-        for event in std::mem::take(&mut learner.earlier) {
+        let mut nogood = Vec::with_capacity(learner.earlier.len() + 1);
+        nogood.push((level, last));
+        learner.views.insert(last.view);
+        learner.earlier.sort_unstable();
+        while let Some(event) = learner.earlier.pop() {
             let fact = self.needed(learner, event).expect("minimising leaves the nogood's marks alone");
-            if !self.follows(learner, event, fact, levels, 0) {
+            // Of two bounds on one view only the stronger is needed, which is the later one.
+            let is_sole =
+                self.store.trail[event].earlier == NONE && self.store.slots[fact.view.index()].latest == event as u32;
+            if !self.follows(learner, event, fact, levels, 0) && (is_sole || learner.views.insert(fact.view)) {
                 nogood.push((self.store.trail[event].level, fact));
             }
         }
-        // In a conjunction, of two bounds on one view only the stronger is needed.
-        nogood.sort_unstable_by_key(|(_, fact)| std::cmp::Reverse(*fact));
-        nogood.dedup_by_key(|(_, fact)| fact.view);
-        nogood.sort_unstable_by_key(|entry| std::cmp::Reverse(*entry));
         for (_, fact) in &nogood {
             self.brancher.blame(self.store.owner(fact.view.variable()));
         }

@@ -1,17 +1,26 @@
 //! Numbers the facts that occur in clauses, and caches whether each is true. A clause then takes four bytes for each
-//! fact, and checking one need not read the store.
+//! fact, and checking one need not compare bounds.
 
 use super::fact::{Fact, View};
 use super::store::Store;
-use smallvec::SmallVec;
 use std::ops::{Not, Range};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Literal(pub u32);
 
 impl Literal {
+    /// In the slot of a variable that is in no clause. It is marked like any other, which saves a branch.
+    pub const NONE: Literal = Literal(0);
+    /// A slot's literal from this on is no literal. It stands for the `Ladder` with the number beyond this.
+    const FIRST_LADDER: u32 = 1 << 31;
+
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    #[inline]
+    pub fn ladder(self) -> Option<usize> {
+        self.0.checked_sub(Literal::FIRST_LADDER).map(|ladder| ladder as usize)
     }
 }
 
@@ -23,26 +32,25 @@ impl Not for Literal {
     }
 }
 
-#[derive(Default)]
+/// For a variable of more than two values: the lower bounds that have a literal, rising. Their negations are its upper
+/// bounds.
+type Ladder = Vec<(i64, Literal)>;
+
 pub struct Literals {
     facts: Vec<Fact>,
-    /// Whether each literal is true. This lags behind the store until its events have been passed to `mark`.
     holds: Vec<bool>,
-    /// For each variable, the lower bounds that have a literal, rising. Their negations are its upper bounds.
-    by_variable: Vec<SmallVec<[(i64, Literal); 1]>>,
+    ladders: Vec<Ladder>,
+}
+
+impl Default for Literals {
+    fn default() -> Self {
+        Literals { facts: vec![Fact::TRUE, Fact::FALSE], holds: vec![false; 2], ladders: Vec::new() }
+    }
 }
 
 impl Literals {
-    pub fn add_variable(&mut self) {
-        self.by_variable.push(SmallVec::new());
-    }
-
     pub fn count(&self) -> usize {
         self.facts.len()
-    }
-
-    pub fn mention(&self, view: View) -> bool {
-        !self.by_variable[view.variable()].is_empty()
     }
 
     #[inline]
@@ -55,60 +63,80 @@ impl Literals {
         self.holds[literal.index()]
     }
 
+    /// The rungs of a ladder whose literals become true when a view's bound rises from `previous` to `fact`.
     #[inline]
-    pub fn of(&mut self, fact: Fact, store: &Store) -> Literal {
-        let lower = if fact.view.is_negated() { !fact } else { fact };
-        let known = &mut self.by_variable[fact.view.variable()];
-        let place = known.binary_search_by_key(&{ lower.bound }, |(bound, _)| *bound).unwrap_or_else(|place| {
-            known.insert(place, (lower.bound, Literal(self.facts.len() as u32)));
-            self.facts.extend([lower, !lower]);
-            self.holds.extend([store.holds(lower), store.fails(lower)]);
-            place
-        });
-        self.at(fact.view, place)
+    pub fn climbed(&self, ladder: usize, previous: i64, fact: Fact) -> Range<usize> {
+        let (above, up_to) = if fact.view.is_negated() { (-fact.bound, -previous) } else { (previous, fact.bound) };
+        let rungs = &self.ladders[ladder];
+        let start = rungs.partition_point(|(bound, _)| *bound <= above);
+        start..start + rungs[start..].iter().take_while(|(bound, _)| *bound <= up_to).count()
     }
 
-    /// The literals that become true when a view's bound rises from `previous` to `fact`, as a range of indices for
-    /// `at`.
     #[inline]
-    pub fn between(&self, previous: i64, fact: Fact) -> Range<usize> {
-        let (above, up_to) = if fact.view.is_negated() { (-fact.bound, -previous) } else { (previous, fact.bound) };
-        match &*self.by_variable[fact.view.variable()] {
-            [] => 0..0,
-            [(only, _)] => 0..usize::from(above < *only && *only <= up_to),
-            known => {
-                let start = known.partition_point(|(bound, _)| *bound <= above);
-                start..start + known[start..].iter().take_while(|(bound, _)| *bound <= up_to).count()
-            }
+    pub fn at(&self, ladder: usize, rung: usize, view: View) -> Literal {
+        Literal(self.ladders[ladder][rung].1.0 ^ u32::from(view.is_negated()))
+    }
+
+    /// Updates the cached truth values for an event, or with `holds` false, for its undoing. `own` is the literal in the
+    /// slot of its view.
+    #[inline]
+    pub fn mark(&mut self, own: Literal, previous: i64, fact: Fact, holds: bool) {
+        match own.ladder() {
+            None => self.holds[own.index()] = holds,
+            Some(ladder) => self.mark_rungs(ladder, previous, fact, holds),
         }
     }
 
-    #[inline]
-    pub fn at(&self, view: View, place: usize) -> Literal {
-        Literal(self.by_variable[view.variable()][place].1.0 ^ u32::from(view.is_negated()))
-    }
-
-    /// Updates the cached truth values for an event, or with `holds` false, for its undoing.
-    #[inline]
-    pub fn mark(&mut self, previous: i64, fact: Fact, holds: bool) {
-        for place in self.between(previous, fact) {
-            let literal = self.at(fact.view, place);
+    fn mark_rungs(&mut self, ladder: usize, previous: i64, fact: Fact, holds: bool) {
+        for rung in self.climbed(ladder, previous, fact) {
+            let literal = self.at(ladder, rung, fact.view);
             self.holds[literal.index()] = holds;
         }
     }
+}
 
-    /// Marks a literal that has just been set in the store as true, before its event reaches `mark`.
+impl Store {
+    pub(super) fn is_in_a_clause(&self, view: View) -> bool {
+        self.slots[view.index()].literal != Literal::NONE
+    }
+
+    /// The literal of a fact that is open at the root. It is made if there is none.
     #[inline]
-    pub fn mark_early(&mut self, literal: Literal) {
-        self.holds[literal.index()] = true;
+    pub(super) fn literal_of(&mut self, fact: Fact) -> Literal {
+        let own = self.slots[fact.view.index()].literal;
+        if own != Literal::NONE && own.ladder().is_none() {
+            return own;
+        }
+        if fact.view.is_negated() { !self.literal_of_lower_bound(!fact) } else { self.literal_of_lower_bound(fact) }
+    }
+
+    fn literal_of_lower_bound(&mut self, fact: Fact) -> Literal {
+        let (view, new) = (fact.view.index(), Literal(self.literals.count() as u32));
+        if !self.is_in_a_clause(fact.view) {
+            let has_two_values = self.root[view] + self.root[view + 1] == -1;
+            let ladder = Literal(Literal::FIRST_LADDER + self.literals.ladders.len() as u32);
+            [self.slots[view].literal, self.slots[view + 1].literal] =
+                if has_two_values { [new, !new] } else { [ladder; 2] };
+            self.literals.ladders.extend((!has_two_values).then(Ladder::new));
+        }
+        if let Some(ladder) = self.slots[view].literal.ladder() {
+            let rungs = &mut self.literals.ladders[ladder];
+            match rungs.binary_search_by_key(&{ fact.bound }, |(bound, _)| *bound) {
+                Ok(rung) => return rungs[rung].1,
+                Err(rung) => rungs.insert(rung, (fact.bound, new)),
+            }
+        }
+        self.literals.facts.extend([fact, !fact]);
+        self.literals.holds.extend([self.holds(fact), self.fails(fact)]);
+        new
     }
 
     /// Forgets every literal, and returns the fact that each stood for.
-    pub fn clear(&mut self) -> Vec<Fact> {
-        for fact in &self.facts {
-            self.by_variable[fact.view.variable()].clear();
+    pub(super) fn clear_literals(&mut self) -> Vec<Fact> {
+        let facts = std::mem::take(&mut self.literals).facts;
+        for fact in &facts {
+            self.slots[fact.view.index()].literal = Literal::NONE;
         }
-        self.holds.clear();
-        std::mem::take(&mut self.facts)
+        facts
     }
 }

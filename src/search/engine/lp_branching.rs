@@ -5,7 +5,7 @@
 
 use super::Engine;
 use super::fact::Fact;
-use super::propagation::Propagator;
+use super::propagator::Propagator;
 use super::schedule::Strategy;
 
 /// After this many conflicts, the relaxation is switched off as soon as it has found fewer than one in `LEAST_SHARE` of

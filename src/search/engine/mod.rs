@@ -9,6 +9,8 @@ mod activity;
 mod audit;
 mod branching;
 mod clauses;
+mod differences;
+mod edge;
 mod encoding;
 mod exchange;
 mod fact;
@@ -18,6 +20,8 @@ mod listing;
 mod literals;
 mod lp_branching;
 mod propagation;
+mod propagator;
+mod readers;
 mod schedule;
 mod search;
 mod slack;
@@ -27,7 +31,8 @@ pub use exchange::Exchange;
 pub use fact::{Fact, Int, LIMIT};
 pub use fixed_search::Stage;
 pub use listing::{Listing, Restriction};
-pub use propagation::{Priority, Propagator, Trigger};
+pub use propagator::{Propagator, Trigger};
+pub use readers::Priority;
 pub use schedule::Strategy;
 pub use slack::SlackWatch;
 pub use store::{Conflict, Past, Propagated, Store};
@@ -80,8 +85,6 @@ impl Engine {
     /// within `LIMIT`.
     pub fn new_int(&mut self, low: i64, high: i64) -> Int {
         let int = self.store.new_variable(low, high);
-        self.clauses.literals.add_variable();
-        self.propagators.add_variable();
         self.brancher.add_variable(low);
         int
     }

@@ -1,7 +1,7 @@
 //! The search loop.
 
 use super::Engine;
-use super::fact::Fact;
+use super::fact::{Fact, View};
 use super::schedule::Strategy;
 use super::store::Reason;
 use crate::base::budget::{Budget, Step};
@@ -78,7 +78,7 @@ impl Engine {
             self.store.explaining = self.schedule.strategy() != Strategy::Dive;
         } else if self.schedule.reduces(self.clauses.learned, self.clauses.learned_facts) {
             self.backtrack(0);
-            self.clauses.reduce(&self.store);
+            self.clauses.reduce(&mut self.store);
             budget.spend(self.clauses.size() / 2);
         } else if self.schedule.restarts() {
             self.statistics.restarts += 1;
@@ -121,8 +121,12 @@ impl Engine {
 
     fn blame_conflict(&mut self, decision: Fact) {
         let (fact, reason) = self.store.conflict;
-        let clause = if let Reason::Clause(clause) = reason { Some(self.clauses.facts(clause)) } else { None };
+        let clause =
+            if let Reason::Clause(clause) = reason { Some(self.clauses.facts(clause, &self.store)) } else { None };
+        let edge =
+            if let Reason::Edge(edge) = reason { self.propagators.differences.edges.get(edge as usize) } else { None };
         let scope = self.propagators.scope(self.store.running).iter().map(|variable| *variable as usize);
+        let scope = scope.chain(edge.into_iter().flat_map(|edge| [edge.tail, edge.guard.view].map(View::variable)));
         for variable in
             clause.into_iter().flatten().chain([fact, decision]).map(|fact| fact.view.variable()).chain(scope)
         {
@@ -132,15 +136,16 @@ impl Engine {
 
     pub(super) fn backtrack(&mut self, level: usize) {
         if level < self.store.level() {
-            self.store.undo_to(level, |store, fact, previous| {
-                self.brancher.undo(store, fact);
-                self.clauses.literals.mark(previous, fact, false);
-                self.propagators.slacks.refund(fact.view, previous);
+            self.store.undo_to(level, |event, slot, was_fixed| {
+                self.brancher.undo(event.fact, was_fixed);
+                if let Some(readers) = self.propagators.readers.get_mut(slot.readers as usize) {
+                    self.propagators.slacks.refund(&mut readers.spending, event.previous);
+                }
             });
             self.brancher.return_to(level);
-            self.propagators.clear_queue();
+            self.propagators.queue.clear();
             if let Some(lp_branching) = self.lp_branching {
-                self.propagators.wake(lp_branching.propagator);
+                self.propagators.queue.wake(lp_branching.propagator);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::encoding::Encoding;
 use super::fact::{Fact, Int, View};
+use super::literals::{Literal, Literals};
 
 pub const NONE: u32 = u32::MAX;
 
@@ -22,6 +23,9 @@ pub enum Reason {
     Stored(u32, u32),
     /// A lazy reason: a propagator, and the tag to pass to its `explain`.
     Lazy(u32, u32),
+    /// This edge raised its head, or could not be met and so refuted its guard.
+    Edge(u32),
+    RefutedEdge(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,12 +45,25 @@ pub struct Level {
     reasons: usize,
 }
 
+/// All that an event must look up about its view, kept together so that it costs one access to memory.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    /// The newest event of the view above level 0.
+    pub latest: u32,
+    /// The literal that becomes true when the view rises: see `Literals::mark`.
+    pub literal: Literal,
+    /// For an encoded variable or a value literal, its index in `Store::encodings`.
+    pub encoding: u32,
+    /// Its index in `Propagators::readers`.
+    pub readers: u32,
+}
+
 pub struct Store {
     pub(super) lower: Vec<i64>,
     /// The bounds at level 0, which no backtracking undoes.
     pub(super) root: Vec<i64>,
-    /// The newest event of each view above level 0.
-    latest: Vec<u32>,
+    pub(super) slots: Vec<Slot>,
+    pub(super) literals: Literals,
     pub(super) trail: Vec<Event>,
     /// The events before this one have been passed on to clauses and propagators.
     pub(super) head: usize,
@@ -67,8 +84,8 @@ pub struct Store {
     pub extra_work: usize,
     pub runs_again: bool,
     pub(super) encodings: Vec<Encoding>,
-    /// For an encoded variable or a value literal, its index in `encodings`. Otherwise `NONE`.
-    pub(super) encoding_of: Vec<u32>,
+    /// How many levels have ever been opened. While it stays the same, the engine is propagating at one node.
+    pub descents: u64,
 }
 
 impl Default for Store {
@@ -76,7 +93,8 @@ impl Default for Store {
         Store {
             lower: Vec::new(),
             root: Vec::new(),
-            latest: Vec::new(),
+            slots: Vec::new(),
+            literals: Literals::default(),
             trail: Vec::new(),
             head: 0,
             levels: Vec::new(),
@@ -90,7 +108,7 @@ impl Default for Store {
             extra_work: 0,
             runs_again: false,
             encodings: Vec::new(),
-            encoding_of: Vec::new(),
+            descents: 0,
         }
     }
 }
@@ -100,13 +118,12 @@ impl Store {
         let view = View::of(self.variable_count());
         self.lower.extend([low, -high]);
         self.root.extend([low, -high]);
-        self.latest.extend([NONE; 2]);
-        self.encoding_of.push(NONE);
+        self.slots.extend([Slot { latest: NONE, literal: Literal::NONE, encoding: NONE, readers: NONE }; 2]);
         Int { view, offset: 0 }
     }
 
     pub fn variable_count(&self) -> usize {
-        self.encoding_of.len()
+        self.slots.len() / 2
     }
 
     #[inline]
@@ -201,45 +218,53 @@ impl Store {
     }
 
     /// Makes a fact true, or fails if it is false. Every tightening of a domain goes through here.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, fact: Fact, reason: Reason) -> Propagated {
-        let view = fact.view.index();
-        let previous = self.lower[view];
-        if previous >= fact.bound {
-            return Ok(());
-        }
+        if self.holds(fact) { Ok(()) } else { self.tighten(fact, reason) }
+    }
+
+    /// Like `set`, for a fact that does not hold yet.
+    #[inline]
+    pub(super) fn tighten(&mut self, fact: Fact, reason: Reason) -> Propagated {
         if self.fails(fact) {
             self.conflict = (fact, reason);
             return Err(Conflict);
         }
-        self.lower[view] = fact.bound;
-        let earlier = self.latest[view];
+        let view = fact.view.index();
+        let previous = std::mem::replace(&mut self.lower[view], fact.bound);
+        let slot = &mut self.slots[view];
+        let earlier = slot.latest;
         if self.levels.is_empty() {
             self.root[view] = fact.bound;
         } else {
-            self.latest[view] = self.trail.len() as u32;
+            slot.latest = self.trail.len() as u32;
         }
+        self.literals.mark(slot.literal, previous, fact, true);
         self.trail.push(Event { fact, earlier, previous, level: self.levels.len() as u32, reason });
         Ok(())
     }
 
     /// Opens a level. The decision must not be false.
     pub(super) fn decide(&mut self, decision: Fact) {
+        self.descents += 1;
         self.levels.push(Level { decision, trail: self.trail.len(), reasons: self.reasons.len() });
         self.set(decision, Reason::None).expect("a decision is never false");
     }
 
-    /// Undoes every level above `level`. Just before each fact is undone, `undone` is called with it and with the bound
-    /// that it replaced.
-    pub(super) fn undo_to(&mut self, level: usize, mut undone: impl FnMut(&Store, Fact, i64)) {
+    /// Undoes every level above `level`. `undone` is called with each event, the slot of its view, and whether the event
+    /// left its variable fixed.
+    #[inline]
+    pub(super) fn undo_to(&mut self, level: usize, mut undone: impl FnMut(&Event, Slot, bool)) {
         let Some(&Level { trail, reasons, .. }) = self.levels.get(level) else { return };
-        for place in (trail..self.trail.len()).rev() {
-            let Event { fact, earlier, previous, .. } = self.trail[place];
-            undone(self, fact, previous);
+        for (place, event) in self.trail.iter().enumerate().skip(trail).rev() {
+            let Event { fact, earlier, previous, .. } = *event;
+            let slot = &mut self.slots[fact.view.index()];
+            slot.latest = earlier;
+            undone(event, *slot, self.lower[(-fact.view).index()] == -fact.bound);
             self.lower[fact.view.index()] = previous;
-            self.latest[fact.view.index()] = earlier;
-            if place < self.head {
-                self.restore_value(fact);
+            self.literals.mark(slot.literal, previous, fact, false);
+            if let Some(encoding) = self.encodings.get_mut(slot.encoding as usize) {
+                encoding.left += u32::from(place < self.head && encoding.loses_a_value_by(fact.view));
             }
         }
         self.trail.truncate(trail);
@@ -255,7 +280,7 @@ impl Store {
         if self.always_holds(fact) {
             return None;
         }
-        let mut place = self.latest[fact.view.index()] as usize;
+        let mut place = self.slots[fact.view.index()].latest as usize;
         while self.trail[place].previous >= fact.bound {
             place = self.trail[place].earlier as usize;
         }
@@ -271,7 +296,7 @@ pub struct Past<'s> {
 
 impl Past<'_> {
     pub fn low(&self, int: Int) -> i64 {
-        let mut place = self.store.latest[int.view.index()];
+        let mut place = self.store.slots[int.view.index()].latest;
         let mut low = self.store.lower[int.view.index()];
         while place != NONE && place as usize >= self.before {
             let event = &self.store.trail[place as usize];

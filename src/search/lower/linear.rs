@@ -138,6 +138,11 @@ impl Lowering {
         let parts =
             sum.parts.iter().map(|(factor, int)| ((factor.abs() / divisor) as i64, signed(*factor, *int))).collect();
         let linear = Linear { parts, bound: Integer::div_floor(&(bound - sum.constant), &divisor), guard };
+        if let [(1, a), (1, b)] = *linear.parts
+            && self.engine.add_difference(guard, [a, b], linear.bound).is_some()
+        {
+            return;
+        }
         match LongSum::new(linear, &self.engine.store) {
             Ok(long) => self.engine.add_propagator(Fact::TRUE, long),
             Err(linear) => self.engine.add_propagator(Fact::TRUE, linear),

@@ -6,9 +6,16 @@
 
 use crate::search::engine::{Fact, Int, Past, Priority, Propagated, Propagator, Store, Trigger};
 
-/// Lower bounds are propagated as they are, and upper bounds as the lower bounds of the negations.
-const SIDES: [fn(Int) -> Int; 2] = [|int| int, |int| -int];
 const MOST_CHEAP_OPTIONS: usize = 10;
+/// Choices that feed one another can raise their bounds in small steps for a very long time. So at one node of the
+/// search, the options move the result only this often, unless one is selected.
+const MOST_MOVES: u32 = 6;
+
+/// Lower bounds are side 0. Upper bounds are propagated as the lower bounds of the negations.
+#[inline]
+fn on_side(side: usize, int: Int) -> Int {
+    if side == 0 { int } else { -int }
+}
 
 pub struct Element {
     result: Int,
@@ -17,11 +24,14 @@ pub struct Element {
     selected: usize,
     supports: [usize; 2],
     has_run: bool,
+    /// The moves of the result since `Store::descents` was `node`.
+    moves: u32,
+    node: u64,
 }
 
 impl Element {
     pub fn new(result: Int, options: Vec<(Fact, Int)>) -> Element {
-        Element { result, options, selected: 0, supports: [0; 2], has_run: false }
+        Element { result, options, selected: 0, supports: [0; 2], has_run: false, moves: 0, node: 0 }
     }
 
     /// Rules an option out if it cannot equal the result, and makes the two equal if it is selected.
@@ -46,11 +56,11 @@ impl Element {
 
     /// Finds an option that allows the result's bound on one side, or else raises that bound to the least option.
     fn support(&mut self, store: &mut Store, side: usize) -> Propagated {
-        let (result, first) = (SIDES[side](self.result), self.supports[side]);
+        let (result, first) = (on_side(side, self.result), self.supports[side]);
         let mut least = None;
         for place in (first..self.options.len()).chain(0..first) {
             let (chosen, option) = self.options[place];
-            let low = store.low(SIDES[side](option));
+            let low = store.low(on_side(side, option));
             store.extra_work += usize::from(place % 2 == 1);
             if !store.fails(chosen) && least.is_none_or(|least| low < least) {
                 (least, self.supports[side]) = (Some(low), place);
@@ -59,6 +69,7 @@ impl Element {
                 }
             }
         }
+        self.moves += 1;
         least.map_or(Ok(()), |least| store.set(result.at_least(least), store.lazily(side)))
     }
 }
@@ -66,10 +77,12 @@ impl Element {
 impl Propagator for Element {
     /// The tag is an option's place, or their number for the result.
     fn triggers(&self) -> Vec<Trigger> {
-        let options =
-            self.options.iter().zip(0..).flat_map(|((chosen, option), tag)| [(chosen.as_int(), tag), (*option, tag)]);
-        let ints = options.chain([(self.result, self.options.len() as u32)]);
-        ints.flat_map(|(int, tag)| [Trigger::Notice(int, tag), Trigger::Notice(-int, tag)]).collect()
+        let own = self.options.len() as u32;
+        let options = self.options.iter().zip(0..).flat_map(|(&(chosen, option), tag)| {
+            let [rises, falls] = [option, -option].map(|side| Trigger::NoticeIf(chosen, side, tag));
+            [Trigger::Notice(chosen.as_int(), tag), Trigger::holds(!chosen), rises, falls]
+        });
+        options.chain([Trigger::Notice(self.result, own), Trigger::Notice(-self.result, own)]).collect()
     }
 
     fn cost(&self) -> usize {
@@ -99,14 +112,20 @@ impl Propagator for Element {
             store.extra_work += self.options.len() / 2;
             (0..self.options.len()).try_for_each(|place| self.check(store, place))?;
         }
+        if std::mem::replace(&mut self.node, store.descents) != store.descents {
+            self.moves = 0;
+        }
+        if store.holds(self.options[self.selected].0) || self.moves >= MOST_MOVES && store.level() > 0 {
+            return Ok(());
+        }
         self.support(store, 0)?;
         self.support(store, 1)
     }
 
     /// Each option was at least the bound, or had been ruled out.
     fn explain(&self, fact: Fact, side: usize, past: &Past<'_>, into: &mut Vec<Fact>) {
-        let bound = SIDES[side](self.result).bound_in(fact);
-        for (chosen, option) in self.options.iter().map(|(chosen, option)| (*chosen, SIDES[side](*option))) {
+        let bound = on_side(side, self.result).bound_in(fact);
+        for (chosen, option) in self.options.iter().map(|(chosen, option)| (*chosen, on_side(side, *option))) {
             if !past.store.always_holds(option.at_least(bound)) && !past.store.always_holds(!chosen) {
                 into.push(if past.low(option) >= bound { option.at_least(bound) } else { !chosen });
             }

@@ -30,6 +30,10 @@ impl Propagator for Linear {
         self.parts.iter().map(|(_, int)| Trigger::Rises(*int)).chain([Trigger::holds(self.guard)]).collect()
     }
 
+    fn condition(&self) -> Fact {
+        self.guard
+    }
+
     /// Nothing follows while the sum would fit even with every other part at its greatest.
     fn wakes_from(&self, int: Int, store: &Store) -> Option<Fact> {
         const MOST_PARTS: usize = 8;

@@ -3,6 +3,7 @@
 //! values are taken from the other members.
 
 use crate::search::engine::{Fact, Propagated, Propagator, Store, Trigger};
+use smallvec::SmallVec;
 
 const NOBODY: usize = usize::MAX;
 /// Sets of members are bits in a word, with one more bit for "some value is free". With more members it only fails.
@@ -69,17 +70,23 @@ impl Matching {
             let onward = reach[via];
             reach[..count].iter_mut().for_each(|own| *own |= onward & (*own >> via & 1).wrapping_neg());
         }
+        // Each Hall set is explained once, however many values it rules out.
+        let mut reasons = SmallVec::<[_; 8]>::new();
         for (member, choices) in self.choices.iter().enumerate().filter(|(member, _)| direct[*member] != 1 << member) {
             for &(value, takes) in choices.iter().filter(|(value, _)| self.holders[*value] != NOBODY) {
                 let hall = reach[self.holders[value]];
-                if hall & (FREE | 1 << member) == 0 {
-                    let inside =
-                        (0..count).filter(|other| hall >> other & 1 == 1).flat_map(|other| &self.choices[other]);
-                    store.infer(
-                        !takes,
-                        inside.filter(|(value, _)| holder(*value) & hall == 0).map(|(_, takes)| !*takes),
-                    )?;
+                if hall & (FREE | 1 << member) != 0 || store.fails(takes) {
+                    continue;
                 }
+                let known = reasons.iter().find(|(known, _)| *known == hall).map(|(_, reason)| *reason);
+                let reason = known.unwrap_or_else(|| {
+                    let inside = (0..count).filter(|other| hall >> other & 1 == 1).flat_map(|it| &self.choices[it]);
+                    let outside = inside.filter(|(value, _)| holder(*value) & hall == 0);
+                    let reason = store.because(outside.map(|(_, takes)| !*takes));
+                    reasons.push((hall, reason));
+                    reason
+                });
+                store.set(!takes, reason)?;
             }
         }
         Ok(())
