@@ -18,6 +18,8 @@ pub struct Tuning {
     /// The number of nogoods that triggers the first reduction, and how much that limit grows with each reduction.
     pub first_database: usize,
     pub database_growth: usize,
+    /// At one node, a cycle of differences is looked for after this many rises, and whenever their number has doubled.
+    pub rises_before_a_cycle_check: usize,
 
     /// The work of a full share in the portfolio's first round, within which most puzzles are solved, and in its
     /// longest round.
@@ -74,6 +76,7 @@ impl Default for Tuning {
             learning_restart: 100,
             first_database: 2500,
             database_growth: 300,
+            rises_before_a_cycle_check: 64,
             first_round: 150_000,
             longest_round: 6_000_000,
             before_threads: 1_000_000,

@@ -34,6 +34,7 @@ const TINY: Tuning = Tuning {
     learning_restart: 2,
     first_database: 2,
     database_growth: 2,
+    rises_before_a_cycle_check: 2,
     first_round: 50,
     longest_round: 2000,
     before_threads: 300,

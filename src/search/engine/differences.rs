@@ -14,8 +14,6 @@ use super::store::{NONE, Propagated, Reason, Store};
 const LARGEST: i64 = 1 << 60;
 /// Each rise of a view reads all its edges. Beyond this many, a propagator that can sleep is cheaper.
 const MOST_EDGES: usize = 400;
-/// At one node, cycles are looked for after this many rises, and then whenever their number has doubled.
-const RISES_BEFORE_A_LOOK: usize = 64;
 
 #[derive(Default)]
 pub struct Differences {
@@ -25,6 +23,8 @@ pub struct Differences {
     /// The rises since `Store::descents` was `node`.
     rises: usize,
     node: u64,
+    /// `Tuning::rises_before_a_cycle_check`.
+    pub first_check: usize,
 }
 
 impl Differences {
@@ -49,7 +49,7 @@ impl Differences {
         self.raised_by[edge.head.index()] = edge.id;
         self.rises =
             if std::mem::replace(&mut self.node, store.descents) == store.descents { self.rises + 1 } else { 1 };
-        if self.rises < RISES_BEFORE_A_LOOK || !self.rises.is_power_of_two() {
+        if self.rises < self.first_check || !self.rises.is_power_of_two() {
             return Ok(());
         }
         match self.positive_cycle(edge.head, store) {

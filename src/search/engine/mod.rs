@@ -77,6 +77,7 @@ impl Engine {
             contradicted: false,
             statistics: Statistics::default(),
         };
+        engine.propagators.differences.first_check = tuning.rises_before_a_cycle_check;
         engine.new_int(0, 0);
         engine
     }
