@@ -26,7 +26,8 @@ pub struct Propagators {
     entries: Vec<Entry>,
     pub readers: Vec<Readers>,
     pub differences: Differences,
-    advisers: Vec<u32>,
+    /// Sorted by their ranks.
+    advisers: Vec<(i128, u32)>,
     pub slacks: Slacks,
     pub queue: Queue,
 }
@@ -131,15 +132,17 @@ impl Engine {
         }
     }
 
-    /// Posts a propagator whose `suggest_decision` a dive follows.
-    pub fn add_adviser(&mut self, propagator: impl Propagator + 'static) {
-        self.propagators.advisers.push(self.propagators.count());
+    /// Posts a propagator whose `suggest_decision` a dive follows. Those of a lower `rank` are asked first.
+    pub fn add_adviser(&mut self, propagator: impl Propagator + 'static, rank: i128) {
+        let adviser = (rank, self.propagators.count());
+        let advisers = &mut self.propagators.advisers;
+        advisers.insert(advisers.partition_point(|other| *other < adviser), adviser);
         self.add_propagator(Fact::TRUE, propagator);
     }
 
     pub(super) fn advice(&mut self, budget: &mut Budget) -> Option<Fact> {
         let Propagators { advisers, entries, .. } = &mut self.propagators;
-        advisers.iter().find_map(|adviser| {
+        advisers.iter().find_map(|(_, adviser)| {
             let entry = &mut entries[*adviser as usize];
             budget.spend(entry.cost as usize / 16);
             entry.propagator.suggest_decision(&self.store)

@@ -21,6 +21,7 @@ pub struct Summand {
 }
 
 pub struct SubsetSum {
+    /// In rising order of their factors.
     summands: Vec<Summand>,
     total: i64,
     /// Values that make up the total. While all of them are within their bounds there is nothing to do.
@@ -62,7 +63,7 @@ impl SubsetSum {
         sets.resize(words, 0);
         sets[0] = 1;
         let mut tried = Vec::new();
-        // The search tends to fix the first summands first, so a witness among the last ones lasts longer.
+        // A witness of large summands leaves the small ones, which fit more easily, to other sums.
         for (place, summand) in self.summands.iter().enumerate().rev() {
             let last = tried.len() * words;
             if has(&sets[last..], missing) {
