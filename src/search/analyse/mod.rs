@@ -1,6 +1,7 @@
 //! Presolve: the normal form that the searchers start from, and the detection of structure that they can use.
 
 mod aliases;
+mod bounds;
 mod cliques;
 mod components;
 mod cycles;
@@ -79,7 +80,7 @@ impl Problem {
         let steps: [&dyn Fn(&mut Problem); 5] = [
             &|problem| shifted_cliques::gather(problem, tuning),
             &cliques::add_tight_cliques,
-            &normalise::strike_fixed_values,
+            &Problem::narrow_domains,
             &aliases::find,
             &cycles::refute,
         ];
@@ -89,6 +90,18 @@ impl Problem {
             }
         }
         problem
+    }
+
+    /// Repeats the steps that narrow domains, since each may give the other more to do. Two sums can narrow each other
+    /// one value at a time, so the rounds are limited.
+    fn narrow_domains(&mut self) {
+        const MOST_ROUNDS: usize = 8;
+        for round in 0..MOST_ROUNDS {
+            let has_changed = normalise::strike_fixed_values(self) | bounds::tighten(self, round % 2 == 1);
+            if !has_changed || self.is_contradictory {
+                return;
+            }
+        }
     }
 
     /// The variables with their declared domains, and no rule.

@@ -198,8 +198,9 @@ impl Normaliser<'_> {
     }
 }
 
-/// Takes the variables that have one value out of each `Distinct`, and their values from the other members.
-pub fn strike_fixed_values(problem: &mut Problem) {
+/// Takes the variables that have one value out of each `Distinct`, and their values from the other members. Says
+/// whether that has left another variable with one value.
+pub fn strike_fixed_values(problem: &mut Problem) -> bool {
     let mut struck: IndexMap<VarId, SmallVec<[i64; 16]>, FxBuildHasher> = IndexMap::default();
     let mut taken = Vec::new();
     for rule in &mut problem.rules {
@@ -217,10 +218,13 @@ pub fn strike_fixed_values(problem: &mut Problem) {
         }
     }
     problem.rules.retain(|rule| !matches!(rule, Rule::Distinct(members) if members.len() < 2));
+    let mut has_fixed = false;
     for (variable, mut values) in struck {
         values.sort_unstable();
         let domain = &mut Arc::make_mut(&mut problem.domains)[variable];
         *domain = domain.without(&values);
         problem.is_contradictory |= domain.is_empty();
+        has_fixed |= domain.only().is_some();
     }
+    has_fixed
 }
