@@ -7,7 +7,7 @@ use crate::base::decimal::LARGEST;
 use smallvec::SmallVec;
 
 /// Empty, with `low > high`, where the term is certainly undefined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Interval {
     pub low: i128,
     pub high: i128,

@@ -1,6 +1,6 @@
 //! The arena of terms. Equal terms are stored once.
 
-use super::{Interval, Node, TermId, VarId, interval};
+use super::{FastSet, Interval, Node, TermId, VarId, interval};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 use std::ops::Index;
@@ -17,8 +17,10 @@ const SMALL_CONSTANT: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct Terms {
     nodes: Vec<Node>,
+    /// For each term, the index of its bounds in `intervals`. Most terms share theirs with many others.
+    bounds: Vec<u32>,
     /// Over the declared domains. Every bound is within `decimal::LARGEST`, so evaluation cannot overflow.
-    bounds: Vec<Interval>,
+    intervals: FastSet<Interval>,
     /// The next term in each one's chain.
     next: Vec<u32>,
     /// The first term of each chain.
@@ -36,6 +38,7 @@ impl Default for Terms {
         let mut terms = Terms {
             nodes: Vec::new(),
             bounds: Vec::new(),
+            intervals: FastSet::default(),
             next: Vec::new(),
             by_operand: Vec::new(),
             by_variable: Vec::new(),
@@ -106,7 +109,7 @@ impl Terms {
         };
         self.next.push(std::mem::replace(first, new));
         self.nodes.push(node);
-        self.bounds.push(bounds);
+        self.bounds.push(self.intervals.insert_full(bounds).0 as u32);
         TermId(new)
     }
 
@@ -117,8 +120,9 @@ impl Terms {
         value < self.least_hashed
     }
 
+    #[inline]
     pub fn bounds(&self, term: TermId) -> Interval {
-        self.bounds[term.index()]
+        self.intervals[self.bounds[term.index()] as usize]
     }
 
     /// The bounds of a term that is no variable, given narrower ones for its operands.

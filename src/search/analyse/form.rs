@@ -17,7 +17,8 @@ impl LinearForm {
     pub fn of(terms: &Terms, parts: &[(i128, TermId)]) -> Option<LinearForm> {
         let fits = |number: &i128| number.abs() <= 2 * LARGEST;
         // Newest first: a term that is reached by many paths is opened once, with all its factors added up.
-        let mut todo: BinaryHeap<(TermId, i128)> = parts.iter().map(|&(factor, term)| (term, factor)).collect();
+        let mut todo = BinaryHeap::with_capacity(parts.len() + 6);
+        todo.extend(parts.iter().map(|&(factor, term)| (term, factor)));
         let mut form = LinearForm::default();
         while let Some((term, mut factor)) = todo.pop() {
             while todo.peek().is_some_and(|(next, _)| *next == term) {
