@@ -1,4 +1,4 @@
-//! A `no_overlap` in its natural spelling: `a + 3 <= b or b + 5 <= a` for each pair of tasks.
+//! A `no_overlap` in its natural spelling: `a + 3 <= b or b + 5 <= a`, or `abs(a - b) >= 3`, for each pair of tasks.
 //!
 //! Each such rule gets one precedence literal, and each clique of them a propagator that sees an overloaded window.
 
@@ -12,22 +12,38 @@ const FEWEST_TASKS: usize = 3;
 /// No lag is longer, so that their sum is far from overflowing.
 const LONGEST: i128 = 1 << 40;
 
-/// `(a, b, lag)` for a truth that says `a + lag <= b`, with a positive lag.
-fn precedence(terms: &Terms, truth: TermId) -> Option<(VarId, VarId, i64)> {
+/// `a + lag <= b`, as `(a, b, lag)`.
+type Order = (VarId, VarId, i64);
+
+/// The form that a comparison of defined numbers asks to be at most 0.
+fn excess(terms: &Terms, truth: TermId) -> Option<LinearForm> {
     let Node::Compare(relation @ (Relation::Less | Relation::AtMost), low, high) = terms[truth] else { return None };
     let is_total = !terms.bounds(low).partial && !terms.bounds(high).partial;
-    let form = LinearForm::of(terms, &[(1, low), (-1, high)]).filter(|_| is_total)?;
+    LinearForm::of(terms, &[(1, low), (-1, high), ((relation == Relation::Less).into(), TermId::TRUE)])
+        .filter(|_| is_total)
+}
+
+/// The order that makes a form at most 0, if it has a positive lag.
+fn order(terms: &Terms, form: LinearForm) -> Option<Order> {
     let ([(1, a), (-1, b)] | [(-1, b), (1, a)]) = *form.parts else { return None };
-    let lag = Some(form.constant + i128::from(relation == Relation::Less)).filter(|lag| (1..LONGEST).contains(lag))?;
+    let lag = Some(form.constant).filter(|lag| (1..LONGEST).contains(lag))?;
     Some((terms.as_variable(a)?, terms.as_variable(b)?, lag as i64))
 }
 
 /// The two orders of a rule that keeps two tasks apart.
-fn orders(problem: &Problem, rule: &Rule) -> Option<[(VarId, VarId, i64); 2]> {
-    let (terms, Rule::Other(term, true)) = (&problem.model.terms, rule) else { return None };
-    let Node::Any(parts) = &terms[*term] else { return None };
-    let [first, second] = **parts else { return None };
-    let (first, second) = (precedence(terms, first)?, precedence(terms, second)?);
+fn orders(problem: &Problem, rule: &Rule) -> Option<[Order; 2]> {
+    let (terms, &Rule::Other(term, true)) = (&problem.model.terms, rule) else { return None };
+    let forms = match &terms[term] {
+        Node::Any(parts) => <[TermId; 2]>::try_from(&**parts).ok()?.map(|part| excess(terms, part)),
+        _ => {
+            let LinearForm { parts, constant } = excess(terms, term)?;
+            let [(-1, distance)] = *parts else { return None };
+            let Node::Abs(difference) = terms[distance] else { return None };
+            [1, -1].map(|sign| LinearForm::of(terms, &[(sign, difference), (constant, TermId::TRUE)]))
+        }
+    };
+    let [first, second] = forms.map(|form| order(terms, form?));
+    let (first, second) = first.zip(second)?;
     ((first.0, first.1) == (second.1, second.0)).then_some([first, second])
 }
 
