@@ -111,7 +111,7 @@ impl Lowering {
     }
 
     fn present(&mut self, members: &[Member]) -> Option<Vec<Present>> {
-        members.iter().map(|member| Some((self.number(member.value)?, self.truth(member.when)))).collect()
+        members.iter().map(|member| Some((self.number_by_value(member.value)?, self.truth(member.when)))).collect()
     }
 
     pub(super) fn post_all_different(&mut self, guard: Fact, members: &[Member], holds: bool) -> Option<()> {

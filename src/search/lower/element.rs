@@ -9,8 +9,8 @@ use crate::search::propagators::{Element, Lookup};
 use std::sync::Arc;
 
 /// `compare_element` applies if the other side has at most this many values. Comparing each option with it then takes
-/// fewer clauses than making a variable for the result.
-const MOST_VALUES_COMPARED: u64 = 2;
+/// half the clauses of a variable for the result, and no propagator.
+const MOST_VALUES_COMPARED: u64 = 8;
 
 impl Lowering {
     /// A number that equals the option whose fact holds. Exactly one of the facts must hold in any solution.
@@ -38,10 +38,7 @@ impl Lowering {
             by_value.sort_unstable();
             for alike in by_value.chunk_by(|a, b| a.0 == b.0) {
                 let has_value = self.engine.store.equals(result, alike[0].0);
-                for (_, chosen) in alike {
-                    self.engine.add_clause([!*chosen, has_value]);
-                }
-                self.engine.add_clause(alike.iter().map(|(_, chosen)| *chosen).chain([!has_value]));
+                self.tie(has_value, alike.iter().map(|(_, chosen)| *chosen).collect());
             }
             return Some(result);
         }
@@ -99,7 +96,7 @@ impl Lowering {
         let rest = form.parts.iter().filter(|(_, term)| *term != element).map(|(factor, term)| (-sign * factor, *term));
         let rest = self.sum(&Vec::from_iter(rest.chain([(-sign * form.constant, TermId::TRUE)])))?;
         let other = self.total(&rest).filter(|other| self.size(*other) <= MOST_VALUES_COMPARED)?;
-        let key = self.number(*key)?;
+        let key = self.number_by_value(*key)?;
         self.encode(key, MANY.min(4 * options.len() as u64));
         let values = self.literals(other, FEW)?;
         for (code, option) in options {

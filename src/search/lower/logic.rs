@@ -264,7 +264,7 @@ impl Lowering {
             }
             Node::Element(key, options) => {
                 needed.push((Fact::TRUE, *key));
-                let key = self.number(*key)?;
+                let key = self.number_by_value(*key)?;
                 facts = self.within(key, &options.iter().map(|(code, _)| *code).collect());
                 let partial = options.iter().filter(|(_, option)| model.terms.bounds(*option).partial);
                 needed.extend(partial.map(|(code, option)| (self.is(key, *code), *option)));

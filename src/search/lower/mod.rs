@@ -17,6 +17,7 @@ mod globals;
 mod linear;
 mod logic;
 mod numbers;
+mod pairings;
 mod parity;
 mod precedence;
 mod regions;

@@ -51,7 +51,7 @@ impl Lowering {
                 self.select(vec![(condition, a), (!condition, b)])
             }
             Node::Element(key, options) => {
-                let key = self.number(*key)?;
+                let key = self.number_by_value(*key)?;
                 let options =
                     options.iter().map(|(code, option)| Some((*code, self.number(*option)?))).collect::<Option<_>>()?;
                 self.element(key, options)
