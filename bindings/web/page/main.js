@@ -179,9 +179,12 @@ const openNew = (stem, text) => open(shelf.add({ name: unlike(shelf.names(), (nu
 
 async function importLink() {
   const link = prompt("Paste a link of puzz.link, f-puzzles or SudokuPad. It is read here, and no site is asked.");
-  const news = link ? await new Lane().first({ kind: "import", link }, "imported") : undefined;
-  if (news?.kind === "imported") openNew("from a link", news.text);
-  else if (news) saving.reportFailure(news);
+  if (!link) return;
+  const lane = new Lane();
+  const news = await lane.first({ kind: "import", link }, "imported");
+  lane.stop();
+  if (news.kind === "imported") openNew("from a link", news.text);
+  else saving.reportFailure(news);
 }
 
 /** The fragment is cleared, so that a reload comes back to the work and not to the link. */
