@@ -176,6 +176,18 @@ impl Evaluator<'_> {
     pub(super) fn try_words(&mut self) {
         let program = self.program;
         let is_own = |template: &Expr| template.span.source == SourceId::default();
+        for array in self.model.arrays.iter().filter(|array| !array.variables.is_empty()) {
+            let Some(phrasing) = program.phrasing(&self.model, Topic::Variable(array.variables.start)) else {
+                continue;
+            };
+            let (given, wanted) = (phrasing.values.len(), array.domain.size());
+            if let Some(name) = phrasing.name.expr.as_ref().filter(|name| is_own(name) && given > 0 && given != wanted)
+            {
+                let message = format!("`{}` has {}, but words for {given}", array.name, counted(wanted, "value"));
+                let error = Diagnostic::new(Code::WrongSize, message).at(name.span, "in these words");
+                self.diagnostics.push(error.help("`values` lists a word for each value of the domain, in its order"));
+            }
+        }
         if !program.phrasings.iter().any(|phrasing| phrasing.name.expr.as_ref().is_some_and(is_own)) {
             return;
         }
