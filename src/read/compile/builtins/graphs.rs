@@ -31,7 +31,16 @@ pub fn connected(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Va
         }
     };
     let on = evaluator.truths(&on)?;
-    evaluator.global_truth(Global::Connected { on, edges }).map(Value::truth)
+    evaluator.global_truth(without_absent_nodes(on, edges)).map(Value::truth)
+}
+
+/// A rule about one room of a grid is often written over the whole grid, with every other cell false.
+fn without_absent_nodes(mut on: Vec<TermId>, edges: Vec<Edge>) -> Global {
+    let mut kept = 0..;
+    let numbers = Vec::from_iter(on.iter().map(|truth| if *truth == TermId::FALSE { None } else { kept.next() }));
+    let renumbered = |Edge { ends: [a, b], present }| Some(Edge { ends: [numbers[a]?, numbers[b]?], present });
+    on.retain(|truth| *truth != TermId::FALSE);
+    Global::Connected { on, edges: edges.into_iter().filter_map(renumbered).collect() }
 }
 
 /// The pairs of cells that share a side, each by its number in reading order.
