@@ -6,7 +6,6 @@ use crate::base::source::Sources;
 use crate::query::Mode;
 use crate::read::compile::{self, Find, Overrides, Program, Variation};
 use crate::read::document::Address;
-use crate::read::value::Value;
 use crate::show::stored::{Identity, Part};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,31 +34,16 @@ impl Draft {
 
     pub fn unroll(&self, options: &Options) -> Result<Puzzle, Error> {
         let Program { diagnostics, sources, .. } = self.program();
-        self.ground(&[], sources.clone(), diagnostics.clone(), options)
+        self.ground(Variation::default(), sources.clone(), diagnostics.clone(), options)
     }
 
-    /// Fails unless the puzzle has a param of this name.
-    pub fn check_param(&self, name: &str) -> Result<(), Error> {
-        Ok(self.program().param(name).map(drop)?)
-    }
-
-    /// Unrolls the draft with another value for one param. The puzzle's diagnostics do not repeat the draft's.
-    pub fn unroll_with(&self, name: &str, value: &str, options: &Options) -> Result<Puzzle, Error> {
-        let mut sources = self.program().sources.clone();
-        let param = self.program().param(name)?;
-        let value = self.program().read_param(param, value, &mut sources);
-        let value = value.map_err(|error| Error::new(&[error], &sources))?;
-        self.ground(&[(param, value)], sources, Vec::new(), options)
-    }
-
-    fn ground(
+    pub(super) fn ground(
         &self,
-        params: &[(usize, Value)],
+        variation: Variation<'_>,
         sources: Sources,
         mut found: Vec<inner::Diagnostic>,
         options: &Options,
     ) -> Result<Puzzle, Error> {
-        let variation = Variation { params, ..Variation::default() };
         let grounded = self.program().ground(variation, &sources, &options.stop(), &mut found);
         let grounded = grounded.map_err(|_| Error::new(&found, &sources))?;
         Ok(Puzzle::new(self.clone(), Diagnostic::all(&found, &sources), sources, grounded))

@@ -66,12 +66,13 @@ impl FlatZinc {
         listener: &mut dyn FnMut(Update<'_>) -> ControlFlow<()>,
     ) -> Result<Outcome, Error> {
         let settings = Settings { is_free, ..options.settings() };
-        let report = stepping::run(&self.translated.model, self.mode, &settings, options, &mut |beat| match beat {
-            Beat::Solution { assignment, costs } => {
-                listener(Update::Solution(assignment, self.objective(costs.first())))
-            }
-            Beat::Pause(..) => listener(Update::Pause),
-        })?;
+        let report =
+            stepping::run(&self.translated.model, None, self.mode, &settings, options, &mut |beat| match beat {
+                Beat::Solution { assignment, costs } => {
+                    listener(Update::Solution(assignment, self.objective(costs.first())))
+                }
+                Beat::Pause(..) => listener(Update::Pause),
+            })?;
         let report = report.unwrap_or_default();
         let members = members::json(&report.accounts);
         Ok(Outcome { verdict: self.verdict(&report), statistics: self.statistics(&report), members })

@@ -15,7 +15,9 @@ mod outcome;
 pub(crate) mod prompt;
 mod puzzle;
 mod question;
+mod refusals;
 mod search;
+mod series;
 mod sketches;
 mod solution;
 mod stepping;
@@ -44,4 +46,6 @@ pub(crate) use crate::read::compile::schema;
 pub(crate) use draft::{Draft, file_of};
 pub(crate) use options::{MOST_THREADS, Saved};
 pub(crate) use outcome::TreeFormat;
+#[cfg(feature = "cli")]
+pub(crate) use series::Series;
 pub(crate) use viewer::{Viewer, text_of_solution_line};

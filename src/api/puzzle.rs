@@ -5,7 +5,7 @@ use super::subject::Subject;
 use super::{Answer, Diagnostic, Draft, Error, Goal, Loader, Options, Question, Search, Solution};
 use crate::base::source::Sources;
 use crate::model::Model;
-use crate::query::{self, Mode};
+use crate::query::{self, CommonRules, Mode};
 use crate::read::compile::Grounded;
 use crate::read::value::Annotated;
 use crate::show::render::words::Words;
@@ -30,6 +30,8 @@ struct Loaded {
     sources: Sources,
     grounded: Grounded,
     diagnostics: Vec<Diagnostic>,
+    /// The rules that it has in common with the other puzzles of a series.
+    common: Option<Arc<CommonRules>>,
 }
 
 impl Puzzle {
@@ -66,7 +68,16 @@ impl Puzzle {
     }
 
     pub(super) fn new(draft: Draft, diagnostics: Vec<Diagnostic>, sources: Sources, grounded: Grounded) -> Puzzle {
-        Puzzle(Arc::new(Loaded { draft, sources, grounded, diagnostics }))
+        Puzzle(Arc::new(Loaded { draft, sources, grounded, diagnostics, common: None }))
+    }
+
+    pub(super) fn sharing(mut self, common: Option<Arc<CommonRules>>) -> Puzzle {
+        Arc::make_mut(&mut self.0).common = common;
+        self
+    }
+
+    pub(super) fn common_rules(&self) -> Option<&CommonRules> {
+        self.0.common.as_deref()
     }
 
     /// Its `title`.

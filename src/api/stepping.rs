@@ -4,7 +4,7 @@ use super::update::Stage;
 use super::{Options, prompt};
 use crate::base::diagnostic::Result;
 use crate::model::Model;
-use crate::query::{Event, Mode, Report, STEP, Search, Settings};
+use crate::query::{CommonRules, Event, Mode, Report, STEP, Search, Settings};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -20,12 +20,15 @@ pub enum Beat<'b> {
 /// Runs a search until it ends or the listener breaks. `None` if the stop came before the search was set up.
 pub fn run(
     model: &Arc<Model>,
+    common: Option<&CommonRules>,
     mode: Mode,
     settings: &Settings,
     options: &Options,
     listener: &mut dyn FnMut(Beat<'_>) -> ControlFlow<()>,
 ) -> Result<Option<Report>> {
-    let search = prompt::query(options, model, settings, move |model, settings| Search::new(model, mode, settings));
+    let search = common
+        .and_then(|common| common.settle(model, mode, settings))
+        .or_else(|| prompt::query(options, model, settings, move |model, settings| Search::new(model, mode, settings)));
     let Some(mut search) = search else { return Ok(None) };
     // A search that keeps a checkpoint is never abandoned in mid-step, since it can be saved only when paused.
     let may_leave_it = prompt::applies(options, model) && !settings.keeps_frontier;

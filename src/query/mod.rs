@@ -3,6 +3,7 @@
 mod ambiguity;
 mod best;
 mod clues;
+mod common_rules;
 mod count;
 mod draw;
 mod forced;
@@ -23,6 +24,7 @@ pub use crate::search::portfolio::{
 pub use crate::search::searchers::plain::{Estimate, Magnitude, Probes, Quantity, Verdict, estimate};
 pub use ambiguity::{Doubt, doubt, place_of};
 pub use clues::handed_out;
+pub use common_rules::CommonRules;
 pub use draw::Drawer;
 pub use forced::{Forced, forced};
 pub use parts::parts;

@@ -18,8 +18,12 @@ pub const STEP: u64 = 5_000_000;
 pub struct Search(Question);
 
 enum Question {
-    /// Analysis alone shows that there is no solution.
-    Refuted,
+    /// There is nothing to search, and only these solutions to give. The first `given` have been.
+    Finished {
+        solutions: Vec<Vec<i64>>,
+        given: usize,
+        report: Report,
+    },
     List(Box<Portfolio>),
     Count(Box<Counter>),
     Best(Box<Ranks>),
@@ -29,12 +33,19 @@ impl Search {
     pub fn new(model: &Arc<Model>, mode: Mode, settings: &Settings) -> Search {
         let follows_guess = !model.guess.is_empty() && matches!(mode, Mode::First(_)) && !settings.plain;
         let problem = settings.problem(if follows_guess { Arc::new(model.led_by_guess()) } else { model.clone() });
+        if problem.is_contradictory {
+            let report = Report { is_exhaustive: true, methods: vec!["analysis"], ..Report::default() };
+            return Search::finished(Vec::new(), report);
+        }
         Search(match mode {
-            _ if problem.is_contradictory => Question::Refuted,
             Mode::Best => Question::Best(Box::new(Ranks::new(problem, settings))),
             Mode::Count if !settings.plain => Question::Count(Box::new(Counter::new(problem, settings))),
             _ => Question::List(Box::new(Portfolio::new(problem, mode, settings.clone(), 1u8.into()))),
         })
+    }
+
+    pub(super) fn finished(solutions: Vec<Vec<i64>>, report: Report) -> Search {
+        Search(Question::Finished { solutions, given: 0, report })
     }
 
     /// Returns the next event. If none is waiting, it first searches for about `work`.
@@ -47,7 +58,7 @@ impl Search {
     pub fn advance(&mut self, work: u64) -> Result<()> {
         let budget = &mut Budget::new(work);
         match &mut self.0 {
-            Question::Refuted => Ok(()),
+            Question::Finished { .. } => Ok(()),
             Question::List(portfolio) => portfolio.advance(budget),
             Question::Count(counter) => counter.advance(budget),
             Question::Best(ranks) => ranks.advance(budget),
@@ -57,7 +68,10 @@ impl Search {
     /// The second half of a step.
     pub fn next_event(&mut self) -> Event<'_> {
         match &mut self.0 {
-            Question::Refuted => Event::Done,
+            Question::Finished { solutions, given, .. } => {
+                let next = solutions.get(*given).inspect(|_| *given += 1);
+                next.map_or(Event::Done, |assignment| Event::Solution { assignment, costs: &[] })
+            }
             Question::List(portfolio) => portfolio.next_event(),
             Question::Count(counter) => counter.portfolio.next_event(),
             Question::Best(ranks) => ranks.next_event(),
@@ -66,7 +80,7 @@ impl Search {
 
     pub fn report(&self) -> Report {
         match &self.0 {
-            Question::Refuted => Report { is_exhaustive: true, methods: vec!["analysis"], ..Report::default() },
+            Question::Finished { report, .. } => report.clone(),
             Question::List(portfolio) => portfolio.report(),
             Question::Count(counter) => counter.report(),
             Question::Best(ranks) => ranks.report(),
@@ -76,7 +90,7 @@ impl Search {
     /// What a later run must still do, if that can be said at present. It needs `Settings::keeps_frontier`.
     pub fn frontier(&self) -> Option<Frontier> {
         match &self.0 {
-            Question::Refuted => Some(Frontier::default()),
+            Question::Finished { .. } => Some(Frontier::default()),
             Question::List(portfolio) => portfolio.frontier(),
             Question::Count(counter) => counter.frontier(),
             Question::Best(ranks) => ranks.frontier(),

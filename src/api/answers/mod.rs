@@ -9,9 +9,10 @@ mod stepwise;
 mod textbook;
 mod verifying;
 
+use super::refusals::check_question;
 use super::update::Listener;
 use super::{Error, Options, Outcome, Puzzle, Question, Update, prompt};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::query::Settings;
 use std::ops::ControlFlow;
@@ -82,7 +83,7 @@ impl Puzzle {
 
     fn answer(&self, question: &Question, options: &Options, listener: Listener<'_>) -> Answered {
         let puzzle = &self.prepared_for(question, options)?;
-        refuse_lists(puzzle.model(), question, options)?;
+        check_question(puzzle.model(), question, options)?;
         let mut asking = Asking { puzzle, options, settings: options.settings(), listener };
         match question {
             Question::Solve { goal, best } => asking.solve(*goal, *best),
@@ -104,24 +105,6 @@ impl Puzzle {
         }
     }
 }
-
-/// Some questions go through the variables' values one by one, which would mean nothing to a reader for a list.
-fn refuse_lists(model: &Model, question: &Question, options: &Options) -> Result<(), Diagnostic> {
-    let Some(lists) = model.lists.first() else { return Ok(()) };
-    let (what, help) = match question {
-        Question::Forced { .. } => ("what is forced", "to test one fact, assume its opposite and solve"),
-        Question::Steps(_) | Question::Hint(_) | Question::Make(_) | Question::Play | Question::Booklet => {
-            ("a solution by steps", AS_ARRAY)
-        }
-        Question::Tree(_) | Question::Estimate(_) => ("the textbook's tree", AS_ARRAY),
-        _ if options.settings().plain => ("the textbook's method", AS_ARRAY),
-        _ => return Ok(()),
-    };
-    let message = format!("`{}` is a list, and {what} has a meaning only for variables with a `domain`", lists.name);
-    Err(Diagnostic::new(Code::Unsupported, message).help(help))
-}
-
-const AS_ARRAY: &str = "state the order as an array with a variable for each place, under `all_different`";
 
 impl<'a> Asking<'a> {
     fn model(&self) -> &'a Arc<Model> {

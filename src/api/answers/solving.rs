@@ -54,7 +54,7 @@ impl Asking<'_> {
     /// Optimises, and returns the model restricted to its optimal solutions, with the optimal costs by rank.
     pub(super) fn optimum(&mut self) -> Answered<(Arc<Model>, Vec<i128>)> {
         let (model, mode) = (self.model(), Mode::Best);
-        let report = stepping::run(model, mode, &self.settings, self.options, &mut |beat| match beat {
+        let report = stepping::run(model, None, mode, &self.settings, self.options, &mut |beat| match beat {
             Beat::Solution { .. } => std::ops::ControlFlow::Continue(()),
             Beat::Pause(search, _) => {
                 let progress =
@@ -88,16 +88,30 @@ impl Asking<'_> {
     fn run(&mut self, run: &Run<'_>) -> Answered<Report> {
         let &Run { model, mode, .. } = run;
         let mut solution = Solution::new(run.puzzle, &[], &[]);
-        let report = stepping::run(model, mode, &run.settings, self.options, &mut |beat| match beat {
-            Beat::Solution { assignment, costs } => {
-                solution.replace(assignment, if mode == Mode::Best { costs } else { run.optimum });
-                (self.listener)(Update::Solution(&solution))
-            }
-            Beat::Pause(search, stage) => {
-                let checkpoint = &|| Some(checkpoint::write(&search.frontier()?, run.identity?, model));
-                (self.listener)(Update::Progress(&Progress { model, mode, report: search.report(), stage, checkpoint }))
-            }
-        })?;
+        let report =
+            stepping::run(
+                model,
+                run.puzzle.common_rules(),
+                mode,
+                &run.settings,
+                self.options,
+                &mut |beat| match beat {
+                    Beat::Solution { assignment, costs } => {
+                        solution.replace(assignment, if mode == Mode::Best { costs } else { run.optimum });
+                        (self.listener)(Update::Solution(&solution))
+                    }
+                    Beat::Pause(search, stage) => {
+                        let checkpoint = &|| Some(checkpoint::write(&search.frontier()?, run.identity?, model));
+                        (self.listener)(Update::Progress(&Progress {
+                            model,
+                            mode,
+                            report: search.report(),
+                            stage,
+                            checkpoint,
+                        }))
+                    }
+                },
+            )?;
         report.ok_or(Halt::Stopped)
     }
 

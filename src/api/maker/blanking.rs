@@ -77,7 +77,7 @@ impl Maker<'_> {
     fn blank(&self, sample: &Sample, groups: Vec<Vec<usize>>, full: &Made) -> Result<Vec<Vec<usize>>, Unmade> {
         let (clues, model) = (&sample.drawn.clues, &full.grounded.model.bare);
         let alongside = |params: &Params| {
-            ground(self.program, Variation { params, is_drawing: false, alongside: Some(model) }, &self.settings)
+            ground(self.program, Variation { params, alongside: Some(model), ..Variation::default() }, &self.settings)
         };
         let blank = alongside(&clues.params(&without(&sample.is_shown, &groups)));
         let no_rules = Model::default();

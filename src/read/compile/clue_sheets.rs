@@ -25,12 +25,25 @@ pub enum Symmetry {
     Mirror,
 }
 
+impl Symmetry {
+    /// The row and the column, from 0, of a cell's partner in a grid of this size.
+    pub(crate) fn image(self, [row, column]: [usize; 2], [height, width]: [usize; 2]) -> [usize; 2] {
+        match self {
+            Symmetry::None => [row, column],
+            Symmetry::Turn => [height - 1 - row, width - 1 - column],
+            Symmetry::Mirror => [row, width - 1 - column],
+        }
+    }
+}
+
 /// The clues are numbered through the params in reading order.
+#[derive(Clone)]
 pub struct Clues {
     pub(super) sheets: Vec<Sheet>,
 }
 
 /// The clues of one param.
+#[derive(Clone)]
 pub(super) struct Sheet {
     pub param: usize,
     /// If the param is a text, that text with every cell blank.
@@ -40,6 +53,8 @@ pub(super) struct Sheet {
     pub is_kept: bool,
     /// A random layout has decided which cells are blank.
     pub is_pattern: bool,
+    /// It is a random layout, with nothing from the solution.
+    pub is_layout: bool,
 }
 
 /// A value shaped like `shape`, whose leaves are taken in turn from `next`.
@@ -139,14 +154,21 @@ impl Clues {
     }
 
     /// A kept param that makes the symmetry impossible: one of its clues has a blank for its partner, or every param is
-    /// kept and the solution alone decides where the clues lie.
-    pub fn against(&self, symmetry: Symmetry) -> Option<usize> {
+    /// kept and nothing in the drawing has heeded the symmetry. `has_paired` says that a rule has.
+    pub fn against(&self, symmetry: Symmetry, has_paired: bool) -> Option<usize> {
         let is_lopsided = |sheet: &Sheet| {
             let mut pairs = sheet.leaves.iter().zip(sheet.partners(symmetry));
             pairs.any(|(own, partner)| is_blank(own) != is_blank(&sheet.leaves[partner]))
         };
-        let has_no_choice = symmetry != Symmetry::None && self.sheets.iter().all(|it| it.is_kept && !it.is_pattern);
+        let is_heedless = |sheet: &Sheet| sheet.is_kept && !sheet.is_pattern && !sheet.is_layout;
+        let has_no_choice = symmetry != Symmetry::None && !has_paired && self.sheets.iter().all(is_heedless);
         self.sheets.iter().find(|sheet| sheet.is_kept && (has_no_choice || is_lopsided(sheet))).map(|sheet| sheet.param)
+    }
+
+    /// A param that is a grid, and whose clues come in another number of rows.
+    pub fn without_rows(&self, rows: usize) -> Option<usize> {
+        let differs = |sheet: &&Sheet| sheet.template.is_some() && sheet.row_lengths().len() != rows;
+        self.sheets.iter().find(differs).map(|sheet| sheet.param)
     }
 
     /// Returns which clues to show at first, which leaves out any whose partner is blank, and the groups of clues that

@@ -167,7 +167,15 @@ impl Program {
         let template = if let Value::Text(text) = blank { Some(text.clone()) } else { None };
         let leaves = shown.leaves();
         let is_pattern = clues.layout.is_some() && leaves.iter().any(is_blank);
-        let sheet = Sheet { param: clues.param, template, leaves, shown, is_kept: clues.is_kept, is_pattern };
+        let sheet = Sheet {
+            param: clues.param,
+            template,
+            leaves,
+            shown,
+            is_kept: clues.is_kept,
+            is_pattern,
+            is_layout: clues.shows.is_none(),
+        };
         let Some(cause) = sheet.misfit() else { return Ok(sheet) };
         let message = format!("these clues do not fit `{}`: {cause}", self.param_name(clues.param));
         Err(Diagnostic::new(Code::WrongShape, message).at(expr.span, format!("this is {}", sheet.shown)))

@@ -15,9 +15,11 @@ pub struct Dice {
     /// The seeds of the cells that have been rolled again.
     again: FxHashMap<Cell, u64>,
     /// Two cells that the symmetry swaps, in a grid of this size, share a die.
-    symmetry: Symmetry,
+    pub symmetry: Symmetry,
     size: [i64; 2],
     is_read: std::cell::Cell<bool>,
+    /// Whether a rule has read `paired`, and so keeps to the symmetry by itself.
+    pub has_paired: std::cell::Cell<bool>,
 }
 
 impl Dice {
@@ -28,6 +30,7 @@ impl Dice {
             symmetry,
             size: size.map(|length| length as i64),
             is_read: false.into(),
+            has_paired: false.into(),
         }
     }
 

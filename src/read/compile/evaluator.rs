@@ -56,6 +56,7 @@ pub struct Evaluator<'p> {
     pub earlier: Option<Arc<[(VarId, Value)]>>,
     /// The value of each of the file's names.
     pub known: Vec<Slot>,
+    pub has_read_a_failure: bool,
     /// Loop values and arguments. The innermost function's start at `frame`.
     pub locals: Vec<Value>,
     pub frame: usize,
@@ -103,6 +104,7 @@ impl<'p> Evaluator<'p> {
             bindings: Vec::new(),
             earlier: None,
             known,
+            has_read_a_failure: false,
             locals: Vec::new(),
             frame: 0,
             calls: 0,
@@ -354,7 +356,10 @@ impl<'p> Evaluator<'p> {
     pub fn global(&mut self, global: usize) -> Evaluated<Value> {
         match &self.known[global] {
             Slot::Known(value) => return Ok(value.clone()),
-            Slot::Failed => return Err(None),
+            Slot::Failed => {
+                self.has_read_a_failure = true;
+                return Err(None);
+            }
             Slot::Pending => {}
         }
         let program = self.program;

@@ -1,8 +1,10 @@
 //! Unrolls a program into a model.
 
+use super::dice::Dice;
 use super::evaluator::{Evaluator, MOST_INSTANCES, Slot};
 use super::faults::Evaluated;
 use super::lists::Pending;
+use super::prefix::Prefix;
 use super::program::{Definition, Program, Rule};
 use super::ranks::{Phase, Scores};
 use crate::base::budget::Stop;
@@ -35,8 +37,10 @@ pub enum Ungrounded {
 pub struct Variation<'v> {
     /// Other values for some params.
     pub params: &'v [(usize, Value)],
-    /// It is to draw a solution to make a puzzle from.
-    pub is_drawing: bool,
+    /// What was grounded beforehand without the one param in `params`.
+    pub prefix: Option<&'v Prefix>,
+    /// It is to draw a solution to make a puzzle from, with these dice.
+    pub drawing: Option<&'v Dice>,
     /// Terms that are equal to this model's get the same ids. The result is sound only if it has the same variables.
     pub alongside: Option<&'v Model>,
 }
@@ -54,9 +58,11 @@ impl Program {
         if let Some(model) = variation.alongside {
             evaluator.model = Builder::with_terms_of(model);
         }
+        let rules_done = variation.prefix.map_or(0, |prefix| evaluator.resume(prefix));
+        evaluator.dice = variation.drawing;
         // While a puzzle is being made, its clues are not the author's.
-        let has_own_data = !variation.is_drawing && variation.alongside.is_none();
-        let answer = with_stack(|| evaluator.ground(variation.is_drawing, has_own_data));
+        let has_own_data = variation.drawing.is_none() && variation.alongside.is_none();
+        let answer = with_stack(|| evaluator.ground(rules_done, has_own_data));
         let Evaluator { model, bindings, earlier, known, scores, diagnostics: found, is_stopped, .. } = evaluator;
         let failed = self.diagnostics.iter().chain(&found).any(Diagnostic::is_error);
         diagnostics.extend(found);
@@ -75,19 +81,15 @@ impl Program {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn ground(&mut self, is_drawing: bool, checks_data: bool) -> Option<Value> {
-        let program = self.program;
+    pub(super) fn ground(&mut self, rules_done: usize, checks_data: bool) -> Option<Value> {
+        let (program, is_drawing) = (self.program, self.dice.is_some());
         if checks_data {
             self.run_checks();
             if self.diagnostics.iter().any(|error| error.code == Code::FailedCheck) {
                 return None;
             }
         }
-        for (place, global) in program.globals.iter().enumerate() {
-            if matches!(global.definition, Definition::Variable(_)) {
-                self.attempt(|this| this.global(place));
-            }
-        }
+        self.declare_variables();
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
             self.attempt(Self::take_answers);
         }
@@ -101,7 +103,8 @@ impl Evaluator<'_> {
             self.attempt(|this| this.score_wish(&wish.name, costs));
         }
         self.scores.phase = Phase::Rest;
-        for rule in program.rules.iter().filter(|rule| rule.is_active(is_drawing) && rule.cost.is_none()) {
+        for rule in program.rules[rules_done..].iter().filter(|rule| rule.is_active(is_drawing) && rule.cost.is_none())
+        {
             self.attempt(|this| this.add_instances(rule));
         }
         self.add_ranks();
@@ -116,6 +119,14 @@ impl Evaluator<'_> {
         answer
     }
 
+    pub(super) fn declare_variables(&mut self) {
+        for (place, global) in self.program.globals.iter().enumerate() {
+            if matches!(global.definition, Definition::Variable(_)) {
+                self.attempt(|this| this.global(place));
+            }
+        }
+    }
+
     /// Reports a failure and goes on, unless the work is used up and so everything would fail.
     pub fn attempt<T>(&mut self, task: impl FnOnce(&mut Self) -> Evaluated<T>) -> Option<T> {
         let is_used_up = self.afford(100).is_err() && self.diagnostics.iter().any(|error| error.code == Code::Limit);
@@ -126,7 +137,7 @@ impl Evaluator<'_> {
     }
 
     /// For a wish, gives the cost of each instance, with the truth that it is false.
-    fn add_instances(&mut self, rule: &Rule) -> Evaluated<Vec<(Value, TermId)>> {
+    pub(super) fn add_instances(&mut self, rule: &Rule) -> Evaluated<Vec<(Value, TermId)>> {
         let expr = rule.expr.as_ref().ok_or(None)?;
         let (body, clauses) = rule.unrolled().ok_or(None)?;
         let loop_names = rule.loop_names().iter().map(|name| name.text.clone()).collect();

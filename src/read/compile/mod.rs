@@ -36,6 +36,7 @@ mod outline;
 mod overrides;
 mod pattern;
 mod per_unit;
+mod prefix;
 mod program;
 mod ranks;
 mod replanning;
@@ -59,6 +60,7 @@ pub use goal::Goal;
 pub use ground::{Grounded, Ungrounded, Variation};
 pub use outline::{Inspection, Role, Target, built_in_usages};
 pub use overrides::{ASSUMPTIONS, Overrides};
+pub use prefix::Prefix;
 pub use program::Program;
 pub use rewrite::as_toml;
 

@@ -83,7 +83,7 @@ impl Program {
     /// Grounds the program, carrying on past errors. `None` if it is stopped.
     pub fn inspect(&self, stop: &Stop) -> Option<Inspection> {
         let mut evaluator = self.evaluator_with(&[], &self.sources, stop);
-        with_stack(|| evaluator.ground(false, true));
+        with_stack(|| evaluator.ground(0, true));
         let diagnostics = evaluator.diagnostics.clone();
         // The diagnostics were copied first, because a define that only a display uses may fail here, where the
         // variables are not constants.

@@ -16,7 +16,7 @@ impl Program {
         let mut evaluator = self.evaluator_with(&[], &self.sources, &stop);
         evaluator.comparisons = truths.into_iter().map(|truth| (truth, Vec::new())).collect();
         if !evaluator.comparisons.is_empty() {
-            with_stack(|| evaluator.ground(false, true));
+            with_stack(|| evaluator.ground(0, true));
         }
         evaluator.comparisons
     }

@@ -31,6 +31,7 @@ pub use floor::floor;
 pub use followers::{Follower, Limit, followers};
 pub use form::LinearForm;
 pub use interchange::{Interchange, interchanges};
+pub use normalise::unary_cube;
 pub use reflection::is_mirror_symmetric;
 pub use relabelling::named_value;
 pub use rows::{Row, rows};

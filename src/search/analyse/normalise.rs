@@ -1,7 +1,7 @@
 //! Splits the instances into rules, and folds what concerns one variable into its domain.
 
 use super::{LinearForm, Problem, Rule};
-use crate::model::{Cone, Gather, IntSet, LARGEST_VALUE, Member, Model, Node, Relation, TermId, Terms, VarId};
+use crate::model::{Cone, Cube, Gather, IntSet, LARGEST_VALUE, Member, Model, Node, Relation, TermId, Terms, VarId};
 use indexmap::IndexMap;
 use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -34,6 +34,21 @@ pub fn normalise(model: &Arc<Model>) -> Problem {
 
 /// The problem in which these truths must hold, and no others.
 pub fn requiring(model: &Arc<Model>, truths: impl DoubleEndedIterator<Item = TermId>) -> Problem {
+    let Normaliser { mut problem, excluded, .. } = split(model, truths);
+    for (variable, ranges) in excluded {
+        problem.restrict(variable, &IntSet::from_runs(ranges).complement());
+    }
+    problem
+}
+
+/// The cube in which some truths hold, if each of them comes down to the values of single variables.
+pub fn unary_cube(model: &Arc<Model>, truths: impl DoubleEndedIterator<Item = TermId>) -> Option<Cube> {
+    let Normaliser { problem, excluded, .. } = split(model, truths);
+    let allowed = excluded.into_iter().map(|(variable, ranges)| (variable, IntSet::from_runs(ranges).complement()));
+    (problem.rules.is_empty() && !problem.is_contradictory).then(|| allowed.collect())
+}
+
+fn split(model: &Arc<Model>, truths: impl DoubleEndedIterator<Item = TermId>) -> Normaliser<'_> {
     let problem = Problem::unconstrained(model.clone());
     let terms = &model.terms;
     let mut normaliser =
@@ -52,11 +67,7 @@ pub fn requiring(model: &Arc<Model>, truths: impl DoubleEndedIterator<Item = Ter
             _ => normaliser.add(term, holds),
         }
     }
-    let Normaliser { mut problem, excluded, .. } = normaliser;
-    for (variable, ranges) in excluded {
-        problem.restrict(variable, &IntSet::from_runs(ranges).complement());
-    }
-    problem
+    normaliser
 }
 
 fn clamp(value: i128) -> i64 {

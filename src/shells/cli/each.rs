@@ -3,7 +3,7 @@
 use super::console::{Console, Exit, Handled, Manner};
 use super::lines::{Line, Lines};
 use super::request::Request;
-use crate::api::{Draft, Error, Mode};
+use crate::api::{Draft, Error, Mode, Series};
 use crate::base::diagnostic::{Code, Diagnostic};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,8 +17,7 @@ const MOST_SOLUTIONS_WAITING: u64 = 100;
 
 struct Batch<'b> {
     request: &'b Request<'b>,
-    draft: &'b Draft,
-    param: &'b str,
+    series: &'b Series,
 }
 
 /// The exit status that matters more: a bug, then bad input, then the higher code.
@@ -34,8 +33,7 @@ fn with_lines_left(exit: Exit) -> Exit {
 
 pub fn run(request: &Request<'_>, draft: &Draft, param: &str, path: &Path, console: &mut Console<'_>) -> Handled {
     console.report(&draft.diagnostics()?);
-    draft.check_param(param)?;
-    let batch = Batch { request, draft, param };
+    let batch = Batch { request, series: &draft.series(param, &request.options)? };
     let stop = request.options.stop();
     let mut lines = Lines::open(path)?.until(&stop);
     let is_short =
@@ -89,7 +87,7 @@ impl Batch<'_> {
             console.say(&format!("{}Line {number}", if self.request.flags.csv { "\n" } else { "── " }));
         }
         let handled = line.map_err(Error::from).and_then(|line| {
-            let puzzle = self.draft.unroll_with(self.param, &line, &self.request.options)?;
+            let puzzle = self.series.unroll(&line, &self.request.options)?;
             console.report(puzzle.diagnostics());
             self.request.answer(&puzzle, start, console)
         });

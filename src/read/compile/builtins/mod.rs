@@ -104,6 +104,7 @@ pub static BUILT_INS: &[BuiltIn] = &[
     plain("joined(grid, cell, other)", 3..=3, regions::joined),
     plain("random(row, column, throw)", 2..=3, random::random),
     plain("random_rooms(grid, least, most, most_seeds)", 3..=4, random::random_rooms),
+    plain("paired(grid)", 1..=1, random::paired),
     plain("runs(truths)", 1..=1, globals::runs),
     plain("matches(values, pattern)", 2..=2, matches::matches),
     plain("circuit(next)", 1..=1, |evaluator, given| globals::circuit(evaluator, given, false)),
