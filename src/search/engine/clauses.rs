@@ -87,7 +87,10 @@ impl Clauses {
     /// the literal in the slot of its view.
     #[inline]
     pub fn propagate(&mut self, event: &Event, own: Literal, store: &mut Store, work: &mut usize) -> Propagated {
-        let Some(ladder) = own.ladder() else { return self.visit(own, store, work) };
+        let Some(ladder) = own.ladder() else {
+            // A root event may be older than the literal, and have done no more than leave two values.
+            return if store.literals.holds(own) { self.visit(own, store, work) } else { Ok(()) };
+        };
         for rung in store.literals.climbed(ladder, event.previous, event.fact) {
             self.visit(store.literals.at(ladder, rung, event.fact.view), store, work)?;
         }
