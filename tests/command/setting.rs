@@ -195,9 +195,12 @@ fn a_made_file_that_is_printed_keeps_its_tabs_and_works_in_any_folder() {
 #[test]
 fn a_symmetry_is_kept_to_or_refused() {
     let folder = Folder::new();
-    for words in ["nurikabe.toml --symmetry turn", "nonogram.toml --symmetry mirror"] {
-        folder.assert_refuses(&format!("make puzzles/{words}"), "cannot be made symmetric");
+    for (genre, param) in [("nurikabe", "sizes"), ("numberlink", "numbers")] {
+        let made = folder.json(&format!("make puzzles/{genre}.toml --size 6 --symmetry turn"));
+        let blanks = Vec::from_iter(made[0]["params"][param].as_str().unwrap().split_whitespace().map(|it| it == "."));
+        assert!(blanks.len() == 36 && blanks.iter().eq(blanks.iter().rev()), "{}", made[0]);
     }
+    folder.assert_refuses("make puzzles/lits.toml --symmetry turn", "cannot be made symmetric");
     let lopsided = "params.marks = [0, 0]\nclues.marks = { shows = \"[cell[1, 1], '.']\", keep = true }";
     folder.write("p.toml", format!("{LATIN}{lopsided}")).assert_refuses("make p.toml --symmetry turn", "`marks`");
 
@@ -206,4 +209,12 @@ fn a_symmetry_is_kept_to_or_refused() {
     for row in made[0]["params"]["given"].as_str().unwrap().lines() {
         assert!(row.chars().zip(row.chars().rev()).all(|(left, right)| (left == '.') == (right == '.')), "{row}");
     }
+}
+
+#[test]
+fn what_cannot_be_made_at_a_size_says_why() {
+    let folder = Folder::new();
+    folder.write("p.toml", LATIN).assert_refuses("make p.toml --size 6", "ask for no size");
+    folder.assert_refuses("make puzzles/queens8.toml --size 6", "say what a solution shows");
+    folder.write("p.toml", format!("{LATIN}variables.order.lists = '1..3'")).assert_refuses("make p.toml", "list");
 }

@@ -30,6 +30,7 @@ fn a_mistake_in_the_words_is_an_error() {
         ("light at {k}", "light at {k", "never closed"),
         ("light at {k}", "light at {lamp[k]}", "must be constant"),
         ("light at {k}", "light at {k[2]}", "expected a collection"),
+        ("\"off\", ", "", "but words for 1"),
         ("words.lit", "words.lot", "did you mean `lit`"),
         ("\"lamp[k]\" = {", "\"lamp[k, j]\" = {", "has 1 key"),
     ] {

@@ -35,7 +35,8 @@ impl Draft {
             Err(Unmade::Stopped) => Outcome::new(Status::Stopped, format!("Stopped after making {puzzles}.{why_not}")),
             Err(Unmade::Faulty(mut errors)) => {
                 let is_misfit = |code| [Code::WrongSize, Code::WrongShape, Code::FailedCheck].contains(&code);
-                if let Some(error) = errors.last_mut().filter(|it| wanted.size.is_some() && is_misfit(it.code)) {
+                let has_size = wanted.size.is_some() && program.has_clues();
+                if let Some(error) = errors.last_mut().filter(|it| has_size && is_misfit(it.code)) {
                     *error = error.clone().help("if a param sets this genre's size, change that and ask for no size");
                 }
                 return Err(Error::new(&errors, &program.sources));
