@@ -20,6 +20,7 @@ mod misreads;
 mod outputs;
 mod pictures;
 mod portfolio;
+mod series;
 mod setting;
 #[cfg(unix)]
 mod stopping;

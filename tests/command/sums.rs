@@ -53,3 +53,18 @@ fn an_understaffed_rota_is_explained() {
     let last = Folder::new().write("p.toml", text).last("why p.toml");
     assert_eq!(last["conflict"].as_array().map(Vec::len), Some(14 + 9));
 }
+
+#[test]
+fn a_cycle_of_precedences_is_refuted_however_wide_the_domains() {
+    let text = "variables.t = { index = '1..3', domain = '0..10**15' }\nvariables.p = 'bool'\n[constraints]\n\
+                chain = 't[1] < t[2] and t[2] < t[3]'\nback = ['p -> t[3] < t[1]', 'not p -> t[3] < t[2]']";
+    assert_eq!(Folder::new().write("p.toml", text).last("p.toml")["status"], "unsatisfiable");
+}
+
+#[test]
+fn distances_that_overload_a_window_are_refuted_without_search() {
+    let text = "variables.t = { index = '1..20', domain = '0..1899' }\n\
+                constraints.apart = 'abs(t[i] - t[j]) >= 100 for i in 1..20, j in 1..20 if i < j'";
+    let last = Folder::new().write("p.toml", text).last("p.toml --threads 1 --stats");
+    assert!(last["status"] == "unsatisfiable" && last["stats"]["conflicts"].as_u64().unwrap() < 100, "{last}");
+}

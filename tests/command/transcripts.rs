@@ -79,8 +79,9 @@ fn every_function_has_an_example_that_holds() {
         table.lines().filter_map(|line| line.strip_prefix("    plain(\"").or(line.strip_prefix("    aggregate(\"")))
     {
         let call = &usage[..=usage.find('(').unwrap()];
-        // The random functions have a value only while a puzzle is made, so their rows have no example.
-        let has_row = examples.iter().any(|(example, _)| example.starts_with(call)) || call.starts_with("random");
+        // These have a value only while a puzzle is made, so their rows have no example.
+        let is_for_making = ["random(", "random_rooms(", "paired("].contains(&call);
+        let has_row = examples.iter().any(|(example, _)| example.starts_with(call)) || is_for_making;
         assert!(has_row && reference.contains(&format!("| `{call}")), "{call}) has no example");
     }
 }
