@@ -44,7 +44,10 @@ pub fn list(searcher: &mut dyn Searcher, model: &Arc<Model>, between_handovers: 
                     found.push(visible(model, &assignment));
                 }
             }
-            if let Some(open) = searcher.open().filter(|_| steps.is_multiple_of(between_handovers) && steps < 1000) {
+            if steps.is_multiple_of(between_handovers)
+                && steps < 1000
+                && let Some(open) = searcher.open()
+            {
                 cubes.extend(open);
                 break;
             }
@@ -64,7 +67,9 @@ fn count(searcher: &mut dyn Searcher, model: &Model) -> Option<BigUint> {
             != Step::Exhausted
         {
             steps += 1;
-            if let Some(open) = searcher.open().filter(|_| steps == 2) {
+            if steps == 2
+                && let Some(open) = searcher.open()
+            {
                 cubes.extend(open);
                 break;
             }
