@@ -114,7 +114,13 @@ fn cores_lead_to_the_optimum() {
             .model
             .cost()
             .and_then(|cost| CoreGuided::new(problem, cost, Lowering::new(problem, Some(seed), TINY)));
-        searcher.map(|mut searcher| assert_proves(&mut searcher, problem, truth)).is_some()
+        let Some(mut searcher) = searcher else { return false };
+        // A core may raise the bound by as little as 1, so a vast range of costs is left to the other members.
+        let costs = problem.model.terms.bounds(problem.model.cost().expect("it has a searcher"));
+        let calls = if costs.high - costs.low > 1 << 30 { 100_000 } else { u64::MAX };
+        let (best, is_proved) = improve(&mut searcher, problem, None, calls);
+        assert!(!is_proved || best == truth.best_of_first_rank(), "{best:?} is not the optimum");
+        is_proved
     });
 }
 
