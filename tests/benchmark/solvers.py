@@ -18,14 +18,17 @@ PRUNES_BY_DOMAIN = re.compile(
 )
 
 
-def solve(program: Path, puzzle: Puzzle, limit: float) -> Result:
-    """Finding one solution can be a matter of luck, so that gets the median of three seeds."""
+def flags(puzzle: Puzzle) -> list[str]:
     words = ["--threads", "1", "--json"] + ([] if puzzle.question == "best" else [f"--{puzzle.question}"])
     words += [f"--set={name}={value}" for name, value in puzzle.params.items()]
-    words += [f"--file={name}={path}" for name, path in puzzle.files.items()]
+    return words + [f"--file={name}={path}" for name, path in puzzle.files.items()]
+
+
+def solve(program: Path, puzzle: Puzzle, limit: float) -> Result:
+    """Finding one solution can be a matter of luck, so that gets the median of three seeds."""
     results = []
     for seed in [[], ["--seed=1"], ["--seed=2"]] if puzzle.question == "first" else [[]]:
-        run = limited([program, puzzle.path, *words, *seed], limit)
+        run = limited([program, puzzle.path, *flags(puzzle), *seed], limit)
         *solutions, last = run.json_lines() or [{}]
         if last.get("status") == "error":
             sys.exit(f"{puzzle.path}: solve refuses it: {last}")
