@@ -71,6 +71,8 @@ pub struct Relaxation {
     brancher: PseudocostBrancher,
     combined_at: Option<Stamp>,
     unfinished_runs: usize,
+    /// How many columns were open at the root when the fixed ones were last taken out of the rows.
+    open_columns: usize,
 }
 
 impl Relaxation {
@@ -93,6 +95,7 @@ impl Relaxation {
             *cost += noise * (0.5 + (place as f64 * std::f64::consts::SQRT_2).fract()) / size;
         }
         Relaxation {
+            open_columns: columns.len(),
             columns,
             cuts_left: CUTS_FOR_EACH_ROW * rows.len(),
             waiting: rows,
@@ -199,6 +202,24 @@ impl Relaxation {
         !broken.is_empty()
     }
 
+    /// A good solution lets reduced costs fix most columns for good. Each time that a quarter of the rest have been
+    /// fixed, they are taken out of the rows, so that a pivot no longer reads them.
+    fn drop_fixed_columns(&mut self, store: &Store) {
+        let fixed = |int: &Int| Some(store.root_bounds(*int)).filter(|(low, high)| low == high).map(|(low, _)| low);
+        let open = self.columns.iter().filter(|int| fixed(int).is_none()).count();
+        let is_modest = |row: &Row| row.size < (Row::LARGEST / 4) as f64;
+        if 4 * open >= 3 * self.open_columns || !self.in_use.iter().chain(&self.waiting).all(is_modest) {
+            return;
+        }
+        self.open_columns = open;
+        let resting = |(column, int)| fixed(int).filter(|value| self.simplex.rests_at(column, *value as f64));
+        let values = Vec::from_iter(self.columns.iter().enumerate().map(resting));
+        self.simplex.drop_columns(|column| values[column].is_some());
+        self.in_use.iter_mut().chain(&mut self.waiting).for_each(|row| row.substitute(&values));
+        // The smaller problem has stronger cuts, so those out of use make room for them.
+        self.cuts_left += self.waiting.extract_if(.., |row| row.is_cut).count();
+    }
+
     fn purge(&mut self) {
         let stays = self.simplex.drop_slack_rows();
         for (row, stays) in self.in_use.iter().zip(&stays) {
@@ -248,6 +269,7 @@ impl Propagator for Relaxation {
             return Ok(());
         }
         store.extra_work += self.columns.len() / 2;
+        self.drop_fixed_columns(store);
         let verdict = self.solve(store);
         let is_unfinished = matches!(verdict, Verdict::Unfinished);
         self.unfinished_runs = if is_unfinished { self.unfinished_runs + 1 } else { 0 };

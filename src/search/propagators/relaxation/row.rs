@@ -28,6 +28,16 @@ impl Row {
         Row { guard, parts, bounds, reach, scale, size: size.max(1) as f64, is_cut: false }
     }
 
+    /// Replaces some columns by their values. The row's `size` must be less than half of `LARGEST`.
+    pub fn substitute(&mut self, values: &[Option<i64>]) {
+        let fixed = self.parts.extract_if(.., |(column, _)| values[*column].is_some());
+        let constant: i64 = fixed.filter_map(|(column, factor)| Some(factor * values[column]?)).sum();
+        for end in [&mut self.bounds.0, &mut self.bounds.1, &mut self.reach.0, &mut self.reach.1] {
+            *end -= constant;
+            self.size = self.size.max(end.abs() as f64);
+        }
+    }
+
     pub fn present_bounds(&self, store: &Store) -> (i64, i64) {
         if store.holds(self.guard) { self.bounds } else { self.reach }
     }

@@ -136,6 +136,24 @@ impl Simplex {
         stays
     }
 
+    /// Whether a column is outside the basis, at this value.
+    pub fn rests_at(&self, column: usize, value: f64) -> bool {
+        self.variables[column].place == NONBASIC && self.variables[column].value == value
+    }
+
+    /// Takes columns that will rest where they are out of the rows, which leaves the basis as it is. The caller must
+    /// move the bounds of those rows to match.
+    pub fn drop_columns(&mut self, is_dropped: impl Fn(usize) -> bool) {
+        let (columns, slacks) = self.variables.split_at_mut(self.costs.len());
+        for (parts, slack) in self.rows.iter_mut().zip(slacks) {
+            self.work += 4 * parts.len();
+            for (column, factor) in parts.extract_if(.., |(column, _)| is_dropped(*column)) {
+                slack.value -= factor * columns[column].value;
+                self.columns[column].clear();
+            }
+        }
+    }
+
     /// Pivots until it has a verdict, or `work` has reached `most_work`.
     pub fn solve(&mut self, cutoff: f64, most_work: usize) -> Verdict {
         self.refresh();
