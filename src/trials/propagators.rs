@@ -4,7 +4,7 @@
 
 use super::puzzles::{Dice, TRUTHS, file};
 use super::searchers::{STRATEGIES, engine, list};
-use super::try_text;
+use super::{TINY, try_text};
 use crate::search::analyse::Problem;
 
 /// Templates that the random puzzles lack. They have four variables or wide values, so that none is lowered to a table.
@@ -49,5 +49,27 @@ fn every_constraint_agrees_with_its_meaning() {
             })
         };
         assert!((0..30).filter(attempt).count() >= 15, "{template} seldom compiles");
+    }
+}
+
+/// Tasks that all but fill their capacity, which the templates seldom give.
+#[test]
+fn tight_schedules_agree_with_their_meaning() {
+    const HORIZON: i64 = 6;
+    for seed in 0..100 {
+        let mut dice = Dice::new(seed);
+        let [lengths, needs] = [2..=4, 1..=3].map(|sizes| [0; 6].map(|_| dice.roll(sizes.clone())));
+        let energy: i64 = lengths.iter().zip(needs).map(|(length, need)| length * need).sum();
+        let starts = lengths.iter().enumerate().map(|(task, length)| format!("s{task} = '0..{}'\n", HORIZON - length));
+        let rule = format!("cumulative([s0, s1, s2, s3, s4, s5], {lengths:?}, {needs:?}, {})", energy / HORIZON + 1);
+        assert!(try_text(&file(&String::from_iter(starts), &[rule], ""), seed, |model, truth, _| {
+            let problem = Problem::new(model.clone(), &TINY);
+            for strategy in STRATEGIES {
+                truth.assert_listed(
+                    list(&mut engine(&problem, Some(seed), strategy), model, u64::MAX),
+                    "a tight schedule",
+                );
+            }
+        }));
     }
 }

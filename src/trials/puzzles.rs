@@ -213,9 +213,10 @@ pub fn random(seed: u64) -> String {
                 "A == B + K",
                 "x[i] + i <= x[j] or x[j] + 1 + (K > 2) <= x[i] for (i, j) in pairs(1..3)",
                 "all_different(x[1..3]) and max(x[1..3]) - min(x[1..3]) R 2",
+                "cumulative([v % 3 for v in x[1..3]] + [A % 2], [2, 2, 2, 3], [1, 2, 1, 1 + K % 2], 3 + K % 2)",
             ];
             let (size, domain) = [(5, "1..5"), (4, "0..6"), (3, "-9..9"), (3, "1..20")][dice.roll(0..=3) as usize];
-            let kinds = dice.roll(1..=14).min(10) as usize;
+            let kinds = dice.roll(1..=15).min(11) as usize;
             let mut rules = dice.over_array(size, &pairs[..kinds], 1..=7);
             rules.push(
                 dice.pick(&["all_different(x)", "all_different(x)", "all_different(v + i for (i, v) in items(x))"])
@@ -235,6 +236,8 @@ pub fn random(seed: u64) -> String {
                 "all_different(x)",
                 "all_different(x) and A + B + C == K + 7",
                 "all_different(A, B) and A + B == C + K",
+                "all_different(9 * A + B, 9 * C - x[1], 7) and abs(A - C) * abs(B - x[1]) R K",
+                "all_different(A - 20 * B, C, 5) and A * B + K R C * C",
             ];
             let (size, domain) =
                 [(5, "1..5"), (4, "[-4, -1, 0, 1, 4, 90]"), (6, "0..3"), (3, "-7..7")][dice.roll(0..=3) as usize];

@@ -19,7 +19,7 @@ use Left::{Between, Not, Nothing};
 
 /// The propagator, the variables, the rules, and what must follow. Domains are wide or many, so that no rule becomes a
 /// table. In each case, the clauses that go with the propagator would infer less.
-const PROMISES: [(&str, &str, &[&str], Left); 23] = [
+const PROMISES: [(&str, &str, &[&str], Left); 24] = [
     ("linear", "'a, b, c' = '0..1000'", &["2 * a + 3 * b + c <= 500", "b >= 100"], Between("a", 0, 100)),
     (
         "long sum",
@@ -143,6 +143,12 @@ const PROMISES: [(&str, &str, &[&str], Left); 23] = [
         &["cumulative(x, [100, 100, 100, 100, 100], [1, 1, 1, 1, 1], 2)"],
         Nothing,
     ),
+    (
+        "least load",
+        "x = { index = '1..4', domain = '1..400' }\n'a, b' = '0..400'",
+        &["cumulative(x + [a, b], [200 for k in 1..6], [1 for k in 1..6], 2)"],
+        Between("a", 0, 0),
+    ),
 ];
 
 #[test]
@@ -166,6 +172,18 @@ fn each_propagator_infers_what_it_promises() {
         }
     };
     assert_eq!(Vec::from_iter(PROMISES.iter().filter(is_broken).map(|promise| promise.0)), [""; 0]);
+}
+
+#[test]
+fn a_rule_between_two_numbered_pairs_rules_out_single_squares() {
+    let model = compile(
+        "variables.'row, column' = { index = '1..2', domain = '1..5' }\n\
+         constraints.once = 'all_different(5 * row[k] + column[k] for k in 1..2)'\n\
+         constraints.leap = 'abs(row[1] - row[2]) * abs(column[1] - column[2]) == 16'",
+    );
+    let mut lowering = Lowering::new(&Problem::new(model.expect("it compiles"), &TINY), None, TINY);
+    assert!(lowering.engine.probe(&[], &mut { Budget::UNLIMITED }));
+    assert_eq!(lowering.possible(0), IntSet::from_iter([1, 5]));
 }
 
 #[test]

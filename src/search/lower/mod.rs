@@ -38,7 +38,7 @@ pub use weight::{Weight, weight_of_engine};
 
 use crate::base::budget::{Budget, Stop};
 use crate::base::stack::with_stack;
-use crate::model::{Cube, Global, IntSet, Model, Node, TermId, VarId};
+use crate::model::{Cube, Gather, Global, IntSet, Model, Node, TermId, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
 use crate::search::engine::{Engine, Fact, Int, LIMIT, Stage};
 use crate::search::tuning::Tuning;
@@ -75,6 +75,8 @@ pub struct Lowering {
     encoded: FxHashSet<usize>,
     exclusions: exclusions::Exclusions,
     regions: regions::Regions,
+    /// The pairs of variables that a sum numbers, by their variables in the engine.
+    pairs: FxHashMap<[usize; 2], pairings::Choice>,
     /// For each variable, the `count_distinct` terms that it is a member of. Computed when value precedence first needs
     /// it.
     counts_by_member: Option<FxHashMap<VarId, Vec<TermId>>>,
@@ -114,6 +116,7 @@ impl Lowering {
             encoded: FxHashSet::default(),
             exclusions: exclusions::Exclusions::default(),
             regions: regions::Regions::default(),
+            pairs: FxHashMap::default(),
             counts_by_member: None,
             starts: FxHashSet::default(),
             literals_left: MOST_LITERALS,
@@ -139,9 +142,11 @@ impl Lowering {
         // Rectangles come last, since they use the bounds that the other rules imply.
         let stage = |rule: &&Rule| match rule {
             Rule::Distinct(_) => 0,
-            Rule::Other(term, _) if matches!(&problem.model.terms[*term], Node::Global(it) if matches!(**it, Global::Rectangles(_))) => {
-                2
-            }
+            Rule::Other(term, _) => match &problem.model.terms[*term] {
+                Node::Gather(Gather::AllDifferent, _) => 0,
+                Node::Global(global) if matches!(**global, Global::Rectangles(_)) => 2,
+                _ => 1,
+            },
             _ => 1,
         };
         for rule in (0..3).flat_map(|now| problem.rules.iter().filter(move |rule| stage(rule) == now)) {

@@ -4,7 +4,7 @@ use super::Lowering;
 use crate::base::budget::Budget;
 use crate::model::{Stretch, Task, TermId};
 use crate::search::engine::{Fact, Int, LIMIT};
-use crate::search::propagators::{EdgeFinding, Job, Overload, Throttled, Timetable};
+use crate::search::propagators::{Block, EdgeFinding, Fill, Job, Overload, Throttled, Timetable};
 
 /// Past this many tasks, a truth for each pair is too many.
 pub const MOST_ORDERED: usize = 200;
@@ -35,6 +35,7 @@ impl Lowering {
             jobs.iter().all(|job| is_exclusive(job) && self.size(job.length) == 1 && self.bounds(job.need).1 <= least);
         if !(self.find_edges(guard, &exclusive) && is_machine) {
             self.check_overload(guard, &jobs, capacity);
+            self.fill(guard, &jobs, most);
         }
         let mut orders_suffice = jobs.len() <= MOST_ORDERED && jobs.iter().all(|job| self.bounds(job.need).1 <= least);
         for (place, a) in jobs.iter().enumerate().filter(|_| jobs.len() <= MOST_ORDERED) {
@@ -100,6 +101,7 @@ impl Lowering {
         for (jobs, across) in [(&axes[0], &axes[1]), (&axes[1], &axes[0])] {
             if let Some(room) = self.extent(across).try_into().ok().filter(|room| *room <= LIMIT).map(Int::constant) {
                 self.check_overload(guard, jobs, room);
+                self.fill(guard, jobs, self.bounds(room).1);
                 self.engine.add_propagator(guard, Timetable { jobs: jobs.clone(), capacity: room });
             }
         }
@@ -126,6 +128,24 @@ impl Lowering {
         } else if !self.has_room(jobs, self.bounds(capacity).1) {
             self.engine.add_clause([!guard]);
         }
+    }
+
+    /// Adds `Fill` if the tasks have fixed sizes, and leave less of the capacity unused in all than one moment has.
+    fn fill(&mut self, guard: Fact, jobs: &[Job], capacity: i128) -> Option<()> {
+        (guard == Fact::TRUE && jobs.len() <= MOST_ORDERED).then_some(())?;
+        let size = |int: Int| Some(self.bounds(int)).filter(|(low, high)| low == high && (1..1 << 50).contains(low));
+        let block = |job: &Job| {
+            Some(Block { start: job.start, length: size(job.length)?.0 as i64, need: size(job.need)?.0 as i64 })
+        };
+        let blocks: Vec<Block> = jobs.iter().map(block).collect::<Option<_>>()?;
+        let start = jobs.iter().map(|job| self.bounds(job.start).0).min()?;
+        let energy: i128 = blocks.iter().map(|block| i128::from(block.length) * i128::from(block.need)).sum();
+        let least_load = capacity - (self.extent(jobs) * capacity - energy);
+        if least_load > 0 {
+            let window = start as i64..(start + self.extent(jobs)) as i64;
+            self.engine.add_adviser(Fill { blocks, window, least_load }, 0);
+        }
+        Some(())
     }
 
     /// From the earliest start to the latest end.

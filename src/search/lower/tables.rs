@@ -54,6 +54,7 @@ impl Lowering {
                 return false;
             }
             Rule::Other(term, _) if matches!(terms[*term], Node::Table(..) | Node::Global(_)) => return false,
+            _ if self.tabulate_pairs(problem, rule).is_some() => return true,
             _ if self.tests_left == 0 || !problem.is_narrow(rule, 3) => return false,
             _ => {}
         }
@@ -76,10 +77,10 @@ impl Lowering {
         let mut holds =
             |values: &[i64]| test.holds(|variable| values[scope.partition_point(|known| *known < variable)]);
         if let [first, second] = literals.as_slice() {
-            let allowed: Vec<Vec<bool>> =
-                first.iter().map(|a| second.iter().map(|b| holds(&[a.0, b.0])).collect()).collect();
-            self.support(first, second, |a, b| allowed[a][b]);
-            self.support(second, first, |b, a| allowed[a][b]);
+            let pairs = first.iter().flat_map(|a| second.iter().map(|b| [a.0, b.0]));
+            let allowed = Vec::from_iter(pairs.map(|pair| holds(&pair)));
+            let [first, second] = [first, second].map(|side| Vec::from_iter(side.iter().map(|(_, fact)| *fact)));
+            self.tabulate_facts(&first, &second, &allowed);
             return true;
         }
         let pairs = literals[0].iter().flat_map(|a| literals[1].iter().map(move |b| (a, b)));
@@ -92,17 +93,24 @@ impl Lowering {
         are_few
     }
 
-    fn support(&mut self, own: &[(i64, Fact)], other: &[(i64, Fact)], is_allowed: impl Fn(usize, usize) -> bool) {
-        for (place, (_, has_value)) in own.iter().enumerate() {
+    /// Posts a table between two lists of facts, in each of which exactly one holds. `allowed` has a row for each of the
+    /// first list.
+    pub(super) fn tabulate_facts(&mut self, first: &[Fact], second: &[Fact], allowed: &[bool]) {
+        self.support(first, second, |a, b| allowed[a * second.len() + b]);
+        self.support(second, first, |b, a| allowed[a * second.len() + b]);
+    }
+
+    fn support(&mut self, own: &[Fact], other: &[Fact], is_allowed: impl Fn(usize, usize) -> bool) {
+        for (place, has_value) in own.iter().enumerate() {
             let (allowed, forbidden): (Vec<usize>, Vec<usize>) =
                 (0..other.len()).partition(|partner| is_allowed(place, *partner));
             if forbidden.len() <= 3 {
                 for partner in &forbidden {
-                    self.engine.add_clause([!*has_value, !other[*partner].1]);
+                    self.engine.add_clause([!*has_value, !other[*partner]]);
                 }
             }
             if forbidden.len() > 1 {
-                self.engine.add_clause(allowed.into_iter().map(|partner| other[partner].1).chain([!*has_value]));
+                self.engine.add_clause(allowed.into_iter().map(|partner| other[partner]).chain([!*has_value]));
             }
         }
     }
