@@ -168,9 +168,9 @@ impl Maker<'_> {
         let model = stage.grounded.model.clone();
         let (place, size @ [height, _]) = place_of(&model, variable);
         let symmetry = self.wanted.symmetry;
-        // A clue is shown only with its partner, so the cure may lie on the other side.
-        let centre =
-            if symmetry != Symmetry::None && self.random.random() { symmetry.image(place, size) } else { place };
+        // A clue that may be blanked is shown only with its partner, so the cure may lie on the other side.
+        let has_partners = symmetry != Symmetry::None && old.clues.may_be_blanked();
+        let centre = if has_partners && self.random.random() { symmetry.image(place, size) } else { place };
         let (solution, dice, new_stage) = if height > 1 && old.dice.is_read() && self.random.random_ratio(2, 3) {
             (old.solution.clone(), self.rolled_near(centre, &old.dice), None)
         } else if height > 1 && stage.dice.is_read() && self.random.random() {

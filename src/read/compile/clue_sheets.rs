@@ -153,6 +153,10 @@ impl Clues {
         self.sheets.iter().zip(&other.sheets).all(|(own, other)| own.leaves == other.leaves)
     }
 
+    pub fn may_be_blanked(&self) -> bool {
+        self.sheets.iter().any(|sheet| !sheet.is_kept)
+    }
+
     /// A kept param that makes the symmetry impossible: one of its clues has a blank for its partner, or every param is
     /// kept and nothing in the drawing has heeded the symmetry. `has_paired` says that a rule has.
     pub fn against(&self, symmetry: Symmetry, has_paired: bool) -> Option<usize> {
