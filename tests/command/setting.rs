@@ -200,7 +200,13 @@ fn a_symmetry_is_kept_to_or_refused() {
         let blanks = Vec::from_iter(made[0]["params"][param].as_str().unwrap().split_whitespace().map(|it| it == "."));
         assert!(blanks.len() == 36 && blanks.iter().eq(blanks.iter().rev()), "{}", made[0]);
     }
-    folder.assert_refuses("make puzzles/lits.toml --symmetry turn", "cannot be made symmetric");
+    let made = folder.json("make puzzles/lits.toml --size 8 --symmetry turn");
+    let rooms = Vec::from_iter(made[0]["params"]["rooms"].as_str().unwrap().split_whitespace());
+    let walls = Vec::from_iter(rooms.chunks(8).flat_map(|row| row.windows(2)).map(|pair| pair[0] != pair[1]));
+    assert!(walls.len() == 56 && walls.iter().eq(walls.iter().rev()), "{}", made[0]);
+
+    let kept = LATIN.replace("clues.given = \"cell\"", "clues.given = { shows = 'cell', keep = true }");
+    folder.write("p.toml", kept).assert_refuses("make p.toml --symmetry turn", "cannot be made symmetric");
     let lopsided = "params.marks = [0, 0]\nclues.marks = { shows = \"[cell[1, 1], '.']\", keep = true }";
     folder.write("p.toml", format!("{LATIN}{lopsided}")).assert_refuses("make p.toml --symmetry turn", "`marks`");
 

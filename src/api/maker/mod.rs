@@ -8,7 +8,7 @@ mod rating;
 use super::{Difficulty, Wanted};
 use crate::base::diagnostic::{Code, Diagnostic, counted};
 use crate::query::Settings;
-use crate::read::compile::{Grounded, Params, Program, Ungrounded, Variation};
+use crate::read::compile::{Grounded, Params, Program, Symmetry, Ungrounded, Variation};
 use crate::read::value::Value;
 use crate::show::render;
 use crate::show::render::json::{self, Fields, fields};
@@ -162,8 +162,9 @@ impl<'p> Maker<'p> {
     pub fn why_not(&self) -> String {
         let Misses { no_solution, ruled_out, several, flawed, repeated, ratings, .. } = &self.misses;
         let (easiest, hardest) = rating::extremes(ratings);
+        let kind = if self.wanted.symmetry == Symmetry::None { "" } else { " with that symmetry at this size" };
         let causes = [
-            (*no_solution, "the layout has no solution".to_owned()),
+            (*no_solution, format!("the layout has no solution{kind}")),
             (*several, "all the clues together leave other solutions too".into()),
             (*ruled_out, "the clues rule out the very solution that they were taken from".into()),
             (*flawed, "the puzzle is not `good`".into()),
