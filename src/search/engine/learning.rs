@@ -6,7 +6,6 @@ use super::fact::{Fact, View};
 use super::store::{NONE, Reason};
 use crate::base::budget::Budget;
 use rustc_hash::FxHashSet;
-use std::collections::BinaryHeap;
 
 const DEEPEST_MINIMISATION: usize = 30;
 /// Minimisation skips a reason whose `work_to_explain` is higher. A long reason is seldom implied by the rest of the
@@ -36,8 +35,6 @@ pub struct Learner {
     facts: Vec<Fact>,
     /// The views of the nogood that have risen more than once.
     views: FxHashSet<View>,
-    /// While a block is shrunk: the facts that now stand for it, under their events.
-    open: BinaryHeap<(usize, Fact)>,
     work: usize,
 }
 
@@ -146,23 +143,13 @@ impl Engine {
         nogood.push((level, last));
         learner.views.insert(last.view);
         learner.earlier.sort_unstable();
-        let mut kept = Vec::with_capacity(learner.earlier.len());
         while let Some(event) = learner.earlier.pop() {
             let fact = self.needed(learner, event).expect("minimising leaves the nogood's marks alone");
-            if !self.follows(learner, event, fact, levels, 0) {
-                kept.push((event, fact));
-            }
-        }
-        let level_of = |event: usize| self.store.trail[event].level;
-        for block in kept.chunk_by(|a, b| level_of(a.0) == level_of(b.0)) {
-            let point = if block.len() > 1 { self.shrink(learner, block, levels) } else { None };
-            for &(event, fact) in if point.is_some() { point.as_slice() } else { block } {
-                // Of two bounds on one view only the stronger is needed, which is the later one.
-                let is_sole = self.store.trail[event].earlier == NONE
-                    && self.store.slots[fact.view.index()].latest == event as u32;
-                if is_sole || learner.views.insert(fact.view) {
-                    nogood.push((level_of(event), fact));
-                }
+            // Of two bounds on one view only the stronger is needed, which is the later one.
+            let is_sole =
+                self.store.trail[event].earlier == NONE && self.store.slots[fact.view.index()].latest == event as u32;
+            if !self.follows(learner, event, fact, levels, 0) && (is_sole || learner.views.insert(fact.view)) {
+                nogood.push((self.store.trail[event].level, fact));
             }
         }
         for (_, fact) in &nogood {
@@ -194,58 +181,20 @@ impl Engine {
         learner.work += (learner.facts.len() - start) / 2 + 1 + self.propagators.work_to_explain(reason);
         let follows = (start..learner.facts.len()).all(|place| {
             let cause = learner.facts[place];
-            self.store.event_of(cause).is_none_or(|event| self.is_implied(learner, event, cause, levels, depth + 1))
+            let Some(event) = self.store.event_of(cause) else { return true };
+            match learner.marks[event] {
+                Mark::Needed(bound) => bound >= cause.bound,
+                Mark::Redundant => true,
+                Mark::Essential => false,
+                Mark::Unseen => {
+                    let follows = self.follows(learner, event, self.store.trail[event].fact, levels, depth + 1);
+                    learner.mark(event, if follows { Mark::Redundant } else { Mark::Essential });
+                    follows
+                }
+            }
         });
         learner.facts.truncate(start);
         follows
-    }
-
-    /// Whether a cause is in the nogood, or follows from it.
-    #[inline]
-    fn is_implied(&self, learner: &mut Learner, event: usize, cause: Fact, levels: u64, depth: usize) -> bool {
-        match learner.marks[event] {
-            Mark::Needed(bound) => bound >= cause.bound,
-            Mark::Redundant => true,
-            Mark::Essential => false,
-            Mark::Unseen => {
-                let follows = self.follows(learner, event, self.store.trail[event].fact, levels, depth);
-                learner.mark(event, if follows { Mark::Redundant } else { Mark::Essential });
-                follows
-            }
-        }
-    }
-
-    /// Shrinking (Fleury and Biere, 2021): one fact that can stand for a `block` of the nogood's facts of one level,
-    /// because with the nogood's lower levels it implies them all. Choosing a value rules out many others, so without
-    /// this a nogood lists those one by one.
-    fn shrink(&self, learner: &mut Learner, block: &[(usize, Fact)], levels: u64) -> Option<(usize, Fact)> {
-        let level = self.store.trail[block[0].0].level;
-        learner.open.clear();
-        learner.open.extend(block.iter().copied());
-        loop {
-            let (event, fact) = learner.open.pop()?;
-            while learner.open.peek().is_some_and(|(other, _)| *other == event) {
-                learner.open.pop();
-            }
-            if learner.open.is_empty() {
-                return Some((event, fact));
-            }
-            let reason = self.store.trail[event].reason;
-            if reason == Reason::None || self.propagators.work_to_explain(reason) > DEAREST_REASON_MINIMISED {
-                return None;
-            }
-            self.explain(fact, reason, event, &mut learner.facts);
-            learner.work += learner.facts.len() + 2;
-            while let Some(cause) = learner.facts.pop() {
-                let Some(event) = self.store.event_of(cause) else { continue };
-                if self.store.trail[event].level == level {
-                    learner.open.push((event, cause));
-                } else if !self.is_implied(learner, event, cause, levels, 1) {
-                    learner.facts.clear();
-                    return None;
-                }
-            }
-        }
     }
 
     /// After `Step::Exhausted` under a learning strategy: an unsatisfiable core, as rising indices into the
