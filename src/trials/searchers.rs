@@ -118,6 +118,17 @@ fn the_engine_agrees_under_each_strategy() {
 }
 
 #[test]
+fn a_division_too_large_to_lower_leaves_nothing_to_enumerate() {
+    let text = "[variables]\ny = '[0, 1, 200, 10**12]'\nx = { index = '1..3', domain = '[4, 1, 2]' }\n\
+                [constraints]\nrule = '[x[3], y] <= [y // (y + 1), x[2]]'";
+    let problem = Problem::new(compile(text).expect("it compiles"), &TINY);
+    let mut searcher = engine(&problem, None, Some(Strategy::Dive));
+    searcher.start(&Cube::new());
+    let step = searcher.next(&mut Budget::new(100_000), &mut vec![0; problem.model.variable_count()]);
+    assert!(matches!(step, Ok(Step::Exhausted)));
+}
+
+#[test]
 fn the_relaxation_loses_no_solution() {
     on_problems(|problem, truth, seed| {
         let mut searcher = EngineSearcher::new(problem, Lowering::new(problem, None, TINY).relaxed(problem, None));

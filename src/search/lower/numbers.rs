@@ -4,7 +4,7 @@ use super::values::FEW;
 use super::{Lowering, with_stack};
 use crate::base::decimal;
 use crate::model::{Arithmetic, Gather, Member, Node, TermId};
-use crate::search::engine::{Fact, Int};
+use crate::search::engine::{Fact, Int, LIMIT};
 use crate::search::propagators::{Maximum, Power, Product};
 use num_integer::Integer;
 
@@ -146,6 +146,11 @@ impl Lowering {
         let divisors = [least, greatest, -1, 1].into_iter().filter(|by| *by != 0 && (least..=greatest).contains(by));
         let quotients: Vec<i128> =
             divisors.flat_map(|by| [low, high].map(|end| Integer::div_floor(&end, &by))).collect();
+        // Give up before making any variable. One left with no constraint would be tried value by value in a dive.
+        let largest_quotient = quotients.iter().map(|quotient| quotient.abs()).max()?;
+        if least < greatest && largest_quotient * greatest.max(-least) > LIMIT.into() {
+            return None;
+        }
         let quotient = self.new_int(*quotients.iter().min()?, *quotients.iter().max()?)?;
         let remainder = self.new_int((least + 1).min(0), (greatest - 1).max(0))?;
         let multiple = if least == greatest { (least, quotient) } else { (1, self.product(quotient, divisor)?) };
