@@ -7,6 +7,7 @@ use crate::base::files::{Disk, Files};
 use crate::base::stack::STACK;
 use crate::model::Model;
 use crate::query::Settings;
+use std::any::Any;
 use std::cell::Cell;
 use std::io::{self, Read};
 use std::path::Path;
@@ -34,6 +35,12 @@ pub fn receive<T>(messages: &Receiver<T>, stop: &Stop) -> Option<T> {
 /// Runs `work`, which may not poll the stop, on another thread. If the stop comes first, returns `None` and leaves that
 /// thread to end with the process.
 pub fn unless_stopped<T: Send + 'static>(stop: &Stop, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let result = on_a_thread(stop, Box::new(|| Box::new(work())))?;
+    Some(*result.downcast().expect("it is what the work returned"))
+}
+
+/// The result is boxed because a channel is a great deal of code, which would be compiled again for each type.
+fn on_a_thread(stop: &Stop, work: Box<dyn FnOnce() -> Box<dyn Any + Send> + Send>) -> Option<Box<dyn Any + Send>> {
     let (sender, result) = mpsc::channel();
     let work = Arc::new(Mutex::new(Some(work)));
     let run = move || work.lock().ok().and_then(|mut work| work.take()).map(|work| sender.send(work()).is_ok());

@@ -58,10 +58,18 @@ impl Cone {
     pub fn value(&self, terms: &Terms, scratch: &mut Vec<i128>, variable: impl Fn(VarId) -> i64) -> i128 {
         scratch.clear();
         for &term in &self.terms {
-            let value = value_of(&terms[term], |operand| scratch[self.place(operand)], &variable);
+            let value = match terms[term] {
+                Node::Variable(id) => variable(id).into(),
+                ref node => self.value_of_node(node, scratch),
+            };
             scratch.push(value);
         }
         scratch[scratch.len() - 1]
+    }
+
+    /// Apart from `value`, so that the meaning of every node is compiled once and not for each caller's closure.
+    fn value_of_node(&self, node: &Node, earlier: &[i128]) -> i128 {
+        value_of(node, |operand| earlier[self.place(operand)], |_| 0)
     }
 
     /// Like `value`, with an interval for each variable.
@@ -76,11 +84,15 @@ impl Cone {
             let interval = match terms[term] {
                 Node::Constant(value) => Interval::point(value),
                 Node::Variable(id) => variable(id),
-                _ => terms.narrowed(term, |operand| scratch[self.place(operand)]),
+                _ => self.interval_of_node(terms, term, scratch),
             };
             scratch.push(interval);
         }
         scratch[scratch.len() - 1]
+    }
+
+    fn interval_of_node(&self, terms: &Terms, term: TermId, earlier: &[Interval]) -> Interval {
+        terms.narrowed(term, |operand| earlier[self.place(operand)])
     }
 
     /// Whether a truth is false with each variable that is not `given` standing for its declared bounds.

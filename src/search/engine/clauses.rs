@@ -223,6 +223,11 @@ impl Engine {
                 facts.push(fact);
             }
         }
+        self.add_open_facts(facts, glue);
+    }
+
+    /// Adds a clause none of whose facts holds or fails at the root.
+    fn add_open_facts(&mut self, mut facts: SmallVec<[Fact; 8]>, glue: u32) {
         // In a disjunction, of two bounds on one view only the weaker is needed.
         facts.sort_unstable();
         facts.dedup_by_key(|fact| fact.view);

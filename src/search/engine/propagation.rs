@@ -64,6 +64,10 @@ impl Engine {
     /// Posts `guard -> constraint`. The propagator does not run until `guard` holds, and the guard is added to each of
     /// its reasons.
     pub fn add_propagator(&mut self, guard: Fact, propagator: impl Propagator + 'static) {
+        self.add_boxed(guard, Box::new(propagator));
+    }
+
+    fn add_boxed(&mut self, guard: Fact, propagator: Box<dyn Propagator>) {
         self.reopen();
         if self.store.fails(guard) {
             return;
@@ -76,7 +80,7 @@ impl Engine {
                 trigger;
             if self.store.fixed(int).is_none() {
                 scope.push(self.store.owner(int.variable()) as u32);
-                self.subscribe(Subscriber { propagator: place, tag: NO_TAG, condition }, trigger, &propagator);
+                self.subscribe(Subscriber { propagator: place, tag: NO_TAG, condition }, trigger, &*propagator);
             }
         }
         let watch = propagator.slack_watch();
@@ -95,7 +99,7 @@ impl Engine {
         self.propagators.queue.add_propagator(propagator.priority());
         self.propagators.entries.push(Entry {
             work_to_explain: propagator.work_to_explain() as u32,
-            propagator: Box::new(propagator),
+            propagator,
             guard,
             cost: cost as u32,
             scope: scope.into(),

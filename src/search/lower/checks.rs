@@ -5,14 +5,11 @@ use crate::model::{Cone, Interval, TermId};
 use crate::search::engine::Fact;
 use crate::search::propagators::Checker;
 
+type IntervalTest = Box<dyn Fn(&[Interval]) -> bool + Send>;
+
 impl Lowering {
     /// `guard -> may_hold(the intervals of the terms)`.
-    pub(super) fn check(
-        &mut self,
-        guard: Fact,
-        terms: Vec<TermId>,
-        may_hold: impl Fn(&[Interval]) -> bool + Send + 'static,
-    ) {
+    pub(super) fn check(&mut self, guard: Fact, terms: Vec<TermId>, may_hold: IntervalTest) {
         let model = self.model.clone();
         let cones: Vec<Cone> = terms.into_iter().map(|term| Cone::of(&model.terms, term)).collect();
         let mut variables: Vec<_> = cones.iter().flat_map(|cone| cone.variables.iter().copied()).collect();
@@ -36,9 +33,10 @@ impl Lowering {
     /// A `Rule::Linear` whose parts are too large for variables of the engine.
     pub(super) fn check_sum(&mut self, parts: &[(i128, TermId)], low: i128, high: i128) {
         let (factors, terms): (Vec<i128>, _) = parts.iter().copied().unzip();
-        self.check(Fact::TRUE, terms, move |values| {
+        let may_hold = move |values: &[Interval]| {
             let ends = || factors.iter().zip(values).map(|(factor, value)| (factor * value.low, factor * value.high));
             ends().map(|(a, b)| a.min(b)).sum::<i128>() <= high && ends().map(|(a, b)| a.max(b)).sum::<i128>() >= low
-        });
+        };
+        self.check(Fact::TRUE, terms, Box::new(may_hold));
     }
 }

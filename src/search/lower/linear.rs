@@ -55,7 +55,6 @@ impl Lowering {
     }
 
     pub(super) fn sum_of(&self, given: impl IntoIterator<Item = (i128, Int)>) -> Option<LinearExpr> {
-        const ROOMIEST: i128 = 1 << 124;
         let mut parts = Vec::new();
         let mut constant = 0i128;
         for (factor, int) in given {
@@ -66,6 +65,12 @@ impl Lowering {
                 parts.push((i128::from(i64::try_from(factor).ok()?) * i128::from(sign), bare));
             }
         }
+        self.collected(parts, constant)
+    }
+
+    /// Collects like parts, and works out the bounds. `None` if the sum could overflow.
+    fn collected(&self, mut parts: Vec<(i128, Int)>, constant: i128) -> Option<LinearExpr> {
+        const ROOMIEST: i128 = 1 << 124;
         parts.sort_unstable_by_key(|(_, int)| *int);
         parts.dedup_by(|next, kept| {
             next.1 == kept.1 && {

@@ -14,7 +14,7 @@ impl Lowering {
             return self.engine.add_clause([!guard, if (bounds.low == 1) == holds { Fact::TRUE } else { Fact::FALSE }]);
         }
         if with_stack(|| self.try_post(guard, term, holds)).is_none() {
-            self.check(guard, vec![term], move |values| values[0].contains(holds.into()));
+            self.check(guard, vec![term], Box::new(move |values| values[0].contains(holds.into())));
         }
     }
 
@@ -210,13 +210,17 @@ impl Lowering {
     pub(super) fn all_of(&mut self, facts: impl IntoIterator<Item = Fact>) -> Fact {
         let store = &self.engine.store;
         let facts: SmallVec<[Fact; 4]> = facts.into_iter().filter(|fact| !store.always_holds(*fact)).collect();
+        self.conjunction(&facts)
+    }
+
+    fn conjunction(&mut self, facts: &[Fact]) -> Fact {
         match *facts {
-            _ if facts.iter().any(|fact| store.always_holds(!*fact)) => Fact::FALSE,
+            _ if facts.iter().any(|fact| self.engine.store.always_holds(!*fact)) => Fact::FALSE,
             [] => Fact::TRUE,
             [only] => only,
             _ => {
                 let all = self.engine.new_truth();
-                for fact in &facts {
+                for fact in facts {
                     self.engine.add_clause([!all, *fact]);
                 }
                 self.engine.add_clause(facts.iter().map(|fact| !*fact).chain([all]));
@@ -242,8 +246,8 @@ impl Lowering {
             Some(conditions) => self.all_of(conditions),
             None => {
                 let fact = self.engine.new_truth();
-                self.check(fact, vec![term], |values| !values[0].is_empty());
-                self.check(!fact, vec![term], |values| values[0].partial);
+                self.check(fact, vec![term], Box::new(|values| !values[0].is_empty()));
+                self.check(!fact, vec![term], Box::new(|values| values[0].partial));
                 fact
             }
         };

@@ -325,7 +325,7 @@ impl Lowering {
         let guard = self.engine.new_truth();
         match self.sum(&[(1, term)]) {
             Some(sum) => self.sum_at_most(guard, &sum, bound),
-            None => self.check(guard, vec![term], move |values| values[0].low <= bound),
+            None => self.check(guard, vec![term], Box::new(move |values| values[0].low <= bound)),
         }
         guard
     }
