@@ -27,6 +27,7 @@ mod search;
 mod shells;
 mod show;
 #[cfg(test)]
+#[path = "../tests/trials/main.rs"]
 mod trials;
 
 pub use api::{
