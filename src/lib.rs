@@ -14,7 +14,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
-#![warn(missing_docs)]
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 // Some of the core serves only the shells. The build with all of them finds what is really dead.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -26,9 +26,27 @@ mod read;
 mod search;
 mod shells;
 mod show;
-#[cfg(test)]
-#[path = "../tests/trials/main.rs"]
-mod trials;
+
+/// What `tests/trials` looks into. Unit tests would need no such opening, but would compile the library a second time.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub mod base {
+        pub use crate::base::*;
+    }
+    pub mod model {
+        pub use crate::model::*;
+    }
+    pub mod query {
+        pub use crate::query::*;
+    }
+    pub mod read {
+        pub use crate::read::*;
+    }
+    pub mod search {
+        pub use crate::search::*;
+    }
+}
 
 pub use api::{
     Advice, Answer, Attempt, Cancel, Diagnostic, Difficulty, Error, Event, Forced, Goal, Instance, Loader, Made,

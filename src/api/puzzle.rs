@@ -236,14 +236,3 @@ impl fmt::Debug for Puzzle {
         f.debug_struct("Puzzle").field("title", &self.title()).finish_non_exhaustive()
     }
 }
-
-#[test]
-fn the_released_types_keep_their_auto_traits() {
-    fn is_portable<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>(_: &T) {}
-    let puzzle = Puzzle::parse("variables.x = [1]", &[]).unwrap();
-    is_portable(&puzzle);
-    is_portable(&Options::default());
-    is_portable(&puzzle.solve());
-    let solutions = puzzle.solutions();
-    assert_eq!(std::thread::scope(|scope| scope.spawn(|| solutions.count()).join().unwrap()), 1);
-}

@@ -85,24 +85,3 @@ pub fn approximate(number: &Rational) -> f64 {
     // Dividing two rounded doubles could miss the nearest one; parsing enough decimal places does not.
     written(number, 100).parse().unwrap_or(f64::NAN)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn decimals_survive_the_round_trip() {
-        for (text, written) in [("1_000", "1000"), ("-.50", "-0.5"), ("2.5e-3", "0.0025"), ("+1E2", "100"), (".0", "0")]
-        {
-            assert_eq!(exact(&parse(text).unwrap()), written);
-        }
-        assert_eq!(exact(&Ratio::new(-1, 3)), "-1/3");
-    }
-
-    #[test]
-    fn other_texts_are_refused() {
-        for text in ["", ".", "-", "nan", "1.2.3", ".-5", "1e999", "340282366920938463463374607431768211457"] {
-            assert_eq!(parse(text), None, "{text}");
-        }
-    }
-}

@@ -60,9 +60,37 @@ fn every_question_of_the_command_gets_the_same_answer_through_the_bridge() {
         }
     }
 
-    let help = folder.solve("--help").out;
-    let listed = help.split("Arguments:").next().unwrap().lines();
-    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty()));
     let asked = questions.iter().filter_map(|(words, _)| words.split(' ').next()).filter(|word| *word != "p.toml");
-    assert_eq!(BTreeSet::from_iter(commands), asked.chain(OTHER_COMMANDS).collect());
+    assert_eq!(BTreeSet::from_iter(commands_in(&folder.solve("--help").out)), asked.chain(OTHER_COMMANDS).collect());
+}
+
+fn commands_in(help: &str) -> Vec<&str> {
+    let listed = help.split("Arguments:").next().unwrap().lines();
+    listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty())).collect()
+}
+
+#[test]
+fn each_command_is_in_the_help_once_and_in_the_manual() {
+    let folder = Folder::new();
+    // The help's groups are written by hand, but clap derives the completions from the commands themselves.
+    let [help, script, manual] = ["--help", "completions bash", "manual"].map(|words| folder.solve(words).out);
+    let completed = script.lines().filter_map(|line| line.trim().strip_prefix("solve,")?.strip_suffix(')'));
+    let mut commands = Vec::from_iter(completed.filter(|name| *name != "help"));
+    let mut listed = commands_in(&help);
+    commands.sort_unstable();
+    listed.sort_unstable();
+    assert_eq!(listed, commands);
+    assert!(commands.iter().all(|name| manual.contains(&format!(".SS {name}\n"))));
+    assert_eq!(manual.matches("Switch a constraint off").count(), 1);
+}
+
+#[test]
+fn the_released_types_keep_their_auto_traits() {
+    fn is_portable<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::panic::RefUnwindSafe>(_: &T) {}
+    let puzzle = Puzzle::parse("variables.x = [1]", &[]).unwrap();
+    is_portable(&puzzle);
+    is_portable(&Options::default());
+    is_portable(&puzzle.solve());
+    let solutions = puzzle.solutions();
+    assert_eq!(std::thread::scope(|scope| scope.spawn(|| solutions.count()).join().unwrap()), 1);
 }

@@ -25,7 +25,7 @@ fn modules_import_only_what_the_table_allows() {
         true => files_in(path.to_str().unwrap(), ""),
         false => vec![path],
     });
-    for path in paths.filter(|path| !["lib.rs", "main.rs", "mod.rs", "trials"].iter().any(|it| path.ends_with(it))) {
+    for path in paths.filter(|path| !["lib.rs", "main.rs", "mod.rs"].iter().any(|it| path.ends_with(it))) {
         let module = path.strip_prefix(project("src")).unwrap().with_extension("");
         let module = module.to_str().unwrap().replace('\\', "/");
         for rest in sources(&path).split("crate::").skip(1) {
@@ -38,4 +38,9 @@ fn modules_import_only_what_the_table_allows() {
             assert!(is_own || is_base || is_listed, "`{module}` imports `{imported}`");
         }
     }
+}
+
+#[test]
+fn src_has_no_unit_test_since_none_would_run() {
+    assert!(!sources(&project("src")).contains("#[test]"));
 }

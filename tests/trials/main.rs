@@ -3,6 +3,7 @@
 mod brute_force;
 mod explanations;
 mod flatzinc;
+mod knapsacks;
 mod lists;
 mod meanings;
 mod optimisers;
@@ -11,6 +12,7 @@ mod propagators;
 mod puzzles;
 mod queries;
 mod searchers;
+mod spellings;
 mod steps;
 mod strength;
 mod unrolling;
@@ -22,8 +24,8 @@ use crate::query::Settings;
 use crate::read::compile::{Overrides, Program, Variation};
 use crate::search::tuning::Tuning;
 use brute_force::Truth;
+use puzzle_solve::internals::{base, model, query, read, search};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use std::sync::Arc;
 
 /// So small that a puzzle of a few variables meets restarts, rivals, threads and cuts.

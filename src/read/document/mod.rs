@@ -4,7 +4,7 @@ mod data;
 mod data_files;
 mod dimacs;
 mod expressions;
-mod figures;
+pub mod figures;
 mod file_entry;
 mod files;
 mod json;

@@ -41,7 +41,7 @@ impl Audit {
 }
 
 impl Engine {
-    #[cfg(test)]
+    #[cfg(feature = "internals")]
     pub fn audited_solutions(&self) -> usize {
         self.audit.solutions.len()
     }

@@ -5,7 +5,7 @@ mod bounds;
 mod branch_and_bound;
 mod by_parts;
 mod cores;
-mod count;
+pub mod count;
 mod engine;
 mod lns;
 mod local;

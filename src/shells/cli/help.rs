@@ -79,21 +79,3 @@ pub fn manual() -> io::Result<Vec<u8>> {
     page.extend(format!(".SH EXIT STATUS\n{EXIT_STATUS}\n").bytes());
     Ok(page)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_command_is_in_one_group_and_in_the_manual() {
-        let root = Flags::command();
-        let mut grouped: Vec<&str> = GROUPS.iter().flat_map(|(_, names)| names.iter().copied()).collect();
-        let mut names: Vec<&str> = root.get_subcommands().map(Command::get_name).collect();
-        grouped.sort_unstable();
-        names.sort_unstable();
-        assert_eq!(grouped, names);
-        let page = String::from_utf8(manual().unwrap()).unwrap();
-        assert!(names.iter().all(|name| page.contains(&format!(".SS {name}\n"))));
-        assert_eq!(page.matches("Switch a constraint off").count(), 1);
-    }
-}

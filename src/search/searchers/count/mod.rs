@@ -1,15 +1,15 @@
 //! Counting without enumerating, by dynamic programming. A problem of sums alone can also be listed from its tables.
 
-mod halves;
-mod knapsack;
+pub mod halves;
+pub mod knapsack;
 mod order;
 mod plan;
-mod reached;
+pub mod reached;
 mod searcher;
-mod sums;
+pub mod sums;
 mod sweep;
 mod tally;
-mod ways;
+pub mod ways;
 
 pub use searcher::Tabled;
 
