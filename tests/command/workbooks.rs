@@ -151,6 +151,22 @@ fn what_only_a_workbook_knows_of_a_cell_counts_too() {
     let mixed = staff(|sheet| _ = sheet.write_with_format(1, 2, 0.12, &percent).unwrap().write(2, 2, 15).unwrap());
     assert!(message(&eval("w.xlsx", &mixed, "d[1].Hours + 1")).contains("mixes units"));
 
+    for (formats, is_mixed) in [
+        ([r##""$"#,##0.00"##, "[$€-407]#,##0.00"], true),
+        (["[$CHF] 0", "[$SEK] 0"], true),
+        ([r##"#,##0.00\ "€""##, "[$€-407]#,##0.00"], false),
+        (["[$£-809]0", "[$-409]0"], false),
+        (["[$£-809]0", r"#,##0.00\ _€"], false),
+    ] {
+        let priced = staff(|sheet| {
+            for (row, format) in (1..).zip(formats) {
+                sheet.write_with_format(row, 2, 5, &Format::new().set_num_format(format)).unwrap();
+            }
+        });
+        let last = eval("w.xlsx", &priced, "d[1].Hours + d[2].Hours");
+        assert!(if is_mixed { message(&last).contains("currency formats") } else { last["value"] == 10 }, "{last}");
+    }
+
     let summed = staff(|sheet| {
         sheet.write_column(1, 2, [10, 20]).unwrap().write(3, 2, Formula::new("=SUM(C2:C3)").set_result("30")).unwrap();
     });

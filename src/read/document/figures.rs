@@ -3,7 +3,7 @@
 use crate::base::decimal::{self, Rational};
 use crate::base::text::folded;
 
-const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₩', '₹', '￦'];
+pub const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₩', '₹', '￦'];
 const GROUP_SPACES: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 
 /// The decimal mark. Whichever character is not the mark may group thousands.

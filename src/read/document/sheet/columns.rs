@@ -2,7 +2,7 @@
 //! first, is settled by the other columns. A cell that is still open after that is *in doubt*, which is an error only
 //! where the puzzle reads it.
 
-use super::rows::{Cell, Flaw, Row, Stored};
+use super::rows::{Cell, Flaw, Row, Stored, Unit};
 use super::{Saved, texts};
 use crate::base::decimal::{self, Rational};
 use crate::base::moment::{Moment, Order, Orders, SERIAL_DAYS};
@@ -83,11 +83,7 @@ fn in_doubt(cell: &Cell, message: String, help: impl Into<String>) -> Shape {
 }
 
 fn number(cell: &Cell, mark: Mark) -> Option<Rational> {
-    if matches!(cell.stored, Stored::Number | Stored::Percentage) {
-        decimal::parse(&cell.text)
-    } else {
-        figures::read(&cell.text, mark)
-    }
+    if matches!(cell.stored, Stored::Number(_)) { decimal::parse(&cell.text) } else { figures::read(&cell.text, mark) }
 }
 
 fn depends_on_mark(cell: &Cell) -> bool {
@@ -188,7 +184,7 @@ impl Sample<'_> {
         orders.len() > 1 && orders.contains(&order) && !self.cells.iter().any(is_lost)
     }
 
-    fn reader(&self, kind: Holds) -> CellReader<'_> {
+    fn reader(&self, kind: Holds) -> CellReader {
         let is_text = matches!(kind, Holds::Texts | Holds::Moments(_));
         let texts = self.cells.iter().filter(|_| is_text).map(|cell| (&*cell.text, Some(cell.span)));
         let mut column = texts::column(self.name, &Vec::from_iter(texts), self.settings);
@@ -223,30 +219,46 @@ impl Sample<'_> {
         fractions.filter(|(number, text)| spellings.entry(*number).or_insert(*text) != text).map(|it| it.0).collect()
     }
 
-    /// Two cells in different units: a percentage and a plain number, or two currencies. Zeros are ignored, since they
-    /// need no unit.
-    fn mixed_units(&self) -> Option<[&Cell; 2]> {
+    /// Names two cells in different units: a percentage and a plain number, or two currencies. Zeros are ignored, since
+    /// they need no unit.
+    fn mixed_units(&self) -> Option<String> {
         let amounts = self.cells.iter().copied().filter(|cell| cell.text.contains(|c| ('1'..='9').contains(&c)));
-        let is_percentage = |cell: &&Cell| cell.text.ends_with('%') || cell.stored == Stored::Percentage;
-        let percentage = amounts.clone().find(is_percentage).zip(amounts.clone().find(|cell| !is_percentage(cell)));
-        let mut prices = amounts.filter_map(|cell| Some((cell, figures::currency(&cell.text)?)));
-        let (first, second) = percentage.or_else(|| {
-            let (first, sign) = prices.next()?;
-            Some((first, prices.find(|(_, other)| *other != sign)?.0))
-        })?;
-        Some([first, second])
+        let unit = |cell: &Cell| if let Stored::Number(unit) = cell.stored { unit } else { None };
+        let is_percentage = |cell: &Cell| cell.text.ends_with('%') || unit(cell) == Some(Unit::Percent);
+        let named = |cell: &Cell| match unit(cell) {
+            Some(Unit::Percent) => "a percentage".into(),
+            _ => format!("`{}`", cell.text),
+        };
+        let percentage =
+            amounts.clone().find(|it| is_percentage(it)).zip(amounts.clone().find(|it| !is_percentage(it)));
+        if let Some((a, b)) = percentage.or_else(|| two_that_differ(amounts.clone(), |it| figures::currency(&it.text)))
+        {
+            return Some(format!("{} and {}", named(a), named(b)));
+        }
+        let (a, b) = two_that_differ(amounts, unit)?;
+        Some(format!("the currency formats of {} and {}", named(a), named(b)))
     }
 }
 
+/// The first cell that has a unit, and the first with another.
+fn two_that_differ<'c, U: PartialEq>(
+    cells: impl Iterator<Item = &'c Cell>,
+    unit: impl Fn(&Cell) -> Option<U>,
+) -> Option<(&'c Cell, &'c Cell)> {
+    let mut with_units = cells.filter_map(|cell| Some((cell, unit(cell)?)));
+    let (first, own) = with_units.next()?;
+    Some((first, with_units.find(|(_, other)| *other != own)?.0))
+}
+
 /// Reads the cells of a column whose kind is known.
-struct CellReader<'r> {
+struct CellReader {
     kind: Holds,
     column: Arc<Column>,
     twins: FxHashSet<Rational>,
-    mixed_units: Option<[&'r Cell; 2]>,
+    mixed_units: Option<String>,
 }
 
-impl CellReader<'_> {
+impl CellReader {
     fn text(&self, text: &str, cell: &Cell) -> Shape {
         Shape::Text(Text::cell(text, Some(cell.span), Some(&self.column)))
     }
@@ -259,11 +271,8 @@ impl CellReader<'_> {
                 let message = format!("`{written}` in column '{name}' may be a decimal, or a number in the thousands");
                 in_doubt(cell, message, format!("{}, or `\",\"`", self.column.entry.advice("decimal = \".\"")))
             }
-            Holds::Numbers(_) if let Some([a, b]) = self.mixed_units => {
-                let [a, b] = [a, b].map(|it| {
-                    if it.stored == Stored::Percentage { "a percentage".into() } else { format!("`{}`", it.text) }
-                });
-                let message = format!("column '{name}' mixes units, as in {a} and {b}");
+            Holds::Numbers(_) if let Some(example) = &self.mixed_units => {
+                let message = format!("column '{name}' mixes units, as in {example}");
                 in_doubt(cell, message, "write all of its numbers in one unit")
             }
             Holds::Numbers(_) | Holds::Either => {

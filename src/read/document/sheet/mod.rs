@@ -18,7 +18,7 @@ use crate::base::source::SourceId;
 use crate::base::text::Text;
 pub use body::rows_left_out;
 pub use merges::Merge;
-pub use rows::{Cell, Flaw, Row, Stored};
+pub use rows::{Cell, Flaw, Row, Stored, Unit};
 use rustc_hash::FxHashSet;
 pub use texts::{formula_error, json_column};
 

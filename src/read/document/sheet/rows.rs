@@ -35,10 +35,16 @@ pub struct Cell {
 pub enum Stored {
     Text,
     /// The workbook stores the cell as a number, so its text has a point as the decimal mark, whatever the locale.
-    Number,
-    /// Like `Number`, but formatted as a percentage.
-    Percentage,
+    Number(Option<Unit>),
     Flawed(Flaw),
+}
+
+/// What the format of a workbook's cell shows beside its number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Percent,
+    /// The currencies of a sheet are numbered as they are met.
+    Currency(u16),
 }
 
 /// Why a cell has no sure value.

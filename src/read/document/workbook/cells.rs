@@ -34,8 +34,7 @@ impl Cell {
             _ if has_formula && markup.needs_recalculation && ["0", "00:00"].contains(&&*text) => {
                 Stored::Flawed(Flaw::Uncalculated)
             }
-            Data::Int(_) | Data::Float(_) if markup.is_percentage(row, column) => Stored::Percentage,
-            Data::Int(_) | Data::Float(_) => Stored::Number,
+            Data::Int(_) | Data::Float(_) => Stored::Number(markup.unit_of(row, column)),
             _ => Stored::Text,
         };
         (!text.is_empty() || stored != Stored::Text).then_some(Cell {

@@ -1,10 +1,12 @@
-//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, percentages, and whether
-//! its formulas have been calculated.
+//! What calamine does not tell of a workbook, read from its XML: merged cells, hidden rows, the units of numbers, and
+//! whether its formulas have been calculated.
 
-use crate::read::document::sheet::Merge;
+use crate::read::document::figures;
+use crate::read::document::sheet::{Merge, Unit};
+use indexmap::IndexSet;
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::io::{BufReader, Cursor};
 use std::ops::Range;
 use zip::ZipArchive;
@@ -16,20 +18,55 @@ pub struct Markup {
     pub hidden_rows: Vec<Range<usize>>,
     /// Whether the program that wrote the file left its formulas uncalculated. It may have saved a 0 for each.
     pub needs_recalculation: bool,
-    /// The cells that are formatted as percentages, in reading order, as ranges of row numbers and of columns.
-    percentages: Vec<(Range<usize>, Range<usize>)>,
+    /// The cells whose format shows a unit, in reading order, as ranges of row numbers and of columns.
+    units: Vec<(Range<usize>, Range<usize>, Unit)>,
+    currencies: IndexSet<String>,
 }
 
 impl Markup {
     /// `row` and `column` count from 0.
-    pub fn is_percentage(&self, row: u32, column: u32) -> bool {
+    pub fn unit_of(&self, row: u32, column: u32) -> Option<Unit> {
         let (row, column) = (row as usize + 1, column as usize);
-        let is_before = |(rows, columns): &(Range<usize>, Range<usize>)| {
+        let is_before = |(rows, columns, _): &(Range<usize>, Range<usize>, Unit)| {
             rows.end <= row || rows.start <= row && columns.end <= column
         };
-        let next = self.percentages.get(self.percentages.partition_point(is_before));
-        next.is_some_and(|(rows, columns)| rows.contains(&row) && columns.contains(&column))
+        let (rows, columns, unit) = self.units.get(self.units.partition_point(is_before))?;
+        (rows.contains(&row) && columns.contains(&column)).then_some(*unit)
     }
+
+    fn currency(&mut self, name: String) -> Unit {
+        Unit::Currency(u16::try_from(self.currencies.insert_full(name).0).unwrap_or(u16::MAX))
+    }
+
+    /// For each style of a cell in an xlsx file, the unit that it shows.
+    fn units_of_styles(&mut self, archive: &[u8]) -> Vec<Option<Unit>> {
+        // These two are built in: `0%` and `0.00%`.
+        let mut formats = FxHashMap::from_iter([(9, Unit::Percent), (10, Unit::Percent)]);
+        let (mut styles, mut is_of_cells) = (Vec::new(), false);
+        each_tag(archive, "xl/styles.xml", |name, tag| match name {
+            "numFmt" if let Some(code) = attribute(tag, "formatCode") => {
+                let is_percentage = code.ends_with('%') && !code.ends_with("\\%");
+                let unit =
+                    if is_percentage { Some(Unit::Percent) } else { currency_in(&code).map(|it| self.currency(it)) };
+                formats.extend(count(tag, "numFmtId").zip(unit));
+            }
+            "cellXfs" | "cellStyleXfs" => is_of_cells = name == "cellXfs",
+            "xf" if is_of_cells => styles.push(count(tag, "numFmtId").and_then(|id| formats.get(&id).copied())),
+            _ => {}
+        });
+        styles
+    }
+}
+
+/// The currency that a number format shows. It may stand in a tag before a locale, as in `[$€-407]`, where `[$-407]` has
+/// none. In `_€` the sign is not shown, but leaves a space of its width.
+fn currency_in(format: &str) -> Option<String> {
+    let (untagged, tagged) = match format.split_once("[$") {
+        Some((before, rest)) => (before, rest.split(['-', ']']).next().filter(|name| !name.is_empty())),
+        None => (format, None),
+    };
+    let mut shown = untagged.split('_').enumerate().flat_map(|(place, part)| part.chars().skip(usize::from(place > 0)));
+    tagged.map(String::from).or_else(|| shown.find(|sign| figures::CURRENCIES.contains(sign)).map(String::from))
 }
 
 /// Visits each opening tag of one part of the archive, by its name without a namespace.
@@ -77,41 +114,25 @@ pub fn of_xlsx(archive: &[u8], sheet: &str) -> Markup {
     });
     let Some(target) = target else { return markup };
     let part = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
-    let percent_styles = percent_styles(archive);
-    let has_percentages = percent_styles.contains(&true);
+    let units = markup.units_of_styles(archive);
+    let has_units = units.iter().any(Option::is_some);
     let (mut row, mut column) = (0, 0);
     each_tag(archive, &part, |name, tag| match name {
         "row" => {
             (row, column) = (count(tag, "r").unwrap_or(row + 1), 0);
             markup.hidden_rows.extend(is_set(tag, "hidden").then_some(row..row + 1));
         }
-        "c" if has_percentages => {
+        "c" if has_units => {
             let letters =
                 attribute(tag, "r").unwrap_or_default().into_bytes().into_iter().take_while(u8::is_ascii_uppercase);
             let named = letters.take(3).fold(0, |column, letter| 26 * column + usize::from(letter - b'A') + 1);
             column = if named > 0 { named } else { column + 1 };
-            let is_percentage = percent_styles.get(count(tag, "s").unwrap_or(0)) == Some(&true);
-            markup.percentages.extend(is_percentage.then_some((row..row + 1, column - 1..column)));
+            let unit = units.get(count(tag, "s").unwrap_or(0)).copied().flatten();
+            markup.units.extend(unit.map(|unit| (row..row + 1, column - 1..column, unit)));
         }
         _ => {}
     });
     markup
-}
-
-/// For each style of a cell, whether it shows a percentage.
-fn percent_styles(archive: &[u8]) -> Vec<bool> {
-    // These two are built in: `0%` and `0.00%`.
-    let mut formats = FxHashSet::from_iter([9, 10]);
-    let (mut styles, mut is_of_cells) = (Vec::new(), false);
-    each_tag(archive, "xl/styles.xml", |name, tag| match name {
-        "numFmt" if attribute(tag, "formatCode").is_some_and(|code| code.ends_with('%') && !code.ends_with("\\%")) => {
-            formats.extend(count(tag, "numFmtId"));
-        }
-        "cellXfs" | "cellStyleXfs" => is_of_cells = name == "cellXfs",
-        "xf" if is_of_cells => styles.push(count(tag, "numFmtId").is_some_and(|id| formats.contains(&id))),
-        _ => {}
-    });
-    styles
 }
 
 /// Reads the markup of an ods sheet. Rows and cells have no addresses in this format, so they are counted.
@@ -134,8 +155,12 @@ pub fn of_ods(archive: &[u8], sheet: &str) -> Markup {
             }
             let columns = column..column.saturating_add(count(tag, "number-columns-repeated").unwrap_or(1));
             column = columns.end;
-            let is_percentage = attribute(tag, "value-type").as_deref() == Some("percentage");
-            markup.percentages.extend(is_percentage.then(|| (rows.clone(), columns)));
+            let unit = match attribute(tag, "value-type").as_deref() {
+                Some("percentage") => Some(Unit::Percent),
+                Some("currency") => attribute(tag, "currency").map(|name| markup.currency(name)),
+                _ => None,
+            };
+            markup.units.extend(unit.map(|unit| (rows.clone(), columns, unit)));
         }
         _ => {}
     });
