@@ -274,6 +274,32 @@ fn what_may_be_equal_under_another_reading_is_an_error() {
 }
 
 #[test]
+fn two_spellings_of_a_number_are_in_doubt_where_variables_choose_and_compare_them() {
+    let folder = Folder::new();
+    folder.write("d.csv", "Code\n1.1\n1.10\n2.5\n");
+    let write = |rule: &str| {
+        let start = "files.d = 'd.csv'\nvariables.x = { index = '1..2', domain = '1..3' }";
+        folder.write("p.toml", format!("{start}\nconstraints.rule = '{rule}'"));
+    };
+    for rule in [
+        "d[x[1]].Code != d[x[2]].Code",
+        "d[x[1]].Code == d[1].Code",
+        "d[x[1]].Code in [d[2].Code, 7]",
+        "[[a.Code for a in d] for b in d][x[1], x[2]] == d[2].Code",
+        "all_different(d[row].Code for row in x)",
+        "count_distinct(d[row].Code for row in 1..3 if x[1] != row) == 2",
+        "(if x[1] == 1 then d[1].Code else 0) == d[2].Code",
+    ] {
+        write(rule);
+        folder.assert_refuses("p.toml", "two codes");
+    }
+    for (rule, count) in [("d[x[1]].Code + d[x[2]].Code == 2.2", "4"), ("d[x[1]].Code == d[3].Code", "3")] {
+        write(rule);
+        assert_eq!(folder.last("p.toml --count")["count"], count, "{rule}");
+    }
+}
+
+#[test]
 fn settings_settle_what_the_file_cannot() {
     for (settings, sheet, expression, value) in [
         ("header = 3", "Customer:,Acme\r\n\r\nId,Amount\r\nA,5\r\n", SUM, json!(5)),

@@ -91,7 +91,9 @@ impl Evaluator<'_> {
         self.spend(options.len())?;
         let is_ragged = |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_) | Restricted::List(_)));
         let Some(first) = options.iter().find(|option| option.as_collection().is_some() || is_ragged(option)) else {
-            return self.choose_single(chooser, &options);
+            let chosen = self.choose_single(chooser, &options)?;
+            self.note_chosen_twins(&chosen, &options);
+            return Ok(chosen);
         };
         if let Some(single) = options.iter().find(|option| option.as_collection().is_none() && !is_ragged(option)) {
             return Err(self.mixed_kinds(first, single));

@@ -91,6 +91,9 @@ impl Evaluator<'_> {
     }
 
     fn relate_terms(&mut self, relation: Relation, a: &Value, b: &Value, is_equality: bool) -> Evaluated<TermId> {
+        if is_equality {
+            self.check_chosen_twins(&mut [a, b].into_iter());
+        }
         if let (Value::Term(a), Value::Term(b)) = (a, b)
             && (a.kind, a.scale, b.scale) == (b.kind, 1, 1)
             && (is_equality || a.kind != Kind::Text)

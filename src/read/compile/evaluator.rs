@@ -20,7 +20,7 @@ use crate::base::stack::with_stack;
 use crate::base::text::Text;
 use crate::model::{Builder, Keys, LARGEST_VALUE, Model, Node, Progression, RegionSum, TermId, VarId};
 use crate::read::syntax::{Expr, ExprKind, Meaning, Name, Operator};
-use crate::read::value::{Collection, Comparisons, Restricted, Value};
+use crate::read::value::{Collection, Comparisons, Fraction, Restricted, Value};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -80,6 +80,8 @@ pub struct Evaluator<'p> {
     pub opposites: IndexMap<Opposite, Option<usize>, FxBuildHasher>,
     /// Each cell that has met a variable, and where it first did.
     pub coded_cells: IndexMap<Text, Span, FxBuildHasher>,
+    /// For a term that variables choose among cells, those of the cells that are twins.
+    pub chosen_twins: FxHashMap<TermId, Vec<Arc<Fraction>>>,
     pub scores: Scores,
     /// Has a key for each truth whose wording is asked for.
     pub comparisons: Comparisons,
@@ -119,6 +121,7 @@ impl<'p> Evaluator<'p> {
             matched: FxHashMap::default(),
             opposites: IndexMap::default(),
             coded_cells: IndexMap::default(),
+            chosen_twins: FxHashMap::default(),
             scores: Scores::default(),
             comparisons: Comparisons::default(),
             region_totals: FxHashMap::default(),

@@ -5,10 +5,9 @@ use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use super::texts::{is_unsettled, numbers_in};
 use crate::base::decimal::Rational;
-use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::text::{Spelling, Text};
 use crate::model::{Key, Keys, Relation, Texts};
-use crate::read::value::{Collection, Fraction, Value};
+use crate::read::value::{Collection, Value};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -64,18 +63,6 @@ impl Evaluator<'_> {
             }
             _ => value.clone(),
         })
-    }
-
-    /// Call before treating two numbers as equal. Reports cells such as `1.1` and `1.10`, which may be distinct codes.
-    pub fn check_twins(&mut self, a: &Fraction, b: &Fraction) {
-        let Some((own, other)) = a.twin.as_ref().zip(b.twin.as_ref()).filter(|(own, other)| own != other) else {
-            return;
-        };
-        let error = Diagnostic::new(Code::OddData, format!("`{own}` and `{other}` may be one number, or two codes"));
-        let error =
-            error.at(own.origin(), "this cell").at(other.origin(), "and this one").at(self.here, "compared here");
-        let advice = own.column().map(|column| column.advice_as_text()).unwrap_or_default();
-        self.report(Some(error.help(format!("spell them alike; if they are codes, {advice}"))));
     }
 
     /// Call before treating a key as absent without an error, as `get` does. Reports a key that is there under another

@@ -52,7 +52,9 @@ impl Evaluator<'_> {
                 (matrix, like)
             }
         };
-        Ok(Value::Term(Symbolic { term: self.node(Node::Lookup(keys, matrix))?, ..like }))
+        let found = Value::Term(Symbolic { term: self.node(Node::Lookup(keys, matrix))?, ..like });
+        self.note_chosen_twins(&found, &[Value::Term(like)]);
+        Ok(found)
     }
 
     /// The matrix of a term that picks a row by one key and then a constant by the other, if the rows have the same

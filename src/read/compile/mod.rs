@@ -46,6 +46,7 @@ mod shared_sums;
 mod slips;
 mod sum;
 mod texts;
+mod twins;
 mod unused;
 mod uses;
 mod words;

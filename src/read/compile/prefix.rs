@@ -26,8 +26,10 @@ impl Program {
         // The first rule that reads the param leaves some of its instances behind, so a second run stops short of it.
         let (_, rules) = self.ground_without(param, self.rules.len(), stop)?;
         let (evaluator, _) = self.ground_without(param, rules, stop).filter(|(_, done)| *done == rules)?;
-        let Evaluator { model, bindings, known, matched, opposites, coded_cells, .. } = evaluator;
-        let is_plain = model.lists.is_empty() && matched.is_empty() && opposites.is_empty() && coded_cells.is_empty();
+        let Evaluator { model, bindings, known, matched, opposites, coded_cells, chosen_twins, .. } = evaluator;
+        let has_no_doubts =
+            matched.is_empty() && opposites.is_empty() && coded_cells.is_empty() && chosen_twins.is_empty();
+        let is_plain = model.lists.is_empty() && has_no_doubts;
         let known = known.into_iter().map(|slot| if let Slot::Failed = slot { Slot::Pending } else { slot }).collect();
         is_plain.then(|| Prefix { model: Arc::new(model.finish()), bindings, known, rules })
     }

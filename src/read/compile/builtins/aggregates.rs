@@ -188,6 +188,7 @@ impl Evaluator<'_> {
         }
         if matches!(gather, Gather::AllDifferent | Gather::CountDistinct) {
             self.identities(items.iter().map(|(value, _)| value).filter(|value| value.is_constant()))?;
+            self.check_chosen_twins(&mut items.iter().map(|(value, _)| value));
         }
         let Alike { terms, like } = self.alike(items.iter().map(|(value, _)| value))?;
         let members = terms.into_iter().zip(items).map(|(value, (_, when))| Member { value, when: *when });
