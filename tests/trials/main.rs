@@ -26,7 +26,7 @@ use crate::search::tuning::Tuning;
 use brute_force::Truth;
 use puzzle_solve::internals::{base, model, query, read, search};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// So small that a puzzle of a few variables meets restarts, rivals, threads and cuts.
 const TINY: Tuning = Tuning {
@@ -75,18 +75,38 @@ fn compile(text: &str) -> Option<Arc<Model>> {
         .map(|grounded| grounded.model.bare)
 }
 
-/// Runs `check` on a puzzle and its brute-force results, and says whether the puzzle compiled.
-fn try_text(text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> bool {
-    let outcome = catch_unwind(AssertUnwindSafe(|| compile(text).map(|model| check(&model, &Truth::of(&model), seed))));
-    outcome.unwrap_or_else(|_| panic!("seed {seed} fails on this puzzle:\n{text}")).is_some()
+/// A puzzle's model and its brute-force results, if it compiles.
+type Solved = Option<(Arc<Model>, Truth)>;
+
+fn solved(text: &str) -> Solved {
+    compile(text).map(|model| (model.clone(), Truth::of(&model)))
 }
 
+/// Runs `check` on a puzzle, and says whether it compiled. The result of brute force is kept in `known`.
+fn try_known(known: &OnceLock<Solved>, text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> bool {
+    let trial = || known.get_or_init(|| solved(text)).as_ref().map(|(model, truth)| check(model, truth, seed));
+    catch_unwind(AssertUnwindSafe(trial))
+        .unwrap_or_else(|_| panic!("seed {seed} fails on this puzzle:\n{text}"))
+        .is_some()
+}
+
+fn try_text(text: &str, seed: u64, check: impl Fn(&Arc<Model>, &Truth, u64)) -> bool {
+    try_known(&OnceLock::new(), text, seed, check)
+}
+
+const USUAL_TRIALS: usize = 800;
+
 fn trial_count() -> u64 {
-    std::env::var("SOLVE_TRIALS").map_or(800, |trials| trials.parse().expect("a number"))
+    std::env::var("SOLVE_TRIALS").map_or(USUAL_TRIALS as u64, |trials| trials.parse().expect("a number"))
 }
 
 fn on_random_puzzles(check: impl Fn(&Arc<Model>, &Truth, u64)) {
+    /// Dozens of tests take the same puzzles, so the usual ones are solved by brute force only once.
+    static KNOWN: [OnceLock<Solved>; USUAL_TRIALS] = [const { OnceLock::new() }; USUAL_TRIALS];
+    let compiles = |seed: &u64| {
+        try_known(KNOWN.get(*seed as usize).unwrap_or(&OnceLock::new()), &puzzles::random(*seed), *seed, &check)
+    };
     let trials = trial_count();
-    let compiled = (0..trials).filter(|seed| try_text(&puzzles::random(*seed), *seed, &check)).count();
+    let compiled = (0..trials).filter(compiles).count();
     assert!(compiled as u64 * 10 >= trials * 9, "only {compiled} of {trials} puzzles compile");
 }
