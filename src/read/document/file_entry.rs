@@ -129,8 +129,7 @@ impl Read for DataFile {
         }
         let table: FileTable = reader.without_errors(value)?;
         if table.path.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "this data file has no `path`");
-            return reader.report(error.at(reader.span(value), "where is it?").help("add `path = \"staff.csv\"`"));
+            return reader.refuse(value, "this data file has no `path`", "where is it?", "add `path = \"staff.csv\"`");
         }
         Some(DataFile::Table(Box::new(table)))
     }
@@ -139,9 +138,9 @@ impl Read for DataFile {
 impl Read for Header {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
         let row = reader.deserialize(value).filter(|row| *row > 0).map(Header::Row);
-        row.or_else(|| reader.deserialize(value).map(Header::Present)).or_else(|| {
-            let error = Diagnostic::new(Code::WrongShape, "`header` is the number of a row, or `false`");
-            reader.report(error.at(reader.span(value), "neither").help("rows count from 1, as in a spreadsheet"))
+        row.or(value.get_ref().as_bool().map(Header::Present)).or_else(|| {
+            let help = "rows count from 1, as in a spreadsheet";
+            reader.refuse(value, "`header` is the number of a row, or `false`", "neither", help)
         })
     }
 }
@@ -158,8 +157,8 @@ impl Read for Words {
 impl Read for Order {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
         Order::named(&String::read(value, reader)?).or_else(|| {
-            let error = Diagnostic::new(Code::WrongShape, format!("`dates` cannot be {}", reader.written(value)));
-            reader.report(error.at(reader.span(value), "not an order").help("write \"dmy\", \"mdy\" or \"ymd\""))
+            let message = format!("`dates` cannot be {}", reader.written(value));
+            reader.refuse(value, &message, "not an order", "write \"dmy\", \"mdy\" or \"ymd\"")
         })
     }
 }
@@ -170,8 +169,8 @@ impl Read for Mark {
             "." => Some(Mark::Point),
             "," => Some(Mark::Comma),
             _ => {
-                let error = Diagnostic::new(Code::WrongShape, format!("`decimal` cannot be {}", reader.written(value)));
-                reader.report(error.at(reader.span(value), "not a decimal mark").help("write \".\" or \",\""))
+                let message = format!("`decimal` cannot be {}", reader.written(value));
+                reader.refuse(value, &message, "not a decimal mark", "write \".\" or \",\"")
             }
         }
     }

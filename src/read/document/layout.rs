@@ -245,11 +245,10 @@ impl Read for Values {
                 let help = format!("write `\"1..{last}\"` for a range, or `[{last}]` for this one value");
                 reader.report(reader.wrong_shape(value, "a domain or axis").help(help))
             }
-            _ => reader.report(
-                reader
-                    .wrong_shape(value, "a domain or axis")
-                    .help("write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`"),
-            ),
+            _ => {
+                let help = "write `\"1..9\"`, `\"bool\"` or `[\"red\", \"blue\"]`";
+                reader.report(reader.wrong_shape(value, "a domain or axis").help(help))
+            }
         }
     }
 }
@@ -260,24 +259,22 @@ impl Read for Variable {
             return Values::read(value, reader).map(Variable::Domain);
         }
         let table: VariableTable = reader.without_errors(value)?;
-        let refuse = |message: &str| Diagnostic::new(Code::WrongShape, message);
         match (&table.domain, &table.lists, &table.optional) {
             (None, None, _) => {
-                let error = refuse("this variable has no `domain`").at(reader.span(value), "which values may it take?");
-                return reader.report(error.help("add `domain = \"1..9\"`"));
+                let help = "add `domain = \"1..9\"`";
+                reader.refuse(value, "this variable has no `domain`", "which values may it take?", help)
             }
             (Some(_), Some(_), _) => {
-                let error = refuse("this variable has both `domain` and `lists`").at(reader.span(value), "keep one");
-                return reader
-                    .report(error.help("`domain` gives it one of the values, and `lists` puts them in order"));
+                let help = "`domain` gives it one of the values, and `lists` puts them in order";
+                reader.refuse(value, "this variable has both `domain` and `lists`", "keep one", help)
             }
             (Some(_), None, Some(Placed(span, _))) => {
-                let error = refuse("`optional` goes only with `lists`").at(*span, "this variable has a `domain`");
-                return reader.report(error.help("give the domain a value that stands for none, such as 0 or ''"));
+                let error = Diagnostic::new(Code::WrongShape, "`optional` goes only with `lists`");
+                let error = error.at(*span, "this variable has a `domain`");
+                reader.report(error.help("give the domain a value that stands for none, such as 0 or ''"))
             }
-            _ => {}
+            _ => Some(Variable::Table(table)),
         }
-        Some(Variable::Table(table))
     }
 }
 
@@ -288,12 +285,11 @@ impl Read for Wish {
         }
         let table: WishTable = reader.without_errors(value)?;
         if table.rule.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "this wish has no `rule`");
-            return reader.report(error.at(reader.span(value), "what should hold?").help("add `rule = \"x < y\"`"));
+            return reader.refuse(value, "this wish has no `rule`", "what should hold?", "add `rule = \"x < y\"`");
         }
         if table.cost.is_some() && table.per_unit.is_some() {
-            let error = Diagnostic::new(Code::WrongShape, "this wish has both `cost` and `per_unit`");
-            return reader.report(error.at(reader.span(value), "keep one").help("for both costs, make two wishes"));
+            let help = "for both costs, make two wishes";
+            return reader.refuse(value, "this wish has both `cost` and `per_unit`", "keep one", help);
         }
         Some(Wish::Table(table))
     }

@@ -58,6 +58,11 @@ impl<'r> Reader<'r> {
         None
     }
 
+    /// Reports an error that points at the whole of a value.
+    pub fn refuse<T>(&mut self, value: &Toml<'_>, message: &str, label: &str, help: &str) -> Option<T> {
+        self.report(Diagnostic::new(Code::WrongShape, message).at(self.span(value), label).help(help))
+    }
+
     /// Reads a table, and gives it only if no entry had an error. So a key that it lacks was not written at all.
     pub fn without_errors<T: Read>(&mut self, value: &Toml<'_>) -> Option<T> {
         let errors = self.diagnostics.len();
@@ -109,8 +114,8 @@ macro_rules! section {
         $(#[$about])*
         pub struct $name {
             $($(#[$field_about])* pub $field: Option<$kind>,)*
-                #[serde(skip)]
-                pub has_unknown_key: bool,
+            #[serde(skip)]
+            pub has_unknown_key: bool,
         }
 
         impl $name {
@@ -184,15 +189,14 @@ impl<T: Read> Read for Placed<T> {
 
 impl Read for String {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-        reader
-            .deserialize(value)
-            .or_else(|| reader.report(reader.wrong_shape(value, "a string").help("put it in quotes")))
+        let text = value.get_ref().as_str().map(String::from);
+        text.or_else(|| reader.report(reader.wrong_shape(value, "a string").help("put it in quotes")))
     }
 }
 
 impl Read for bool {
     fn read(value: &Toml<'_>, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.deserialize(value).or_else(|| reader.report(reader.wrong_shape(value, "`true` or `false`")))
+        value.get_ref().as_bool().or_else(|| reader.report(reader.wrong_shape(value, "`true` or `false`")))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::expressions::Expressions;
 use super::reader::{Entries, Read, Reader, Toml, section};
-use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Quoted;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -106,9 +105,8 @@ impl Read for Clue {
         }
         let table: ClueTable = reader.without_errors(value)?;
         if table.shows.is_none() && table.layout.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "these clues have no `shows`");
-            return reader
-                .report(error.at(reader.span(value), "what would a solution show?").help("add `shows = \"cell\"`"));
+            let help = "add `shows = \"cell\"`";
+            return reader.refuse(value, "these clues have no `shows`", "what would a solution show?", help);
         }
         Some(Clue::Table(table.into()))
     }
@@ -121,8 +119,8 @@ impl Read for Words {
         }
         let table: WordsTable = reader.without_errors(value)?;
         if table.name.is_none() {
-            let error = Diagnostic::new(Code::WrongShape, "these words have no `name`");
-            return reader.report(error.at(reader.span(value), "what is it called?").help("add `name = \"row {r}\"`"));
+            let help = "add `name = \"row {r}\"`";
+            return reader.refuse(value, "these words have no `name`", "what is it called?", help);
         }
         Some(Words::Table(table))
     }
