@@ -28,6 +28,14 @@ pub fn places((keys, length): &(Keys, usize), cells: &[Cell<'_>]) -> Result<Vec<
     Vocabulary::of(&words).places(cells)
 }
 
+/// `true` or `false` in any letter case, or 1 or 0.
+fn truth(cell: &str) -> Option<bool> {
+    match cell.parse::<u8>() {
+        Ok(bit @ (0 | 1)) => Some(bit == 1),
+        _ => cell.to_lowercase().parse().ok(),
+    }
+}
+
 /// What each cell says, or nothing if it is empty.
 fn values(model: &Model, array: &Array, cells: &[Cell<'_>]) -> Result<Vec<Option<Value>>> {
     let words = array.domain.spellings();
@@ -37,12 +45,7 @@ fn values(model: &Model, array: &Array, cells: &[Cell<'_>]) -> Result<Vec<Option
         let is_in_domain = |number: &Value| model.encode(array.variables.start, number).is_some();
         let read = match array.kind {
             Kind::Text => place.map(|place| Value::Text(words[place].clone())),
-            Kind::Truth => cell
-                .to_lowercase()
-                .parse()
-                .ok()
-                .or(cell.parse::<u8>().ok().filter(|bit| *bit < 2).map(|bit| bit == 1))
-                .map(Value::Truth),
+            Kind::Truth => truth(cell).map(Value::Truth),
             Kind::Number => numbers().find(is_in_domain).or_else(|| numbers().next()),
         };
         read.or_else(|| (!cell.is_empty()).then(|| Value::Text(Text::new(cell, Some(*span)))))
@@ -77,10 +80,8 @@ impl Answer {
             let variable = array.variables.start + offset;
             if let Some(earlier) = seen.insert(variable, *span) {
                 let error = misfit(format!("the answer has `{}` twice", model.variable_name(variable)));
-                return Err(error
-                    .at(*span, "here")
-                    .at(earlier, "and here")
-                    .help("keep one solution, with each key once"));
+                let error = error.at(*span, "here").at(earlier, "and here");
+                return Err(error.help("keep one solution, with each key once"));
             }
             self.set(model, variable, value);
         }

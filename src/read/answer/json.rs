@@ -121,6 +121,7 @@ impl Reader<'_> {
         let array = self.array;
         self.has_known_cell |= keys.len() == array.axes.len() || value.is_null();
         let name = || format!("`{}{}`", array.name, keys.iter().map(|key| format!("[{key}]")).collect::<String>());
+        let variable = || array.variable_at(keys).expect("each key is on its axis");
         let mut entries: Vec<(Key, &Json)> = Vec::new();
         match (array.axes.get(keys.len()), value) {
             (_, Json::Null) => {}
@@ -129,17 +130,12 @@ impl Reader<'_> {
                 let error = || misfit(format!("{} is a list, but the answer has no array of values there", name()));
                 let values =
                     values.ok_or_else(|| error().help("write all its values, or `null` if it is still open"))?;
-                lists[array.variable_at(keys).expect("each key is on its axis")] =
-                    Some(values.iter().map(single_value).collect());
+                lists[variable()] = Some(values.iter().map(single_value).collect());
             }
             (None, Json::Array(_) | Json::Object(_)) => {
                 return Err(misfit(format!("{} is one variable, but the answer has a collection there", name())));
             }
-            (None, _) => self.answer.set(
-                self.model,
-                array.variable_at(keys).expect("each key is on its axis"),
-                single_value(value),
-            ),
+            (None, _) => self.answer.set(self.model, variable(), single_value(value)),
             (Some((axis, length)), Json::Object(items)) => {
                 let known = || (0..*length).map(|place| axis.key(place).to_string());
                 let loosely_known = LazyCell::new(|| FxHashSet::from_iter(known().map(|key| loosely(&key))));

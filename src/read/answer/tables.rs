@@ -294,11 +294,10 @@ impl<'r> Reader<'r> {
                 return self.lists[*lists].push(WrittenList::in_row([keys.as_slice(), &[row.cell(0)]].concat(), row));
             }
             Table::List(lists) => {
-                let list = self.lists[*lists].last_mut().filter(|_| !row.text(1).is_empty());
-                list.into_iter().for_each(|list| {
+                if let Some(list) = self.lists[*lists].last_mut().filter(|_| !row.text(1).is_empty()) {
                     list.numbers.push(row.cell(0));
                     list.values.push(row.cell(1));
-                });
+                }
                 return self.refuse_nameless_cells(row, |column| column == 1);
             }
             Table::Singles | Table::Report | Table::Other => return,

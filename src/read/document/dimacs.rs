@@ -30,10 +30,8 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
                 let count = words.next().and_then(|word| word.parse().ok()).filter(|_| has_format);
                 let edges = words.next().map(str::parse).transpose();
                 declared = edges.map_err(|_| error("this `p` line has no count of edges", "write `p edge 11 20`"))?;
-                nodes = Some((
-                    count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?,
-                    span,
-                ));
+                let count = count.ok_or_else(|| error("this `p` line has no node count", "write `p edge 11 20`"))?;
+                nodes = Some((count, span));
             }
             Some("e") => {
                 let (count, _) =

@@ -12,7 +12,8 @@ pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -
     if let Some(error) = broken_long_string(text, source) {
         return vec![error];
     }
-    errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
+    // An error without a place comes first.
+    errors.sort_by_cached_key(|error| error.span().map_or(0, |bytes| bytes.start + 1));
     let mut diagnostics = Vec::new();
     let mut explained_to = None;
     for error in errors {
@@ -89,15 +90,12 @@ impl Line<'_> {
         }
         if self.text.contains('\r') {
             let line = self.text.split('\r').next()?;
-            return Some(
-                self.error("this line ends with a carriage return alone", line, "this line")
-                    .help("save the file with LF or CRLF line endings"),
-            );
+            let error = self.error("this line ends with a carriage return alone", line, "this line");
+            return Some(error.help("save the file with LF or CRLF line endings"));
         }
         let is_unseen = |c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
-        if let Some((place, space)) = self.text.split(['"', '\'', '#']).next()?.match_indices(is_unseen).next() {
-            let message =
-                format!("this looks like a space, but is U+{:04X}", u32::from(self.text[place..].chars().next()?));
+        if let Some(space) = self.text.split(['"', '\'', '#']).next()?.matches(is_unseen).next() {
+            let message = format!("this looks like a space, but is U+{:04X}", u32::from(space.chars().next()?));
             return Some(self.error(message, space, "here").help("type a plain space in its place"));
         }
         let rule = self.text.trim();
@@ -119,9 +117,8 @@ impl Line<'_> {
             });
         }
         if value.starts_with(['“', '”', '‘', '’']) {
-            return Some(
-                self.error("these are not plain quotes", value, "curly quotes").help("write straight quotes: `\"`"),
-            );
+            let error = self.error("these are not plain quotes", value, "curly quotes");
+            return Some(error.help("write straight quotes: `\"`"));
         }
         (!value.is_empty() && !value.starts_with(['"', '\'', '[', '{'])).then(|| {
             let value = value.split(" #").next().unwrap_or(value).trim_end();

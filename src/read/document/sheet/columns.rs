@@ -290,11 +290,10 @@ impl CellReader {
                 let message = format!("the number {written} stands among dates, so it has most likely lost its format");
                 in_doubt(cell, message, "format the cell as a date in the spreadsheet, and save it again")
             }
-            Holds::Moments(_) if written.starts_with("####") => in_doubt(
-                cell,
-                "this cell was saved as a column too narrow shows it".into(),
-                "widen the column, and save it again",
-            ),
+            Holds::Moments(_) if written.starts_with("####") => {
+                let message = "this cell was saved as a column too narrow shows it".into();
+                in_doubt(cell, message, "widen the column, and save it again")
+            }
             Holds::Moments(_) if figures::number(written).is_some() => {
                 let message = format!("the number {written} stands among dates or times, and may have lost its format");
                 in_doubt(cell, message, format!("write it as the others are; or {}", self.column.advice_as_text()))

@@ -33,7 +33,7 @@ impl<'t> Dialect<'t> {
         if has_plain_header && lines.all(|line| number(line.text(0)).is_some()) {
             return Ok(with(NO_SEPARATOR));
         }
-        let mut ranked = [b',', b';', b'\t'].map(|separator| {
+        let fits = [b',', b';', b'\t'].map(|separator| {
             let widths: Vec<usize> = sample(separator).map(|row| row.width()).filter(|width| *width > 1).collect();
             Fit {
                 rows_split: widths.len(),
@@ -42,18 +42,17 @@ impl<'t> Dialect<'t> {
                 separator,
             }
         });
-        ranked.sort_unstable();
-        let [_, second, best] = ranked;
+        let best = fits[0].max(fits[1]).max(fits[2]);
         if best.rows_split == 0 {
             return Ok(with(NO_SEPARATOR));
         }
-        if second == (Fit { separator: second.separator, ..best }) {
+        let is_tied = |fit: &Fit| *fit != best && *fit == Fit { separator: fit.separator, ..best };
+        if let Some(second) = fits.into_iter().filter(is_tied).max() {
             let [best, other] = [best.separator, second.separator].map(char::from);
-            return Err(bad(format!(
-                "this file can be read two ways: with {best:?} or with {other:?} as the separator"
-            ))
-            .at(sample(NO_SEPARATOR).next().map(|row| row.span), "both split every row")
-            .help("add a first line that names the separator: `sep=;`"));
+            let error =
+                bad(format!("this file can be read two ways: with {best:?} or with {other:?} as the separator"));
+            let error = error.at(sample(NO_SEPARATOR).next().map(|row| row.span), "both split every row");
+            return Err(error.help("add a first line that names the separator: `sep=;`"));
         }
         Ok(with(best.separator))
     }

@@ -18,15 +18,13 @@ pub fn find(rows: &[Row], settings: &Settings, notes: &mut Vec<Diagnostic>) -> R
     let place = match settings.header {
         Some(Header::Present(is_present)) => return Ok(is_present.then_some(0)),
         Some(Header::Row(number)) => {
-            let empty = || {
-                let error =
-                    bad(format!("the header of `{}` cannot be row {number}, which is empty", settings.entry.name));
-                let near = rows.iter().find(|row| row.number > number).unwrap_or(&rows[rows.len() - 1]);
-                error
-                    .at(near.span, format!("this is row {}", near.number))
-                    .help("empty rows count, as in a spreadsheet")
-            };
-            return rows.iter().position(|row| row.number == number).map(Some).ok_or_else(empty);
+            if let Some(place) = rows.iter().position(|row| row.number == number) {
+                return Ok(Some(place));
+            }
+            let near = rows.iter().find(|row| row.number > number).unwrap_or(&rows[rows.len() - 1]);
+            return Err(bad(format!("the header of `{}` cannot be row {number}, which is empty", settings.entry.name))
+                .at(near.span, format!("this is row {}", near.number))
+                .help("empty rows count, as in a spreadsheet"));
         }
         None => below_titles(&rows[..rows.len().min(SAMPLE_ROWS)]),
     };

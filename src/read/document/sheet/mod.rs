@@ -15,11 +15,12 @@ use super::data::{Data, Shape};
 use super::file_entry::Settings;
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::source::SourceId;
-use crate::base::text::Text;
+use crate::base::text::{Column, Text};
 pub use body::rows_left_out;
 pub use merges::Merge;
 pub use rows::{Cell, Flaw, Row, Stored, Unit};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 pub use texts::{formula_error, json_column};
 
 pub const MOST_CELLS: usize = 5_000_000;
@@ -131,7 +132,8 @@ fn named_columns(header: &Row, body: &[Row], settings: &Settings) -> Result<Vec<
             .help(help));
     }
     header.check_flaws()?;
-    let names = texts::header_column();
+    // The names of columns are cells too, so that they are found in any letter case.
+    let names = Arc::new(Column::default());
     let mut seen = FxHashSet::default();
     let mut columns = Vec::new();
     for column in 0..header.reach() {
@@ -141,9 +143,8 @@ fn named_columns(header: &Row, body: &[Row], settings: &Settings) -> Result<Vec<
         }
         let name = Text::cell(&texts::evenly_spaced(name), Some(span), Some(&names));
         if !seen.insert(name.clone()) {
-            return Err(bad(format!("two columns are called '{name}'"))
-                .at(span, "the second")
-                .help("rename one of them"));
+            let error = bad(format!("two columns are called '{name}'"));
+            return Err(error.at(span, "the second").help("rename one of them"));
         }
         columns.push((column, name));
     }

@@ -63,11 +63,6 @@ pub fn json_column(name: &str, cells: &[(&str, Option<Span>)], settings: &Settin
     Arc::new(Column { orders: orders.unwrap_or_default(), ..column })
 }
 
-/// The names of columns are cells too, so that they are found in any letter case.
-pub fn header_column() -> Arc<Column> {
-    Arc::default()
-}
-
 /// If the column names are dates, as in a rota, makes them dated cells. A second spelling of the same day is left as it
 /// is, so that the names stay distinct.
 pub fn date_the_names(columns: &mut [(usize, Text)], settings: &Settings) {

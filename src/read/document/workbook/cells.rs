@@ -27,6 +27,7 @@ impl Cell {
     /// `None` if it is empty.
     fn new((row, column): (u32, u32), value: &Data, formula: Option<&str>, markup: &Markup) -> Option<Cell> {
         let has_formula = formula.is_some();
+        let sums_a_column = formula.is_some_and(sums_a_column);
         let text = spelled(value);
         let stored = match value {
             Data::Error(_) => Stored::Flawed(Flaw::Error),
@@ -37,13 +38,7 @@ impl Cell {
             Data::Int(_) | Data::Float(_) => Stored::Number(markup.unit_of(row, column)),
             _ => Stored::Text,
         };
-        (!text.is_empty() || stored != Stored::Text).then_some(Cell {
-            row,
-            column,
-            text,
-            stored,
-            sums_a_column: formula.is_some_and(sums_a_column),
-        })
+        (!text.is_empty() || stored != Stored::Text).then_some(Cell { row, column, text, stored, sums_a_column })
     }
 }
 

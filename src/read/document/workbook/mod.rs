@@ -44,12 +44,8 @@ impl Address {
         let hashes = written.match_indices('#').map(|(at, _)| at).filter(|at| !written[*at..].contains('/'));
         hashes.chain([written.len()]).find_map(|end| {
             let ending = ENDINGS.into_iter().find(|ending| written[..end].to_ascii_lowercase().ends_with(ending))?;
-            Some(Address {
-                path: written[..end].into(),
-                ending,
-                sheet: written.get(end + 1..).map(Into::into),
-                named_at,
-            })
+            let sheet = written.get(end + 1..).map(Into::into);
+            Some(Address { path: written[..end].into(), ending, sheet, named_at })
         })
     }
 
@@ -119,15 +115,12 @@ impl Address {
         let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
         let sheets = Vec::from_iter(sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)));
         let Some(wanted) = &self.sheet else { return Ok(sheets) };
-        match sheets.iter().find(|(name, _)| name.trim().to_lowercase() == wanted.trim().to_lowercase()) {
-            Some(sheet) => Ok(vec![sheet.clone()]),
-            None => {
-                let names = Vec::from_iter(sheets.iter().map(|(name, _)| name));
-                Err(self
-                    .refuse(Code::CannotRead, &format!("it has no sheet `{wanted}`"))
-                    .suggest(wanted, &names, "sheets"))
-            }
+        if let Some(sheet) = sheets.iter().find(|(name, _)| name.trim().to_lowercase() == wanted.trim().to_lowercase())
+        {
+            return Ok(vec![sheet.clone()]);
         }
+        let names = Vec::from_iter(sheets.iter().map(|(name, _)| name));
+        Err(self.refuse(Code::CannotRead, &format!("it has no sheet `{wanted}`")).suggest(wanted, &names, "sheets"))
     }
 
     fn refuse(&self, code: Code, cause: &str) -> Diagnostic {
