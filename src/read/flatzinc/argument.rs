@@ -20,8 +20,16 @@ pub enum Argument {
 }
 
 impl Argument {
+    pub fn annotation(name: &str, arguments: Vec<Argument>) -> Argument {
+        Argument::Annotation(Rc::new((name.into(), arguments)))
+    }
+
     pub fn items(&self) -> &[Argument] {
         if let Argument::Array(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.items().iter().filter_map(Argument::as_variable)
     }
 
     pub fn as_variable(&self) -> Option<usize> {
@@ -30,6 +38,10 @@ impl Argument {
 
     pub fn as_integer(&self) -> Option<i64> {
         if let Argument::Integer(integer) = self { Some(*integer) } else { None }
+    }
+
+    pub fn as_set(&self) -> Option<&IntSet> {
+        if let Argument::Set(set) = self { Some(set) } else { None }
     }
 
     pub fn as_annotation(&self) -> Option<(&str, &[Argument])> {

@@ -11,16 +11,19 @@ const MOST_ROUNDS: usize = 10;
 /// `sum of factor * argument <= 0`.
 type Inequality<'f> = Vec<(i128, &'f Argument)>;
 
+/// Whether a variable of the model can take this value.
+pub fn fits(value: i64) -> bool {
+    (-LARGEST_VALUE..=LARGEST_VALUE).contains(&value)
+}
+
 pub fn is_bounded(domain: &IntSet) -> bool {
-    domain.is_empty() || -LARGEST_VALUE <= domain.min() && domain.max() <= LARGEST_VALUE
+    domain.is_empty() || fits(domain.min()) && fits(domain.max())
 }
 
 pub fn infer(file: &mut File) {
     let File { variables, constraints, .. } = file;
-    let is_open =
-        |argument: &Argument| argument.as_variable().is_some_and(|variable| !is_bounded(&variables[variable].domain));
-    let concerned =
-        constraints.iter().filter(|constraint| constraint.arguments.iter().flat_map(Argument::items).any(is_open));
+    let is_open = |variable: usize| !is_bounded(&variables[variable].domain);
+    let concerned = constraints.iter().filter(|constraint| constraint.variables().any(is_open));
     let inequalities: Vec<Inequality<'_>> = concerned.flat_map(inequalities).collect();
     for _ in 0..MOST_ROUNDS {
         for parts in &inequalities {
@@ -31,7 +34,7 @@ pub fn infer(file: &mut File) {
                 };
                 let domain = Some(&variables[variable].domain).filter(|domain| !domain.is_empty())?;
                 let end = if factor > 0 { domain.min() } else { domain.max() };
-                (end.unsigned_abs() <= LARGEST_VALUE as u64).then(|| factor * i128::from(end))
+                fits(end).then(|| factor * i128::from(end))
             };
             let leasts: Vec<Option<i128>> = parts.iter().map(least).collect();
             let missing = leasts.iter().filter(|least| least.is_none()).count();
@@ -39,12 +42,12 @@ pub fn infer(file: &mut File) {
                 continue;
             };
             for (&(factor, argument), own) in parts.iter().zip(leasts) {
-                if let Some(variable) =
-                    argument.as_variable().filter(|variable| !is_bounded(&variables[*variable].domain))
+                if let Some(variable) = argument.as_variable()
+                    && !is_bounded(&variables[variable].domain)
                     && missing == usize::from(own.is_none())
                     && let Some(room) = own.unwrap_or(0).checked_sub(total)
                     && let Ok(bound) = i64::try_from(room.div_euclid(factor.abs()))
-                    && bound.unsigned_abs() <= LARGEST_VALUE as u64
+                    && fits(bound)
                 {
                     let allowed =
                         if factor > 0 { IntSet::between(i64::MIN, bound) } else { IntSet::between(-bound, i64::MAX) };
@@ -67,10 +70,6 @@ fn inequalities(constraint: &Constraint) -> Vec<Inequality<'_>> {
         }
         _ => return Vec::new(),
     };
-    let converse = constraint
-        .predicate
-        .name
-        .ends_with("eq")
-        .then(|| parts.iter().map(|(factor, argument)| (-factor, *argument)).collect());
-    converse.into_iter().chain([parts]).collect()
+    let converse = || parts.iter().map(|(factor, argument)| (-factor, *argument)).collect();
+    if constraint.predicate.name.ends_with("eq") { vec![converse(), parts] } else { vec![parts] }
 }

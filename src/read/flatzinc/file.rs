@@ -7,6 +7,7 @@ use crate::base::source::Span;
 use crate::model::IntSet;
 use rustc_hash::FxHashMap;
 
+#[derive(Clone)]
 pub struct Variable {
     pub is_truth: bool,
     /// An unbounded side extends to the end of the `i64` range.
@@ -19,6 +20,13 @@ pub struct Constraint {
     pub arguments: Vec<Argument>,
     pub defines: Option<usize>,
     pub span: Span,
+}
+
+impl Constraint {
+    /// Each variable, as often as it is mentioned.
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.arguments.iter().flat_map(Argument::variables)
+    }
 }
 
 pub struct Output {
@@ -70,11 +78,8 @@ impl File {
             predicate.signature.len() + usize::from(*form != Reification::Plain)
         };
         let Some(&(predicate, form)) = calls.iter().find(|call| count(call) == arguments.len()) else {
-            let error = Diagnostic::new(
-                Code::ArgumentCount,
-                format!("`{name}` takes {}", counted(count(&calls[0]), "argument")),
-            );
-            return Err(error.at(span, format!("{} given", arguments.len())));
+            let message = format!("`{name}` takes {}", counted(count(&calls[0]), "argument"));
+            return Err(Diagnostic::new(Code::ArgumentCount, message).at(span, format!("{} given", arguments.len())));
         };
         for (argument, kind) in arguments.iter().zip(predicate.signature.bytes().chain([b'b'])) {
             self.check(argument, kind, span)?;

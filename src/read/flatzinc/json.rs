@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
-use std::rc::Rc;
 
 #[derive(Deserialize)]
 struct Items<'t> {
@@ -153,10 +152,10 @@ impl<'t> Reader<'t> {
             (Json::Array(items), _) => Argument::Array(each(items)?.into()),
             (Json::String(name), _) if let Some(value) = self.names.get(name) => value.clone(),
             (Json::String(name), Some(span)) => return Err(unknown_name(name, span)),
-            (Json::String(name), None) => Argument::Annotation(Rc::new((name.clone(), Vec::new()))),
+            (Json::String(name), None) => Argument::annotation(name, Vec::new()),
             _ if let Some(set) = set(&json["set"]) => Argument::Set(set),
             _ if let Some((name, arguments)) = json["id"].as_str().zip(json["args"].as_array()) => {
-                Argument::Annotation(Rc::new((name.into(), each(arguments)?)))
+                Argument::annotation(name, each(arguments)?)
             }
             _ => Argument::Other,
         })

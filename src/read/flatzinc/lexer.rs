@@ -140,13 +140,10 @@ impl<'t> Lexer<'t> {
             self.skip(|byte| byte.is_ascii_digit() || b"eE+-".contains(&byte));
             return Ok(Token::Float);
         }
-        match i64::from_str_radix(&self.text[digits..self.end], radix) {
-            Ok(size) => Ok(Token::Integer(if is_negative { -size } else { size })),
-            Err(_) => {
-                Err(Diagnostic::new(Code::TooLarge, "this is not an integer of 64 bits")
-                    .at(self.span(), "cannot be held"))
-            }
-        }
+        let too_large =
+            |_| Diagnostic::new(Code::TooLarge, "this is not an integer of 64 bits").at(self.span(), "cannot be held");
+        let size = i64::from_str_radix(&self.text[digits..self.end], radix).map_err(too_large)?;
+        Ok(Token::Integer(if is_negative { -size } else { size }))
     }
 
     fn string(&mut self) -> Result<Token<'t>> {
@@ -158,9 +155,8 @@ impl<'t> Lexer<'t> {
                 [b'\\', b'"' | b'\\', ..] => self.end += 2,
                 [b'\\', ..] => self.end += 1,
                 _ => {
-                    return Err(
-                        Diagnostic::new(Code::Syntax, "this string is never closed").at(self.span(), "it starts here")
-                    );
+                    let error = Diagnostic::new(Code::Syntax, "this string is never closed");
+                    return Err(error.at(self.span(), "it starts here"));
                 }
             }
         }

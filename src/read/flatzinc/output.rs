@@ -2,7 +2,7 @@
 
 use super::argument::Argument;
 use super::file::File;
-use crate::model::{Model, TermId};
+use crate::model::{IntSet, Model, TermId};
 use crate::read::value::Evaluation;
 use std::fmt::Write;
 
@@ -23,25 +23,22 @@ impl Shown {
         let mut gaps = Vec::new();
         let mut text = String::new();
         for output in &file.outputs {
+            let range = |axis: &IntSet| {
+                if axis.is_empty() { "1..0, ".into() } else { format!("{}..{}, ", axis.min(), axis.max()) }
+            };
+            let ranges: String = output.axes.iter().map(range).collect();
             let (opening, closing) = match &output.value {
                 Argument::Array(_) if output.axes.is_empty() => ("[".into(), "]"),
-                Argument::Array(_) => {
-                    let range = |axis: &crate::model::IntSet| {
-                        if axis.is_empty() { "1..0, ".into() } else { format!("{}..{}, ", axis.min(), axis.max()) }
-                    };
-                    (
-                        format!("array{}d({}[", output.axes.len(), output.axes.iter().map(range).collect::<String>()),
-                        "])",
-                    )
-                }
+                Argument::Array(_) => (format!("array{}d({ranges}[", output.axes.len()), "])"),
                 _ => (String::new(), ""),
             };
             text += &format!("{} = {opening}", output.name);
             for (place, (item, term)) in output.value.items().iter().zip(terms_of(&output.value)).enumerate() {
                 text += if place > 0 { ", " } else { "" };
-                let is_truth = item
-                    .as_variable()
-                    .map_or(matches!(item, Argument::Truth(_)), |variable| file.variables[variable].is_truth);
+                let is_truth = match item {
+                    Argument::Variable(variable) => file.variables[*variable].is_truth,
+                    _ => matches!(item, Argument::Truth(_)),
+                };
                 gaps.push(Gap { before: std::mem::take(&mut text), term, is_truth });
             }
             text += &format!("{closing};\n");

@@ -51,12 +51,11 @@ impl Call<'_> {
     }
 
     fn constant(&self, place: usize) -> i64 {
-        self.constants(place).sum()
+        self.arguments[place].as_integer().expect("the signature was checked")
     }
 
     fn set(&self, place: usize) -> &IntSet {
-        let Argument::Set(set) = &self.arguments[place] else { unreachable!("the signature was checked") };
-        set
+        self.arguments[place].as_set().expect("the signature was checked")
     }
 }
 
@@ -67,6 +66,10 @@ const fn test(name: &'static str, signature: &'static str, term: Make) -> Predic
 /// A predicate whose last argument is the result.
 const fn function(name: &'static str, signature: &'static str, term: Make) -> Predicate {
     Predicate { result: Some(signature.len() - 1), ..test(name, signature, term) }
+}
+
+const fn result_first(name: &'static str, signature: &'static str, term: Make) -> Predicate {
+    Predicate { result: Some(0), ..test(name, signature, term) }
 }
 
 /// Requires all the predicate's arrays to have the same length.
@@ -100,14 +103,8 @@ static PREDICATES: &[Predicate] = &[
     function("int_pow_fixed", "iki", |model, it| power(model, it.one(0), it.one(1))),
     function("int_max", "iii", |model, it| gather(model, Gather::Max, &it.two())),
     function("int_min", "iii", |model, it| gather(model, Gather::Min, &it.two())),
-    Predicate {
-        result: Some(0),
-        ..test("array_int_maximum", "iI", |model, it| gather(model, Gather::Max, &it.terms[1]))
-    },
-    Predicate {
-        result: Some(0),
-        ..test("array_int_minimum", "iI", |model, it| gather(model, Gather::Min, &it.terms[1]))
-    },
+    result_first("array_int_maximum", "iI", |model, it| gather(model, Gather::Max, &it.terms[1])),
+    result_first("array_int_minimum", "iI", |model, it| gather(model, Gather::Min, &it.terms[1])),
     function("array_int_element", "iIi", pick),
     function("array_var_int_element", "iIi", pick),
     function("array_bool_element", "iBb", pick),
@@ -142,21 +139,8 @@ static PREDICATES: &[Predicate] = &[
     Predicate { fits: has_whole_rows, ..test("solve_table_bool", "BC", table) },
     test("solve_circuit", "Ik", |model, it| circuit(model, it, false)),
     test("solve_subcircuit", "Ik", |model, it| circuit(model, it, true)),
-    zipped(test("solve_cumulative", "IIIi", |model, it| {
-        let task =
-            |place: usize| Task { start: it.terms[0][place], length: it.terms[1][place], need: it.terms[2][place] };
-        global(model, Global::Cumulative { tasks: (0..it.terms[0].len()).map(task).collect(), capacity: it.one(3) })
-    })),
-    zipped(test("solve_diffn", "IIII", |model, it| {
-        let side = |starts: usize, place: usize| Stretch {
-            start: it.terms[starts][place],
-            length: it.terms[starts + 2][place],
-        };
-        global(
-            model,
-            Global::Rectangles((0..it.terms[0].len()).map(|place| [side(0, place), side(1, place)]).collect()),
-        )
-    })),
+    zipped(test("solve_cumulative", "IIIi", cumulative)),
+    zipped(test("solve_diffn", "IIII", rectangles)),
     Predicate { fits: is_automaton, ..test("solve_regular", "IkKK", regular) },
     Predicate { fits: is_graph, ..test("solve_connected", "KKBB", connected) },
 ];
@@ -216,18 +200,27 @@ fn global(model: &mut Builder, global: Global) -> Option<TermId> {
     model.term(Node::Global(Box::new(global)))
 }
 
+fn cumulative(model: &mut Builder, call: &Call<'_>) -> Option<TermId> {
+    let terms = &call.terms;
+    let task = |place: usize| Task { start: terms[0][place], length: terms[1][place], need: terms[2][place] };
+    global(model, Global::Cumulative { tasks: (0..terms[0].len()).map(task).collect(), capacity: call.one(3) })
+}
+
+fn rectangles(model: &mut Builder, call: &Call<'_>) -> Option<TermId> {
+    let terms = &call.terms;
+    let side = |axis: usize, place: usize| Stretch { start: terms[axis][place], length: terms[axis + 2][place] };
+    global(model, Global::Rectangles((0..terms[0].len()).map(|place| [side(0, place), side(1, place)]).collect()))
+}
+
 /// Checks the arguments of `solve_regular`: the cells, the number of symbols, the transition table and the final
 /// states. States count from 1, which is the start, and 0 stands for failure.
 fn is_automaton(arguments: &[Argument]) -> bool {
     let moves = arguments[2].items();
     let symbols = arguments[1].as_integer().and_then(|symbols| usize::try_from(symbols).ok());
-    let Some(states) =
-        symbols.and_then(|symbols| moves.len().checked_div(symbols).filter(|states| states * symbols == moves.len()))
-    else {
-        return false;
-    };
+    let Some(symbols @ 1..) = symbols else { return false };
+    let states = moves.len() / symbols;
     let is_state = |state: &Argument| state.as_integer().is_some_and(|state| (0..=states as i64).contains(&state));
-    states > 0 && moves.iter().chain(arguments[3].items()).all(is_state)
+    states > 0 && states * symbols == moves.len() && moves.iter().chain(arguments[3].items()).all(is_state)
 }
 
 fn regular(model: &mut Builder, call: &Call<'_>) -> Option<TermId> {

@@ -8,7 +8,6 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::base::source::{SourceId, Span};
 use crate::model::IntSet;
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
 
 /// The limit on nesting. Only annotations nest, and a real search annotation has just a few levels.
 const DEEPEST: usize = 100;
@@ -29,7 +28,7 @@ struct Parser<'t> {
 /// The type of a declaration, or of each member of an array.
 enum Type {
     Parameter,
-    Variable { is_truth: bool, domain: IntSet },
+    Variable(Variable),
 }
 
 pub fn read(text: &str, source: SourceId) -> Result<File> {
@@ -109,37 +108,26 @@ impl<'t> Parser<'t> {
         let span = self.lexer.since(start);
         let value = match (kind, length) {
             (Type::Parameter, _) => given.ok_or_else(|| self.lexer.expected("`=` and a value"))?,
-            (Type::Variable { is_truth, domain }, None) => {
-                self.file.declare(Variable { is_truth, domain }, given, span)?
-            }
-            (Type::Variable { is_truth, domain }, Some(length)) => {
+            (Type::Variable(variable), None) => self.file.declare(variable, given, span)?,
+            (Type::Variable(variable), Some(length)) => {
                 if given.is_none() && length > LONGEST_BARE_ARRAY {
-                    return Err(Diagnostic::new(
-                        Code::Limit,
-                        format!("this makes more than {}", counted(LONGEST_BARE_ARRAY, "variable")),
-                    )
-                    .at(span, "past the limit"));
+                    let message = format!("this makes more than {}", counted(LONGEST_BARE_ARRAY, "variable"));
+                    return Err(Diagnostic::new(Code::Limit, message).at(span, "past the limit"));
                 }
-                let members: Vec<Option<Argument>> = given.map_or_else(
-                    || vec![None; length as usize],
-                    |given| given.items().iter().cloned().map(Some).collect(),
-                );
-                let member = |value| self.file.declare(Variable { is_truth, domain: domain.clone() }, value, span);
+                let members = match given {
+                    Some(given) => given.items().iter().cloned().map(Some).collect(),
+                    None => vec![None; length as usize],
+                };
+                let member = |value| self.file.declare(variable.clone(), value, span);
                 Argument::Array(members.into_iter().map(member).collect::<Result<_>>()?)
             }
         };
         if length.is_some_and(|length| !matches!(&value, Argument::Array(items) if items.len() as i64 == length)) {
-            return Err(Diagnostic::new(
-                Code::WrongSize,
-                format!("`{name}` is not an array of the length that it declares"),
-            )
-            .at(span, "here"));
+            let message = format!("`{name}` is not an array of the length that it declares");
+            return Err(Diagnostic::new(Code::WrongSize, message).at(span, "here"));
         }
         if let Some(arguments) = output {
-            let axes = arguments
-                .iter()
-                .flat_map(Argument::items)
-                .filter_map(|axis| if let Argument::Set(axis) = axis { Some(axis.clone()) } else { None });
+            let axes = arguments.iter().flat_map(Argument::items).filter_map(Argument::as_set).cloned();
             self.file.output(name, value.clone(), axes.collect(), span)?;
         }
         match self.names.insert(name, value) {
@@ -182,7 +170,7 @@ impl<'t> Parser<'t> {
             }
             _ => self.domain()?,
         };
-        Ok(if is_variable { Type::Variable { is_truth, domain } } else { Type::Parameter })
+        Ok(if is_variable { Type::Variable(Variable { is_truth, domain }) } else { Type::Parameter })
     }
 
     fn domain(&mut self) -> Result<IntSet> {
@@ -190,13 +178,10 @@ impl<'t> Parser<'t> {
         if !matches!(self.lexer.token, Token::Integer(_) | Mark(b'{')) {
             return Err(self.lexer.expected("a type, a constraint or `solve`"));
         }
-        match self.expression()? {
-            Argument::Set(domain) => Ok(domain),
-            _ => {
-                Err(Diagnostic::new(Code::Syntax, "expected a set of integers")
-                    .at(self.lexer.since(start), "found this"))
-            }
+        if let Argument::Set(domain) = self.expression()? {
+            return Ok(domain);
         }
+        Err(Diagnostic::new(Code::Syntax, "expected a set of integers").at(self.lexer.since(start), "found this"))
     }
 
     /// Reads the annotations of an item, and gives the arguments of the one that is wanted.
@@ -271,11 +256,11 @@ impl<'t> Parser<'t> {
 
     fn named(&mut self, name: &'t str, span: Span) -> Result<Argument> {
         if self.is_in_annotation && self.lexer.eat(Mark(b'('))? {
-            return Ok(Argument::Annotation(Rc::new((name.into(), self.list(b')')?))));
+            return Ok(Argument::annotation(name, self.list(b')')?));
         }
         let value = match self.names.get(name) {
             Some(value) => value.clone(),
-            None if self.is_in_annotation => return Ok(Argument::Annotation(Rc::new((name.into(), Vec::new())))),
+            None if self.is_in_annotation => return Ok(Argument::annotation(name, Vec::new())),
             None => return Err(unknown_name(name, span)),
         };
         if !self.lexer.eat(Mark(b'['))? {

@@ -87,26 +87,24 @@ pub fn translate(mut file: File, lists: bool) -> Result<Translated> {
 impl Translator<'_> {
     fn survey(&mut self) {
         let file = self.file;
-        let variables =
-            |argument: &'_ Argument| argument.items().iter().filter_map(Argument::as_variable).collect::<Vec<_>>();
-        for variable in file.outputs.iter().flat_map(|output| variables(&output.value)) {
+        for variable in file.outputs.iter().flat_map(|output| output.value.variables()) {
             self.slots[variable].is_output = true;
         }
-        for variable in file.objective.iter().flat_map(|(_, objective)| variables(objective)) {
+        for variable in file.objective.iter().flat_map(|(_, objective)| objective.variables()) {
             self.slots[variable].uses += 1;
         }
         for (place, constraint) in file.constraints.iter().enumerate() {
-            let mentioned = || constraint.arguments.iter().flat_map(Argument::items).filter_map(Argument::as_variable);
             let can_define = |variable: &usize| {
                 let slot = self.slots[*variable];
                 slot.definition.is_none()
                     && !(self.lists && slot.is_output)
                     && defining_place(constraint, *variable).is_some()
-                    && mentioned().filter(|other| other == variable).count() == 1
+                    && constraint.variables().filter(|other| other == variable).count() == 1
             };
-            let unbounded = || mentioned().rfind(|variable| !bounds::is_bounded(&file.variables[*variable].domain));
+            let unbounded =
+                || constraint.variables().rfind(|variable| !bounds::is_bounded(&file.variables[*variable].domain));
             let defined = constraint.defines.or_else(unbounded).filter(can_define);
-            for variable in mentioned() {
+            for variable in constraint.variables() {
                 if Some(variable) == defined {
                     self.slots[variable].definition = Some(place)
                 } else {
@@ -120,8 +118,7 @@ impl Translator<'_> {
         let mut domain = domain.clone();
         if !bounds::is_bounded(&domain) {
             self.is_truncated = true;
-            let [low, high] = [domain.min(), domain.max()]
-                .map(|end| Some(end).filter(|end| end.unsigned_abs() <= LARGEST_VALUE as u64));
+            let [low, high] = [domain.min(), domain.max()].map(|end| bounds::fits(end).then_some(end));
             let from = low.unwrap_or((high.unwrap_or(0).min(0) - REACH_OF_THE_UNBOUNDED).max(-LARGEST_VALUE));
             let to = high.unwrap_or((low.unwrap_or(0).max(0) + REACH_OF_THE_UNBOUNDED).min(LARGEST_VALUE));
             domain = domain.intersection(&IntSet::between(from, to));
@@ -150,8 +147,7 @@ impl Translator<'_> {
         if let Some(in_circle) = self.slots[variable].term {
             return Ok(in_circle);
         }
-        let operands = constraint.arguments.iter().flat_map(Argument::items).filter_map(Argument::as_variable);
-        let size = operands.map(|operand| self.slots[operand].size).fold(1, usize::saturating_add);
+        let size = constraint.variables().map(|operand| self.slots[operand].size).fold(1, usize::saturating_add);
         let bounds = self.model.terms.bounds(term);
         let [low, high] = [bounds.low, bounds.high].map(|end| end.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let reach = IntSet::between(low, high);
@@ -256,19 +252,21 @@ impl Translator<'_> {
     }
 
     fn post(&mut self, constraint: &Constraint) -> Result<()> {
-        let mut truth = self.truth(constraint)?;
-        if let (Reification::Reified | Reification::HalfReified, Some(last)) =
-            (constraint.form, constraint.arguments.last())
-        {
-            let switch = self.value(last)?;
-            truth = if constraint.form == Reification::Reified {
+        let truth = self.truth(constraint)?;
+        let last = constraint.arguments.last().expect("every predicate has an argument");
+        let rule = match constraint.form {
+            Reification::Plain => truth,
+            Reification::Reified => {
+                let switch = self.value(last)?;
                 equivalent(&mut self.model, switch, truth).ok_or_else(|| too_large(constraint.span))?
-            } else {
+            }
+            Reification::HalfReified => {
+                let switch = self.value(last)?;
                 let is_off = self.model.not(switch);
                 self.model.any([is_off, truth])
-            };
-        }
-        self.model.instance(truth);
+            }
+        };
+        self.model.instance(rule);
         Ok(())
     }
 
