@@ -7,6 +7,7 @@ use crate::base::diagnostic::{Result, counted};
 use crate::base::text::row_and_column;
 use crate::model::FastSet;
 use crate::read::value::Value;
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 /// `docs/links.md` says what each holds.
@@ -19,6 +20,9 @@ const LONGEST_SIDE: usize = 32;
 /// Fields that state no rule.
 const REMARKS: [&str; 8] =
     ["size", "title", "author", "ruleset", "solution", "disabledlogic", "truecandidatesoptions", "highlightConflicts"];
+/// How an address may respell the letters of base 64. The padding is dropped.
+const ESCAPES: [(&str, &str); 8] =
+    [("%2B", "+"), ("%2b", "+"), ("%20", "+"), (" ", "+"), ("%2F", "/"), ("%2f", "/"), ("%3D", ""), ("%3d", "")];
 const DIRECTIONS: [(&str, [i64; 2]); 4] = [("UL", [-1, -1]), ("UR", [-1, 1]), ("DL", [1, -1]), ("DR", [1, 1])];
 
 /// A code, and the word after it.
@@ -67,18 +71,7 @@ impl Payload {
         // Every payload starts with `{"`, which packs to these letters.
         let start = ["load=N4", "fpuzzlesN4", "fpuzN4"].iter().find_map(|lead| Some(link.find(lead)? + lead.len() - 2));
         let packed = link[start.or(link.starts_with("N4").then_some(0))?..].split(['?', '&', '#']).next()?;
-        let spellings = [
-            ("%2B", "+"),
-            ("%2b", "+"),
-            ("%20", "+"),
-            (" ", "+"),
-            ("%2F", "/"),
-            ("%2f", "/"),
-            ("%3D", ""),
-            ("%3d", ""),
-        ];
-        let packed =
-            spellings.iter().fold(packed.to_owned(), |packed, (escape, letter)| packed.replace(escape, letter));
+        let packed = ESCAPES.iter().fold(packed.to_owned(), |packed, (escape, letter)| packed.replace(escape, letter));
         if packed.len() > LONGEST_PAYLOAD {
             return Some(Err(too_large(&counted(LONGEST_PAYLOAD, "character"))));
         }
@@ -140,12 +133,11 @@ impl Payload {
                 if cell.get("region").is_some_and(|region| *region != json!(usual_box(self.size, row, column))) {
                     return Err(unstated("regions other than boxes"));
                 }
-                for (field, what) in
-                    [("c", "coloured cells"), ("cArray", "coloured cells"), ("givenPencilMarks", "given pencil marks")]
-                {
-                    if !is_empty(&cell[field]) {
-                        return Err(unstated(what));
-                    }
+                if !is_empty(&cell["c"]) || !is_empty(&cell["cArray"]) {
+                    return Err(unstated("coloured cells"));
+                }
+                if !is_empty(&cell["givenPencilMarks"]) {
+                    return Err(unstated("given pencil marks"));
                 }
                 digits.push(if cell["given"] == true { number_or_blank(&cell["value"]) } else { Some(blank()) });
             }
@@ -295,30 +287,21 @@ fn write_part(fields: &mut Map<String, Json>, name: &str, code: &str, part: &Val
             let [labels, totals] = &items(part)?[..] else { return None };
             let labels = rows(labels)?;
             set_size(fields, labels.len());
-            let cells = (1..)
-                .zip(&labels)
-                .flat_map(|(row, labels)| (1..).zip(labels).map(move |(column, label)| (row, column, label)));
-            let cages: FastSet<&Value> = labels.iter().flatten().filter(|label| **label != blank()).collect();
-            let cage = |(own, total): (&Value, Value)| {
-                let cells = cells
-                    .clone()
-                    .filter(|(.., label)| *label == own)
-                    .map(|(row, column, _)| format!("R{row}C{column}"));
-                with_value(json!({ "cells": Json::from_iter(cells) }), &total)
-            };
-            add(fields, name, cages.into_iter().zip(items(totals)?).map(cage))
+            let mut cages: IndexMap<&Value, Vec<String>> = IndexMap::new();
+            for (row, labels) in (1..).zip(&labels) {
+                for (column, label) in (1..).zip(labels).filter(|(_, label)| **label != blank()) {
+                    cages.entry(label).or_default().push(format!("R{row}C{column}"));
+                }
+            }
+            let cage = |(cells, total): (Vec<String>, Value)| with_value(json!({ "cells": cells }), &total);
+            add(fields, name, cages.into_values().zip(items(totals)?).map(cage))
         }
         ("outside", _) => {
             let [above, left] = &rows(part)?[..] else { return None };
             let above = (1..).zip(above).map(|(column, clue)| (format!("R0C{column}"), clue));
             let clues = above.chain((1..).zip(left).map(|(row, clue)| (format!("R{row}C0"), clue)));
-            add(
-                fields,
-                name,
-                clues
-                    .filter(|(_, clue)| **clue != blank())
-                    .map(|(cell, clue)| with_value(json!({ "cell": cell }), clue)),
-            )
+            let clues = clues.filter(|(_, clue)| **clue != blank());
+            add(fields, name, clues.map(|(cell, clue)| with_value(json!({ "cell": cell }), clue)))
         }
         _ => {
             let size = fields.get("size")?.as_i64()?;
@@ -329,10 +312,8 @@ fn write_part(fields: &mut Map<String, Json>, name: &str, code: &str, part: &Val
                 let at = |steps: i64| [row + steps * down, column + steps * right];
                 let named = |[row, column]: [i64; 2]| format!("R{row}C{column}");
                 let cells = (0..).map(at).take_while(|place| place.iter().all(|at| (1..=size).contains(at))).map(named);
-                Some(with_value(
-                    json!({ "cell": named(at(-1)), "direction": direction, "cells": Json::from_iter(cells) }),
-                    total,
-                ))
+                let entry = json!({ "cell": named(at(-1)), "direction": direction, "cells": Json::from_iter(cells) });
+                Some(with_value(entry, total))
             };
             add(fields, name, rows(part)?.iter().map(diagonal).collect::<Option<Vec<_>>>()?)
         }

@@ -46,14 +46,11 @@ impl Sparse {
     pub fn write(&self, mut cells: &[Value]) -> Option<String> {
         let mut letters = String::new();
         while !cells.is_empty() {
-            let run = cells
-                .iter()
-                .zip(self.first_run..='z')
-                .take_while(|(cell, _)| **cell == (self.blank)())
-                .enumerate()
-                .last();
-            let (next, covered) =
-                run.map_or_else(|| (self.write)(cells), |(at, (_, run))| Some((run.into(), at + 1)))?;
+            let run = cells.iter().zip(self.first_run..='z').take_while(|(cell, _)| **cell == (self.blank)());
+            let (next, covered) = match run.zip(1..).last() {
+                Some(((_, letter), length)) => (letter.into(), length),
+                None => (self.write)(cells)?,
+            };
             letters += &next;
             cells = &cells[covered.min(cells.len())..];
         }
@@ -198,10 +195,10 @@ impl Packed {
     pub fn write(&self, digits: &[u32]) -> Option<String> {
         let packed =
             |digits: &[u32]| letter(digits.iter().zip(self.weights()).map(|(digit, weight)| digit * weight).sum());
-        digits
-            .iter()
-            .all(|digit| *digit < self.base)
-            .then(|| digits.chunks(self.width as usize).map(packed).collect())?
+        if digits.iter().any(|digit| *digit >= self.base) {
+            return None;
+        }
+        digits.chunks(self.width as usize).map(packed).collect()
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Address {
     body: String,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Board {
     height: usize,
     width: usize,
