@@ -2,12 +2,13 @@
 
 use super::terminal::{printable, width};
 use svg::Node;
-use svg::node::element::{Group, Line, Rectangle, Text};
+use svg::node::element::{Circle, Group, Line, Rectangle, Text};
 
 pub type Point = (f64, f64);
 
 pub const INK: &str = "#1f2430";
 pub const FAINT: &str = "#b8bec9";
+pub const GREY: &str = "#7b8494";
 pub const ACCENT: &str = "#1d5fbf";
 
 pub struct Swatch {
@@ -59,7 +60,12 @@ pub fn text_width(text: &str, size: f64) -> f64 {
     width(&printable(text)) as f64 * size * CHARACTER_WIDTH
 }
 
-pub fn rounded(length: f64) -> f64 {
+/// The width of the widest text, or 0 if there is none.
+pub fn widest<'t>(texts: impl IntoIterator<Item = &'t String>, size: f64) -> f64 {
+    texts.into_iter().map(|text| text_width(text, size)).fold(0.0, f64::max)
+}
+
+fn rounded(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
@@ -69,6 +75,20 @@ pub fn label(text: &str, (x, y): Point, size: f64) -> Text {
         .set("x", rounded(x))
         .set("y", rounded(y + size * BASELINE_DROP))
         .set("font-size", rounded(size))
+}
+
+/// A text that starts at the point.
+pub fn label_from(text: &str, start: Point, size: f64) -> Text {
+    label(text, start, size).set("text-anchor", "start")
+}
+
+/// The `points` of a polyline or a polygon.
+pub fn point_list(points: &[Point]) -> String {
+    Vec::from_iter(points.iter().map(|(x, y)| format!("{},{}", rounded(*x), rounded(*y)))).join(" ")
+}
+
+pub fn circle((x, y): Point, radius: f64, fill: &str) -> Circle {
+    Circle::new().set("cx", rounded(x)).set("cy", rounded(y)).set("r", rounded(radius)).set("fill", fill)
 }
 
 pub fn line((x1, y1): Point, (x2, y2): Point, colour: &str, thickness: f64) -> Line {
@@ -118,7 +138,7 @@ impl Drawing {
                 y += ROW_HEIGHT;
             }
             self.add(rectangle((x, y), (SQUARE, SQUARE), &colour(rank)).set("stroke", INK).set("stroke-width", 0.5));
-            self.add(label(text, (x + TEXT_INDENT, y + SQUARE / 2.0), TEXT_SIZE).set("text-anchor", "start"));
+            self.add(label_from(text, (x + TEXT_INDENT, y + SQUARE / 2.0), TEXT_SIZE));
             self.reach((x + length, y + SQUARE));
             x += length + SQUARE;
         }
@@ -141,7 +161,7 @@ impl Drawing {
         let top = self.size.1 + LEADING + 6.0;
         for (place, line) in lines.iter().enumerate() {
             let y = top + place as f64 * LEADING;
-            self.add(label(line, (0.0, y), SIZE).set("text-anchor", "start"));
+            self.add(label_from(line, (0.0, y), SIZE));
             self.reach((room.max(NARROWING * text_width(line, SIZE)), y + SIZE / 2.0));
         }
     }
@@ -151,10 +171,9 @@ impl Drawing {
         const HEIGHT: f64 = 42.0;
         let mut page =
             Drawing { shapes: Vec::new(), size: (self.size.0.max(text_width(heading, SIZE)), self.size.1 + HEIGHT) };
-        page.add(label(heading, (0.0, SIZE / 2.0), SIZE).set("text-anchor", "start").set("font-weight", "bold"));
-        page.add(
-            self.shapes.into_iter().fold(Group::new().set("transform", format!("translate(0 {HEIGHT})")), Group::add),
-        );
+        page.add(label_from(heading, (0.0, SIZE / 2.0), SIZE).set("font-weight", "bold"));
+        let lowered = Group::new().set("transform", format!("translate(0 {HEIGHT})"));
+        page.add(self.shapes.into_iter().fold(lowered, Group::add));
         page
     }
 

@@ -2,7 +2,7 @@
 
 use super::Graph;
 use crate::model::FastSet;
-use crate::show::render::drawing::{Drawing, INK, Point, colour, label, line, rectangle, text_width};
+use crate::show::render::drawing::{Drawing, GREY, INK, Point, colour, label, line, rectangle, text_width};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -105,14 +105,13 @@ impl Graph {
             )
         };
         for (from, to) in &self.edges {
-            drawing.add(line(place(*from), place(*to), "#7b8494", 1.3));
+            drawing.add(line(place(*from), place(*to), GREY, 1.3));
         }
         for (node, (name, rank)) in self.nodes.iter().enumerate() {
             let (x, y) = place(node);
             let corner = (x - widths[node] / 2.0, y - HEIGHT / 2.0);
-            drawing.add(
-                rectangle(corner, (widths[node], HEIGHT), &colour(*rank)).set("rx", HEIGHT / 2.0).set("stroke", INK),
-            );
+            let shape = rectangle(corner, (widths[node], HEIGHT), &colour(*rank));
+            drawing.add(shape.set("rx", HEIGHT / 2.0).set("stroke", INK));
             drawing.add(label(name, (x, y), 13.0));
             drawing.reach((corner.0 + widths[node], corner.1 + HEIGHT));
         }

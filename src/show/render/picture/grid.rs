@@ -1,8 +1,10 @@
 //! A grid as SVG.
 
-use super::marks::{Spot, circle};
+use super::marks::Spot;
 use super::{Cell, Edging, Emphasis, Grid, Segment, Shade};
-use crate::show::render::drawing::{ACCENT, Drawing, FAINT, INK, Point, colour, label, line, rectangle, text_width};
+use crate::show::render::drawing::{
+    ACCENT, Drawing, FAINT, INK, Point, circle, colour, label, label_from, line, rectangle, text_width, widest,
+};
 use rustc_hash::FxHashSet;
 
 const SIDE: f64 = 40.0;
@@ -45,12 +47,8 @@ impl Cell {
         }
         if !self.note.is_empty() {
             let indent = if self.cage.is_some() { 1.5 } else { 0.0 };
-            let note = label(
-                &self.note,
-                (corner.0 + 3.5 + indent, corner.1 + 8.0 + indent),
-                (9.0 * (SIDE - 6.0) / text_width(&self.note, 10.0)).clamp(6.0, 10.0),
-            )
-            .set("text-anchor", "start");
+            let size = (9.0 * (SIDE - 6.0) / text_width(&self.note, 10.0)).clamp(6.0, 10.0);
+            let note = label_from(&self.note, (corner.0 + 3.5 + indent, corner.1 + 8.0 + indent), size);
             drawing.add(if is_dark { note.set("fill", "white") } else { note });
         }
     }
@@ -79,35 +77,19 @@ impl Grid {
     /// Draws the grid below whatever the drawing holds already. Returns the left, top, width and height of its first
     /// cell.
     pub(super) fn draw(&self, drawing: &mut Drawing) -> [f64; 4] {
-        let cells = || {
-            self.cells
-                .iter()
-                .enumerate()
-                .flat_map(|(row, cells)| cells.iter().enumerate().map(move |(column, cell)| ((row, column), cell)))
-        };
-        let widest = |texts: &mut dyn Iterator<Item = &String>, size| {
-            texts.map(|text| text_width(text, size)).fold(0.0, f64::max)
-        };
-        let is_wordy = widest(&mut cells().map(|(_, cell)| &cell.text), 20.0) > SIDE - 6.0;
+        let widest_cell = |size| widest(self.cells.iter().flatten().map(|cell| &cell.text), size);
+        let is_wordy = widest_cell(20.0) > SIDE - 6.0;
         let (size, height) = if is_wordy { (14.0, 30.0) } else { (20.0, SIDE) };
-        let width = SIDE.max(
-            10.0 + widest(&mut cells().map(|(_, cell)| &cell.text), size)
-                .max(widest(&mut self.column_keys.iter(), KEY_SIZE)),
-        );
+        let width = SIDE.max(10.0 + widest_cell(size).max(widest(&self.column_keys, KEY_SIZE)));
         let extents = || self.marks.iter().flat_map(|mark| mark.extent(height));
         let overhang = extents().fold((0.0f64, 0.0f64), |most, ((row, column), (sideways, up))| {
             (most.0.max(sideways - (column + 0.5) * width), most.1.max(up - (row + 0.5) * height))
         });
-        let left = if self.row_keys.is_empty() {
-            overhang.0
-        } else {
-            overhang.0.max(widest(&mut self.row_keys.iter(), KEY_SIZE) + 10.0)
-        };
+        let left =
+            if self.row_keys.is_empty() { overhang.0 } else { overhang.0.max(widest(&self.row_keys, KEY_SIZE) + 10.0) };
         let mut top = if drawing.size.1 > 0.0 { drawing.size.1 + 20.0 } else { 0.0 };
         if !self.title.is_empty() {
-            drawing.add(
-                label(&self.title, (0.0, top + 8.0), KEY_SIZE).set("text-anchor", "start").set("font-weight", "bold"),
-            );
+            drawing.add(label_from(&self.title, (0.0, top + 8.0), KEY_SIZE).set("font-weight", "bold"));
             drawing.reach((text_width(&self.title, KEY_SIZE), top));
             top += 24.0;
         }
@@ -122,17 +104,14 @@ impl Grid {
         for (row, key) in self.row_keys.iter().enumerate() {
             drawing.add(label(key, (left - 10.0, centre((row, 0)).1), KEY_SIZE).set("text-anchor", "end"));
         }
-        for (place, cell) in cells() {
+        for (place, cell) in self.each_cell() {
             drawing.add(rectangle(corner(place), (width, height), &cell.fill()).set("stroke", FAINT));
         }
-        for (place, cell) in cells().filter(|(_, cell)| cell.shade != Shade::None) {
+        for (place, cell) in self.each_cell().filter(|(_, cell)| cell.shade != Shade::None) {
             if let Some(emphasis) = cell.emphasis {
                 let (x, y) = corner(place);
-                drawing.add(
-                    rectangle((x + 3.0, y + 3.0), (width - 6.0, height - 6.0), "none")
-                        .set("stroke", emphasis.colour())
-                        .set("stroke-width", 4),
-                );
+                let frame = rectangle((x + 3.0, y + 3.0), (width - 6.0, height - 6.0), "none");
+                drawing.add(frame.set("stroke", emphasis.colour()).set("stroke-width", 4));
             }
         }
         for (from, to) in self.cage_outlines() {
@@ -162,21 +141,17 @@ impl Grid {
         // If a line ends at every cell that has text, those cells are stops, and are drawn in circles. A circle round a
         // text is drawn over the lines, which then keep clear of it.
         let ends: FxHashSet<_> = self.lines.iter().flat_map(|line| [line.from, line.to]).collect();
-        let are_stops = !ends.is_empty() && cells().all(|(place, cell)| cell.text.is_empty() || ends.contains(&place));
+        let are_stops =
+            !ends.is_empty() && self.each_cell().all(|(place, cell)| cell.text.is_empty() || ends.contains(&place));
         let circles = self.circles_in_cells();
-        for (place, cell) in cells() {
+        let size = if are_stops && circles.is_empty() { 15.0 } else { size };
+        for (place, cell) in self.each_cell() {
             let is_circled = (are_stops || circles.get(&place) == Some(&false)) && !cell.text.is_empty() && !is_wordy;
             if is_circled && !self.lines.is_empty() {
-                drawing.add(
-                    circle(centre(place), 0.37 * height, &cell.fill()).set("stroke", INK).set("stroke-width", 1.5),
-                );
+                let disc = circle(centre(place), 0.37 * height, &cell.fill());
+                drawing.add(disc.set("stroke", INK).set("stroke-width", 1.5));
             }
-            cell.write(
-                drawing,
-                corner(place),
-                centre(place),
-                if are_stops && circles.is_empty() { 15.0 } else { size },
-            );
+            cell.write(drawing, corner(place), centre(place), size);
             if cell.is_ringed {
                 drawing.add(circle(centre(place), 0.45 * height, "none").set("stroke", CAUSE).set("stroke-width", 2.5));
             }
@@ -196,9 +171,8 @@ impl Grid {
             self.cells.get(usize::try_from(row).ok()?)?.get(usize::try_from(column).ok()?)?.cage
         };
         let mut outlines = Vec::new();
-        for (row, column) in (0..self.cells.len() as i64)
-            .flat_map(|row| (0..self.cells[0].len() as i64).map(move |column| (row, column)))
-        {
+        for ((row, column), _) in self.each_cell().filter(|(_, cell)| cell.cage.is_some()) {
+            let (row, column) = (row as i64, column as i64);
             let is_inside = |down: i64, right: i64| cage(row + down, column + right) == cage(row, column);
             for (down, right) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
                 let end = |turn: i64| {
@@ -213,7 +187,7 @@ impl Grid {
                         column as f64 + right as f64 * (0.5 - INSET) + along.1 as f64 * reach,
                     )
                 };
-                if cage(row, column).is_some() && !is_inside(down, right) {
+                if !is_inside(down, right) {
                     outlines.push((end(-1), end(1)));
                 }
             }

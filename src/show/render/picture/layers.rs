@@ -1,7 +1,7 @@
 //! Reads the values under `[picture]`.
 
 use super::layer::Layer;
-use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, ranked};
+use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, parts, ranked};
 use crate::base::decimal;
 use crate::base::diagnostic::{Result, counted};
 use crate::base::moment::{Moment, Order};
@@ -36,8 +36,7 @@ pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
 
 impl Layer<'_> {
     fn rows(&self, wanted: &str) -> Result<Vec<Vec<Value>>> {
-        let values = |value: &Value| value.as_collection().map(|items| items.values().collect::<Vec<_>>());
-        values(self.value).and_then(|rows| rows.iter().map(values).collect()).ok_or_else(|| self.fault(wanted))
+        parts(self.value).and_then(|rows| rows.iter().map(parts).collect()).ok_or_else(|| self.fault(wanted))
     }
 
     /// Reads line segments whose ends are numbered from `first`, on a lattice of `size` rows and columns.
@@ -77,9 +76,9 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
     let mut grid = Grid { edging: if has_fences { Edging::Posts } else { Edging::Frame }, ..Grid::default() };
     let is_overlay = |layer: &&Layer<'_>| ["lines", "fences"].contains(&layer.name) || MARK_KEYS.contains(&layer.name);
     let (mut overlays, mut sheets): (Vec<_>, Vec<_>) = layers.iter().partition(is_overlay);
-    sheets.sort_by_key(|layer| layer.name != "grid");
-    // Sort into drawing order: later layers are drawn on top.
-    overlays.sort_by_key(|layer| MARK_KEYS.iter().position(|key| *key == layer.name));
+    sheets.sort_by_cached_key(|layer| usize::from(layer.name != "grid"));
+    // Sort into drawing order: lines and fences first, and later layers on top.
+    overlays.sort_by_cached_key(|layer| MARK_KEYS.iter().position(|key| *key == layer.name).map_or(0, |at| at + 1));
     for layer in &sheets {
         let rows = layer.rows("rows of cells")?;
         if grid.cells.is_empty() {
@@ -87,12 +86,10 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
             let keys = |items: &Collection| {
                 items.each_key().filter(|key| matches!(key, Key::Text(_))).map(|key| key.to_string()).collect()
             };
-            grid.row_keys = layer.value.as_collection().map(keys).unwrap_or_default();
-            grid.column_keys = layer
-                .value
-                .as_collection()
-                .and_then(|rows| rows.values().next()?.as_collection().map(keys))
-                .unwrap_or_default();
+            let items = layer.value.as_collection();
+            grid.row_keys = items.map(keys).unwrap_or_default();
+            grid.column_keys =
+                items.and_then(|rows| rows.values().next()?.as_collection().map(keys)).unwrap_or_default();
         }
         let columns = grid.cells.first().map_or(0, Vec::len);
         if columns == 0 {
@@ -148,11 +145,9 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
 fn graph(nodes: &Layer<'_>, edges: Option<&Layer<'_>>) -> Result<Graph> {
     let items = nodes.value.as_collection().ok_or_else(|| nodes.fault("a label for each node, keyed by node"))?;
     let labels = ranked(items.values());
+    let ranked_node = |(key, label): (Key, Value)| (key.to_string(), labels.get_index_of(&label).unwrap_or(0));
     let mut graph = Graph {
-        nodes: items
-            .entries()
-            .map(|(key, label)| (key.to_string(), labels.get_index_of(&label).unwrap_or(0)))
-            .collect(),
+        nodes: items.entries().map(ranked_node).collect(),
         edges: Vec::new(),
         labels: labels.iter().map(inline).collect(),
     };

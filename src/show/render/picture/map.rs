@@ -5,8 +5,10 @@ use crate::base::decimal;
 use crate::base::diagnostic::Result;
 use crate::model::Key;
 use crate::read::value::Value;
-use crate::show::render::drawing::{Drawing, INK, PALETTE, Point, colour, label, line, rounded, text_width};
-use svg::node::element::{Circle, Polygon};
+use crate::show::render::drawing::{
+    Drawing, GREY, INK, PALETTE, Point, circle, colour, label, line, point_list, text_width,
+};
+use svg::node::element::Polygon;
 
 /// The longer side of the map.
 const SIDE: f64 = 640.0;
@@ -68,12 +70,8 @@ impl Map {
     pub(super) fn draw(&self, drawing: &mut Drawing) {
         let places = self.places();
         let named = |(name, _): &(String, _)| PALETTE.iter().position(|swatch| name.eq_ignore_ascii_case(swatch.name));
-        let ranks = self
-            .routes
-            .iter()
-            .map(named)
-            .collect::<Option<Vec<_>>>()
-            .unwrap_or_else(|| (0..self.routes.len()).collect());
+        let ranks: Option<Vec<usize>> = self.routes.iter().map(named).collect();
+        let ranks = ranks.unwrap_or_else(|| (0..self.routes.len()).collect());
         // A point on several routes, such as a depot, is dark, and one on none is white.
         let mut fills = vec!["white".to_owned(); places.len()];
         for (&rank, (_, stops)) in ranks.iter().zip(&self.routes) {
@@ -87,8 +85,7 @@ impl Map {
         }
         let radius = if places.len() > 200 { 2.5 } else { 5.0 };
         for (&(x, y), fill) in places.iter().zip(fills) {
-            let dot = Circle::new().set("cx", rounded(x)).set("cy", rounded(y)).set("r", radius);
-            drawing.add(dot.set("fill", fill).set("stroke", INK));
+            drawing.add(circle((x, y), radius, &fill).set("stroke", INK));
             drawing.reach((x + radius, y + radius));
         }
         self.draw_names(drawing, &places);
@@ -121,14 +118,13 @@ impl Map {
 
 /// The palette is pale, so a leg has a dark edge. Its arrow stands halfway.
 fn draw_leg(drawing: &mut Drawing, from: Point, to: Point, colour: &str) {
-    drawing.add(line(from, to, "#7b8494", 4.0));
+    drawing.add(line(from, to, GREY, 4.0));
     drawing.add(line(from, to, colour, 2.8));
     let length = (to.0 - from.0).hypot(to.1 - from.1);
     if length > 4.0 * ARROW {
         let (across, down) = ((to.0 - from.0) / length * ARROW, (to.1 - from.1) / length * ARROW);
         let (x, y) = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
         let corners = [(x + across, y + down), (x - down / 1.6, y + across / 1.6), (x + down / 1.6, y - across / 1.6)];
-        let corners = Vec::from_iter(corners.map(|(x, y)| format!("{},{}", rounded(x), rounded(y))));
-        drawing.add(Polygon::new().set("points", corners.join(" ")).set("fill", colour).set("stroke", "#7b8494"));
+        drawing.add(Polygon::new().set("points", point_list(&corners)).set("fill", colour).set("stroke", GREY));
     }
 }

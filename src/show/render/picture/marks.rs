@@ -1,12 +1,14 @@
 //! What is drawn over and round a grid: circles, arrows, thermometers, paths and labels.
 
-use super::cell_text;
 use super::layer::Layer;
+use super::{cell_text, parts};
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
 use crate::read::value::Value;
-use crate::show::render::drawing::{ACCENT, Drawing, INK, PALETTE, Point, colour, label, rounded, text_width};
-use svg::node::element::{Circle, Polyline};
+use crate::show::render::drawing::{
+    ACCENT, Drawing, INK, PALETTE, Point, circle, colour, label, point_list, text_width,
+};
+use svg::node::element::Polyline;
 
 /// A row and a column, counted from 0 at the middle of the first cell.
 pub type Spot = (f64, f64);
@@ -59,7 +61,6 @@ impl Stroke {
 /// Reads one layer of marks. `size` is the grid's rows and columns. Clues outside the grid are placed beyond those of
 /// the `earlier` layers.
 pub fn read(layer: &Layer<'_>, earlier: &[&Layer<'_>], size: (usize, usize)) -> Result<Vec<Mark>> {
-    let parts = |value: &Value| Some(value.as_collection()?.values().collect::<Vec<_>>());
     let along = |value: &Value, length: usize| {
         Some(decimal::approximate(&value.as_number()?) - 1.0)
             .filter(|at| (-FARTHEST..length as f64 + FARTHEST).contains(at))
@@ -105,8 +106,7 @@ fn clues_outside(layer: &Layer<'_>, earlier: &[&Layer<'_>], (rows, columns): (us
     let taken: usize = earlier.iter().filter(|other| other.name == layer.name).filter_map(depth).sum();
     let mut marks = Vec::new();
     for (place, clues) in lines.values().enumerate() {
-        let clues: Vec<Value> =
-            clues.as_collection().map_or_else(|| vec![clues.clone()], |clues| clues.values().collect());
+        let clues = parts(&clues).unwrap_or_else(|| vec![clues]);
         for (rank, clue) in clues.iter().enumerate() {
             let before = -0.9 - (taken + clues.len() - 1 - rank) as f64 * CLUE_SPACING;
             let after = |length: usize| length as f64 - 0.1 + (taken + rank) as f64 * CLUE_SPACING;
@@ -123,13 +123,8 @@ fn clues_outside(layer: &Layer<'_>, earlier: &[&Layer<'_>], (rows, columns): (us
 }
 
 fn polyline(points: &[Point], colour: &str, thickness: f64) -> Polyline {
-    let points: Vec<String> = points.iter().map(|(x, y)| format!("{},{}", rounded(*x), rounded(*y))).collect();
-    let line = Polyline::new().set("points", points.join(" ")).set("fill", "none").set("stroke-linejoin", "round");
+    let line = Polyline::new().set("points", point_list(points)).set("fill", "none").set("stroke-linejoin", "round");
     line.set("stroke", colour).set("stroke-width", thickness)
-}
-
-pub fn circle((x, y): Point, radius: f64, fill: &str) -> Circle {
-    Circle::new().set("cx", rounded(x)).set("cy", rounded(y)).set("r", rounded(radius)).set("fill", fill)
 }
 
 impl Mark {
@@ -168,11 +163,8 @@ impl Mark {
             }
             Mark::Path(spots, Stroke { colour, thickness, is_dashed }) => {
                 let line = polyline(&points(spots), colour, *thickness);
-                drawing.add(if *is_dashed {
-                    line.set("stroke-dasharray", format!("{0} {0}", 2.0 * thickness + 2.0))
-                } else {
-                    line
-                });
+                let dashes = format!("{0} {0}", 2.0 * thickness + 2.0);
+                drawing.add(if *is_dashed { line.set("stroke-dasharray", dashes) } else { line });
             }
             Mark::Label(_, text) if text.is_empty() => {}
             Mark::Label(spot, text) => {

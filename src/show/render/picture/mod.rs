@@ -109,6 +109,11 @@ struct Task {
     label: usize,
 }
 
+/// The items of a collection.
+fn parts(value: &Value) -> Option<Vec<Value>> {
+    Some(value.as_collection()?.values().collect())
+}
+
 /// What a cell shows. `.` is a blank, and a list is run together, with a space between two words or numbers.
 fn cell_text(value: &Value) -> String {
     let Some(items) = value.as_collection() else {
@@ -213,21 +218,20 @@ impl Grid {
         let columns = table.rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0).max(1);
         let row =
             |cells: &[Value]| cells.iter().map(cell).chain(std::iter::repeat(Cell::default())).take(columns).collect();
+        let has_column_keys = table.has_column_keys || table.form == TableShape::Columns;
         Grid {
             title: table.title.clone(),
-            column_keys: if table.has_column_keys || table.form == TableShape::Columns {
-                table.header.clone()
-            } else {
-                Vec::new()
-            },
-            row_keys: if table.has_row_keys {
-                table.rows.iter().map(|(key, _)| key.clone()).collect()
-            } else {
-                Vec::new()
-            },
+            column_keys: if has_column_keys { table.header.clone() } else { Vec::new() },
+            row_keys: table.rows.iter().filter(|_| table.has_row_keys).map(|(key, _)| key.clone()).collect(),
             cells: table.rows.iter().map(|(_, cells)| row(cells)).collect(),
             ..Grid::default()
         }
+    }
+
+    /// Each cell with its row and column, in reading order.
+    fn each_cell(&self) -> impl Iterator<Item = ((usize, usize), &Cell)> {
+        let rows = self.cells.iter().enumerate();
+        rows.flat_map(|(row, cells)| cells.iter().enumerate().map(move |(column, cell)| ((row, column), cell)))
     }
 
     /// The sides of cells that have another region or the outside beyond them, as segments between corners.

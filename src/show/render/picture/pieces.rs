@@ -59,19 +59,17 @@ impl Pieces {
     }
 
     fn add_cells(&mut self, grid: &Grid) {
-        for (row, cells) in grid.cells.iter().enumerate() {
-            for (column, cell) in cells.iter().enumerate() {
-                let middle = in_halves((row as f64, column as f64));
-                let shade = match cell.shade {
-                    Shade::None => None,
-                    Shade::Dark => Some(Look::Shade(None)),
-                    Shade::Colour(rank) => Some(Look::Shade(Some(colour(rank)))),
-                };
-                let text = (!cell.text.is_empty()).then(|| Look::Text(cell.text.clone()));
-                self.drawn.extend(text.into_iter().chain(shade).map(|look| ([middle; 2], look)));
-                self.causes.extend(cell.is_ringed.then_some(middle));
-                cell.emphasis.into_iter().for_each(|emphasis| self.point_out(middle, emphasis));
-            }
+        for ((row, column), cell) in grid.each_cell() {
+            let middle = in_halves((row as f64, column as f64));
+            let shade = match cell.shade {
+                Shade::None => None,
+                Shade::Dark => Some(Look::Shade(None)),
+                Shade::Colour(rank) => Some(Look::Shade(Some(colour(rank)))),
+            };
+            let text = (!cell.text.is_empty()).then(|| Look::Text(cell.text.clone()));
+            self.drawn.extend(text.into_iter().chain(shade).map(|look| ([middle; 2], look)));
+            self.causes.extend(cell.is_ringed.then_some(middle));
+            cell.emphasis.into_iter().for_each(|emphasis| self.point_out(middle, emphasis));
         }
     }
 

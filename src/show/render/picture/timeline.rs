@@ -1,7 +1,7 @@
 //! Tasks along a time axis, as SVG.
 
 use super::Timeline;
-use crate::show::render::drawing::{Drawing, FAINT, INK, colour, label, line, rectangle, text_width};
+use crate::show::render::drawing::{Drawing, FAINT, INK, colour, label, line, rectangle, text_width, widest};
 
 const WIDTH: f64 = 720.0;
 const LANE: f64 = 34.0;
@@ -17,11 +17,8 @@ fn time_between_ticks(span: f64) -> f64 {
 
 /// Like `time_between_ticks`, in steps that suit a clock.
 fn minutes_between_ticks(span: f64) -> f64 {
-    let steps = [1.0, 5.0, 10.0, 15.0, 30.0];
-    steps
-        .into_iter()
-        .find(|tick| span / tick <= MOST_TICKS.into())
-        .unwrap_or_else(|| 60.0 * time_between_ticks(span / 60.0))
+    let tick = [1.0, 5.0, 10.0, 15.0, 30.0].into_iter().find(|tick| span / tick <= MOST_TICKS.into());
+    tick.unwrap_or_else(|| 60.0 * time_between_ticks(span / 60.0))
 }
 
 impl Timeline {
@@ -44,7 +41,7 @@ impl Timeline {
     pub(super) fn draw(&self, drawing: &mut Drawing) {
         let first = self.tasks.iter().map(|task| task.start).reduce(f64::min).unwrap_or(0.0);
         let span = self.tasks.iter().map(|task| task.start + task.length - first).fold(1.0, f64::max);
-        let left = self.rows.iter().map(|row| text_width(row, 14.0)).fold(0.0, f64::max) + 12.0;
+        let left = widest(&self.rows, 14.0) + 12.0;
         let x = |time: f64| left + (time - first) / span * WIDTH;
         let (lanes, lanes_in_row) = self.lanes();
         let mut tops = Vec::new();
@@ -68,17 +65,11 @@ impl Timeline {
         for (task, lane) in self.tasks.iter().zip(lanes) {
             let top = tops[task.row] + lane as f64 * LANE + 3.0;
             let length = task.length / span * WIDTH;
-            drawing.add(
-                rectangle((x(task.start), top), (length, LANE - 6.0), &colour(task.label))
-                    .set("stroke", INK)
-                    .set("rx", 3),
-            );
-            if text_width(&self.labels[task.label], 12.0) < length {
-                drawing.add(label(
-                    &self.labels[task.label],
-                    (x(task.start) + length / 2.0, top + LANE / 2.0 - 3.0),
-                    12.0,
-                ));
+            let bar = rectangle((x(task.start), top), (length, LANE - 6.0), &colour(task.label));
+            drawing.add(bar.set("stroke", INK).set("rx", 3));
+            let text = &self.labels[task.label];
+            if text_width(text, 12.0) < length {
+                drawing.add(label(text, (x(task.start) + length / 2.0, top + LANE / 2.0 - 3.0), 12.0));
             }
         }
         drawing.reach((left + WIDTH + 8.0, bottom + 20.0));

@@ -4,7 +4,7 @@ use super::{TreeView, layout};
 use crate::base::diagnostic::grouped;
 use crate::model::FastSet;
 use crate::query::Verdict;
-use crate::show::render::drawing::{Drawing, INK, Point, label, line, rectangle, text_width};
+use crate::show::render::drawing::{Drawing, GREY, INK, Point, label, label_from, line, rectangle, text_width, widest};
 use crate::show::render::terminal::printable;
 use svg::node::element::{Group, Title};
 
@@ -12,15 +12,11 @@ const HEIGHT: f64 = 28.0;
 const LEVEL: f64 = 92.0;
 const SIZE: f64 = 15.0;
 const RED: &str = "#b3382c";
-const GREY: &str = "#7b8494";
 
 fn node(verdict: Verdict, text: &str, (x, y): Point, width: f64) -> Group {
     let shape = |margin: f64, fill| {
-        rectangle(
-            (x - width / 2.0 - margin, y - HEIGHT / 2.0 - margin),
-            (width + 2.0 * margin, HEIGHT + 2.0 * margin),
-            fill,
-        )
+        let corner = (x - width / 2.0 - margin, y - HEIGHT / 2.0 - margin);
+        rectangle(corner, (width + 2.0 * margin, HEIGHT + 2.0 * margin), fill)
     };
     let round = |margin: f64, fill| {
         shape(margin, fill).set("rx", HEIGHT / 2.0 + margin).set("stroke", INK).set("stroke-width", 1.5)
@@ -59,7 +55,7 @@ fn add_legend(drawing: &mut Drawing, entries: &[LegendEntry]) {
             y += ROW_HEIGHT;
         }
         drawing.add(node(*verdict, mark, (x + 18.0, y), HEIGHT));
-        drawing.add(label(meaning, (x + TEXT_INDENT, y), SIZE).set("text-anchor", "start"));
+        drawing.add(label_from(meaning, (x + TEXT_INDENT, y), SIZE));
         drawing.reach((x + length, y + 18.0));
         x += length + 12.0;
     }
@@ -78,16 +74,16 @@ impl TreeView<'_> {
         let centres = layout::centres(&self.children(), &rooms.collect::<Vec<_>>());
         let levels: FastSet<_> = kept.iter().filter_map(|node| Some(node.choice?.0)).collect();
         let levels: Vec<String> = levels.into_iter().map(|variable| self.model.variable_name(variable)).collect();
-        let left = levels.iter().map(|name| text_width(name, SIZE)).fold(0.0, f64::max) + 16.0;
+        let left = widest(&levels, SIZE) + 16.0;
         let y = |depth: usize| 56.0 + depth as f64 * LEVEL;
         let place = |node: usize| (left + centres[node], y(kept[node].depth));
 
         let mut drawing = Drawing::default();
         let heading = format!("{} — {}", self.title, self.totals());
-        drawing.add(label(&heading, (0.0, 10.0), 18.0).set("text-anchor", "start").set("font-weight", "bold"));
+        drawing.add(label_from(&heading, (0.0, 10.0), 18.0).set("font-weight", "bold"));
         drawing.reach((text_width(&heading, 18.0), 0.0));
         for (name, depth) in levels.iter().zip(1..) {
-            drawing.add(label(name, (0.0, y(depth)), SIZE).set("text-anchor", "start"));
+            drawing.add(label_from(name, (0.0, y(depth)), SIZE));
         }
         for (child, node) in kept.iter().enumerate().skip(1) {
             let from = place(node.parent);
