@@ -85,12 +85,8 @@ pub fn fields(estimate: &Estimate, is_timed: bool) -> Fields {
 
 pub fn text(estimate: &Estimate, is_timed: bool) -> String {
     let interval = |quantity: Quantity| {
-        format!(
-            "about {} (95% interval {} to {})",
-            magnitude(quantity.estimate),
-            magnitude(quantity.low),
-            magnitude(quantity.high)
-        )
+        let [middle, low, high] = [quantity.estimate, quantity.low, quantity.high].map(magnitude);
+        format!("about {middle} (95% interval {low} to {high})")
     };
     let solutions = if estimate.probes_solved == 0 { "unknown".into() } else { interval(estimate.solutions) };
     let mut lines = vec![

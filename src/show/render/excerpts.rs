@@ -32,7 +32,6 @@ struct Window<'l> {
     labels: Vec<Label<'l>>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Label<'l> {
     /// Its index among the diagnostic's labels.
     rank: usize,
@@ -67,7 +66,7 @@ impl Excerpts {
     pub fn new(sources: &Sources, labels: &[(Span, String)]) -> Self {
         let mut windows: Vec<_> =
             labels.iter().enumerate().map(|(rank, (span, words))| window(sources, rank, *span, words)).collect();
-        windows.sort_by_key(|window| window.span);
+        windows.sort_by_cached_key(|window| window.span);
         windows.dedup_by(|next, kept| {
             let touches = next.span.source == kept.span.source && next.span.start <= kept.span.end + 1;
             if touches {
@@ -77,7 +76,7 @@ impl Excerpts {
             touches
         });
         for window in &mut windows {
-            window.labels.sort();
+            window.labels.sort_by_cached_key(|label| label.rank);
         }
         windows.sort_by_cached_key(|window| window.labels[0].rank);
         let mut excerpts = Excerpts::default();
@@ -125,15 +124,7 @@ impl SourceCode for Excerpts {
             |piece: &&Piece| piece.bytes.start <= span.offset() && span.offset() + span.len() <= piece.bytes.end;
         let piece = self.pieces.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
         let text = &self.text[piece.bytes.clone()];
-        let heading = piece.heading.clone();
-        let lines = text.lines().count();
-        Ok(Box::new(MietteSpanContents::new_named(
-            heading,
-            text.as_bytes(),
-            piece.bytes.clone().into(),
-            piece.line,
-            0,
-            lines,
-        )))
+        let (heading, bytes, lines) = (piece.heading.clone(), piece.bytes.clone().into(), text.lines().count());
+        Ok(Box::new(MietteSpanContents::new_named(heading, text.as_bytes(), bytes, piece.line, 0, lines)))
     }
 }

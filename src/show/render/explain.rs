@@ -1,14 +1,13 @@
 //! Instances in their author's terms: constraint names, source lines, loop values and data cells.
 
 use super::tables::{self, Table};
-use super::words::{Words, loop_values};
+use super::words::{Words, joined, loop_values};
 use crate::base::diagnostic::{Code, Diagnostic, counted, grouped, listed};
 use crate::base::source::{Sources, Span};
 use crate::base::text::Text;
 use crate::model::{Array, Cone, Instance, Kind, Lists, Model, Topic, VarId};
 use crate::read::value::{Annotated, Value};
 use indexmap::IndexMap;
-use std::collections::BTreeMap;
 
 pub const NOTHING_CONFLICTS: &str = "There is a solution, so nothing conflicts.";
 pub const FORCED_IS_STOPPED: &str = "Stopped before every value was settled.";
@@ -58,14 +57,13 @@ pub fn pointing_at(
         if group.len() > lines.len() {
             lines.push(format!("and {}", counted(group.len() - lines.len(), "more instance")));
         }
-        let constraint = model.constraint_of(group[0]);
-        let label = lines.join("\n");
-        note = note.at(constraint.span, label.trim());
+        note = note.at(model.constraint_of(group[0]).span, lines.join("\n").trim());
     }
     if groups.len() > MOST_CONSTRAINTS_SHOWN {
         note.message += &format!(" (the first {MOST_CONSTRAINTS_SHOWN} constraints are shown)");
     }
-    let data: BTreeMap<Span, String> = instances.iter().flat_map(|instance| data_behind(model, *instance)).collect();
+    let mut data: IndexMap<Span, String> = instances.iter().flat_map(|it| data_behind(model, *it)).collect();
+    data.sort_by_cached_key(|span, _| *span);
     note.labels.extend(data.into_iter().take(MOST_DATA_SHOWN));
     note
 }
@@ -169,8 +167,7 @@ pub fn broken(words: &Words<'_>, message: String, instances: &[usize], given: &[
                 None => format!("{name} = {value}"),
             }
         });
-        let parts = [details(words, instance), listed(values)];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+        joined(&[&details(words, instance), &listed(values)], ": ")
     })
 }
 
@@ -184,12 +181,8 @@ pub fn differences(model: &Model, first: &[i64], second: &[i64]) -> String {
         (0..lists.count()).filter(differs).map(|list| lists.list_name(list))
     });
     let names = differing.map(|variable| {
-        format!(
-            "{} ({} or {})",
-            model.variable_name(variable),
-            model.meaning(variable, first[variable]),
-            model.meaning(variable, second[variable])
-        )
+        let [one, other] = [first, second].map(|solution| model.meaning(variable, solution[variable]));
+        format!("{} ({one} or {other})", model.variable_name(variable))
     });
     listed(Vec::from_iter(names.chain(lists)).into_iter())
 }

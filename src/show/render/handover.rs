@@ -2,12 +2,11 @@
 
 use super::standing::{Change, Standing};
 use super::tables::Table;
-use super::words::Words;
-use super::words::sketch;
+use super::words::{Words, sketch};
 use crate::base::text::{Text, on_one_line};
 use crate::model::{FastSet, Model, Topic};
 use crate::read::answer::{CHANGES_MADE, SUMMARY, WISHES_MISSED};
-use crate::read::value::{Missed, Value};
+use crate::read::value::{Collection, Missed, Value};
 
 fn text(text: &str) -> Value {
     Value::Text(text.into())
@@ -34,9 +33,8 @@ fn columns(words: &Words<'_>, missed: &Missed) -> Vec<(Text, Value)> {
     let item = model.constraint_of(missed.instance).item;
     let mut columns = Vec::from_iter(item.map(|item| ("Item".into(), Value::Integer(item as i64))));
     for (name, value) in model.loop_values(missed.instance) {
-        let is_record = |row: &&crate::read::value::Collection| {
-            row.is_constant() && row.each_key().all(|key| Value::from(key).as_number().is_none())
-        };
+        let is_record =
+            |row: &&Collection| row.is_constant() && row.each_key().all(|key| Value::from(key).as_number().is_none());
         let fields = match value.as_collection().filter(is_record) {
             Some(row) => row.entries().map(|(key, field)| (key.to_string(), field)).collect(),
             None if value.is_constant() => vec![(name.to_string(), value.clone())],

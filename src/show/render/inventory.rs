@@ -4,6 +4,7 @@ use super::explain::{domain, shape_of_lists};
 use super::json::{Fields, fields};
 use super::terminal::{padding, printable, width};
 use super::words::sketch;
+use crate::base::decimal::Rational;
 use crate::base::diagnostic::{counted, grouped};
 use crate::model::{Array, Kind, Lists, Model};
 use crate::read::value::Value;
@@ -57,12 +58,9 @@ pub fn shape(model: &Model, value: &Value) -> String {
         }
         Value::Term(symbolic) if symbolic.kind == Kind::Number => {
             let bounds = model.terms.bounds(symbolic.term);
-            let end = |end: i128| Value::number(crate::base::decimal::Rational::new(end, symbolic.scale.into()));
-            format!(
-                "a number that depends on variables, from {} to {} at the widest",
-                end(bounds.low),
-                end(bounds.high)
-            )
+            let [low, high] =
+                [bounds.low, bounds.high].map(|end| Value::number(Rational::new(end, symbolic.scale.into())));
+            format!("a number that depends on variables, from {low} to {high} at the widest")
         }
         Value::Term(symbolic) => {
             format!("a {} that depends on variables", if symbolic.kind == Kind::Text { "text" } else { "truth" })

@@ -31,6 +31,10 @@ use crate::read::value::Value;
 /// What is shown of a solution: its `[display]`, or else its visible variables.
 pub type Entries = Vec<(Text, Value)>;
 
+pub fn hex(bytes: impl IntoIterator<Item = u8>) -> String {
+    bytes.into_iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 pub fn variables(model: &Model, assignment: &[i64]) -> Entries {
     model.visible_arrays().map(|array| (array.name.clone(), model.solved(array, assignment))).collect()
 }

@@ -1,5 +1,6 @@
 //! A last line that tells whether a file is still as `solve` wrote it.
 
+use super::hex;
 use sha2::{Digest, Sha256};
 
 /// The start of the seal, which is valid both as a TOML comment and as the comment of a zip archive.
@@ -8,8 +9,7 @@ const DIGEST_BYTES: usize = 8;
 const LENGTH: usize = LEAD.len() + 2 * DIGEST_BYTES + "\n".len();
 
 fn seal_of(body: &[u8]) -> String {
-    let digest: String = Sha256::digest(body)[..DIGEST_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{LEAD}{digest}\n")
+    format!("{LEAD}{}\n", hex(Sha256::digest(body).into_iter().take(DIGEST_BYTES)))
 }
 
 pub fn is_intact(file: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 use super::explain::details;
 use super::json::{self, Fields, fields};
 use super::terminal::{Paint, padding, printable, width};
-use super::words::Words;
+use super::words::{Words, joined};
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{counted, grouped};
 use crate::base::text::Text;
@@ -38,11 +38,8 @@ impl Change {
             let mut words = Vec::new();
             if let [list, before] = &Vec::from_iter(record.values())[..] {
                 words.extend(list.as_collection().into_iter().flat_map(|keys| keys.values()).map(|key| key.plain()));
-                words.push(if *before == Value::Undefined {
-                    "first".into()
-                } else {
-                    format!("after {}", before.plain())
-                });
+                let is_first = *before == Value::Undefined;
+                words.push(if is_first { "first".into() } else { format!("after {}", before.plain()) });
             }
             let name = &model.array_of(self.variable).name;
             Value::Text(if words.is_empty() { format!("not in {name}") } else { words.join(", ") }.as_str().into())
@@ -108,12 +105,11 @@ impl<'m> Standing<'m> {
             let line = |Missed { instance, cost }: &Missed| {
                 let cost = if has_costs { format!("costs {cost}") } else { String::new() };
                 let wish = self.model.constraint_of(*instance);
-                let parts = [wish.item.map(|item| format!("item {item}")), Some(details(words, *instance))];
-                let parts = Vec::from_iter(parts.into_iter().flatten().filter(|part| !part.is_empty()));
-                vec![wish.name.to_string(), parts.join(", "), cost]
+                let item = wish.item.map(|item| format!("item {item}")).unwrap_or_default();
+                vec![wish.name.to_string(), joined(&[&item, &details(words, *instance)], ", "), cost]
             };
-            text +=
-                &paragraph(&format!("Missed: {}", counted(missed.len(), "instance")), missed.iter().map(line), paint);
+            let heading = format!("Missed: {}", counted(missed.len(), "instance"));
+            text += &paragraph(&heading, missed.iter().map(line), paint);
         }
         if let Some(changes) = &self.changes {
             let line = |change @ Change { variable, .. }: &Change| {
@@ -122,11 +118,8 @@ impl<'m> Standing<'m> {
                 let name = self.model.lists_owning(*variable).map_or_else(|| words.variable(*variable), in_list);
                 vec![name, from.plain(), format!("→ {}", to.plain())]
             };
-            text += &paragraph(
-                &format!("Changed: {}", counted(changes.len(), "variable")),
-                changes.iter().map(line),
-                paint,
-            );
+            let heading = format!("Changed: {}", counted(changes.len(), "variable"));
+            text += &paragraph(&heading, changes.iter().map(line), paint);
         }
         text + &self.ranks(paint)
     }

@@ -17,11 +17,8 @@ pub fn by_variable(model: &Model, claims: &[Claim]) -> Vec<Vec<Claim>> {
     for claim in claims {
         let domain = &model.array_of(claim.variable).domain;
         let other = domain.values().find(|value| *value != claim.value).filter(|_| domain.size() == 2 && !claim.holds);
-        groups.entry(claim.variable).or_default().push(other.map_or(*claim, |value| Claim {
-            value,
-            holds: true,
-            ..*claim
-        }));
+        let claim = other.map_or(*claim, |value| Claim { value, holds: true, ..*claim });
+        groups.entry(claim.variable).or_default().push(claim);
     }
     groups
         .into_values()
@@ -124,13 +121,13 @@ pub fn paragraphs(words: &Words<'_>, step: &Step, clues: &[(usize, Claim)]) -> V
             paragraphs.extend((!from.is_empty()).then(|| format!("So far, {}.", phrases(words, &from))));
             let (pencilled, links) = links.split_at(*groundwork);
             let pencilled = Vec::from_iter(FastSet::from_iter(pencilled.iter().map(|(rule, _)| named(rule))));
-            paragraphs.extend(
-                (!pencilled.is_empty()).then(|| format!("Pencil in what is left by {}.", in_a_list(pencilled))),
-            );
+            if !pencilled.is_empty() {
+                paragraphs.push(format!("Pencil in what is left by {}.", in_a_list(pencilled)));
+            }
             paragraphs.push(format!("Suppose that {}.", phrases(words, supposed)));
-            paragraphs.extend(
-                links.iter().map(|(rule, gives)| format!("Then, by {}, {}.", named(rule), phrases(words, gives))),
-            );
+            for (rule, gives) in links {
+                paragraphs.push(format!("Then, by {}, {}.", named(rule), phrases(words, gives)));
+            }
             paragraphs.push(match broken {
                 Some(rule) => format!("But that breaks {}.", named(rule)),
                 None => format!("Then there is no way to satisfy {rules}."),

@@ -33,6 +33,11 @@ pub fn in_html(text: &str) -> String {
     printable(&on_one_line(text)).replace('&', "&amp;").replace('<', "&lt;")
 }
 
+/// JSON for a script element. With every `<` escaped, no text can end the element or open a comment in it.
+pub fn in_script(data: &serde_json::Value) -> String {
+    data.to_string().replace('<', "\\u003c")
+}
+
 pub fn width(text: &str) -> usize {
     text.width()
 }

@@ -28,12 +28,9 @@ struct Writer<'t> {
 
 /// For each column, the most digits after a point, so that amounts line up.
 fn decimal_places(table: &Table) -> Vec<usize> {
-    let places = |value: &Value| {
-        if let Value::Rational(_) = value {
-            value.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len())
-        } else {
-            0
-        }
+    let places = |value: &Value| match value {
+        Value::Rational(_) => value.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len()),
+        _ => 0,
     };
     (0..table.header.len())
         .map(|column| table.rows.iter().map(|(_, cells)| places(&cells[column])).max().unwrap_or(0))

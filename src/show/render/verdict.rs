@@ -82,11 +82,8 @@ impl Verdict {
             _ => format!("The ranks before `{name}` are at their best, and in it none is"),
         };
         let percent = 100.0 * (found - proved).abs() / found.abs().max(proved.abs()).max(f64::MIN_POSITIVE);
-        Some(format!(
-            " {subject} better than {}, a gap of {:.1}%.",
-            decimal::exact(bound),
-            (10.0 * percent).ceil() / 10.0
-        ))
+        let rounded_up = (10.0 * percent).ceil() / 10.0;
+        Some(format!(" {subject} better than {}, a gap of {rounded_up:.1}%.", decimal::exact(bound)))
     }
 
     /// `census` is a count of all solutions, finished or not.

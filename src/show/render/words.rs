@@ -64,22 +64,20 @@ pub fn sketch(model: &Model, value: &Value) -> String {
     }
 }
 
+/// Joins the parts that are not empty.
+pub fn joined(parts: &[&str], separator: &str) -> String {
+    Vec::from_iter(parts.iter().copied().filter(|part| !part.is_empty())).join(separator)
+}
+
 /// An instance's loop values, such as `i = 1, j = 2`.
 pub fn loop_values(model: &Annotated, instance: Instance) -> String {
-    model
-        .loop_values(instance)
-        .map(|(name, value)| format!("{name} = {}", sketch(model, value)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let binding = |(name, value)| format!("{name} = {}", sketch(model, value));
+    Vec::from_iter(model.loop_values(instance).map(binding)).join(", ")
 }
 
 /// An instance's name, such as `diagonals, i = 1, j = 2`.
 pub fn instance_name(model: &Annotated, instance: Instance) -> String {
     let constraint = model.constraint_of(instance);
-    let parts = [
-        constraint.name.to_string(),
-        constraint.item.map(|item| format!("item {item}")).unwrap_or_default(),
-        loop_values(model, instance),
-    ];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    let item = constraint.item.map(|item| format!("item {item}")).unwrap_or_default();
+    joined(&[&constraint.name, &item, &loop_values(model, instance)], ", ")
 }

@@ -6,6 +6,7 @@ use crate::base::decimal::Rational;
 use crate::model::{Model, Objective};
 use crate::query::{Mode, Task};
 use crate::read::compile::{Goal, Overrides, Program};
+use crate::show::render::hex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -36,7 +37,7 @@ pub fn digest(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     for piece in pieces {
         hash.update(piece.as_ref().replace("\r\n", "\n") + "\0");
     }
-    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(hash.finalize().into_iter().take(16))
 }
 
 impl Identity {
@@ -90,11 +91,8 @@ impl Identity {
 
     pub fn record_split(&mut self, parts: &[Vec<Task>]) {
         let task = |task: &Task| {
-            format!(
-                "{} {:?}",
-                task.weight,
-                task.cube.iter().map(|(variable, set)| (variable, set.runs())).collect::<Vec<_>>()
-            )
+            let cube = Vec::from_iter(task.cube.iter().map(|(variable, set)| (variable, set.runs())));
+            format!("{} {cube:?}", task.weight)
         };
         self.split = Some(digest(parts.iter().map(|tasks| tasks.iter().map(task).collect::<String>())));
     }

@@ -105,10 +105,12 @@ impl Grid {
             let cell = &self.cells[row][column];
             let was = earlier.and_then(|earlier| earlier.cells.get(row)?.get(column));
             let star = if was.is_some_and(|was| was.text != cell.text || was.shade != cell.shade) { "*" } else { "" };
-            let circle = circles.get(&(row, column)).filter(|_| cell.text.is_empty());
-            let text = match circle
-                .map_or_else(|| printable(&cell.text), |is_filled| if *is_filled { "●" } else { "○" }.into())
-            {
+            let written = match circles.get(&(row, column)).filter(|_| cell.text.is_empty()) {
+                Some(true) => "●".into(),
+                Some(false) => "○".into(),
+                None => printable(&cell.text),
+            };
+            let text = match written {
                 text if cell.shade == Shade::Dark && (text.is_empty() || !paint.has_colour) => {
                     "█".repeat(cell_width - star.len())
                 }
@@ -141,11 +143,8 @@ impl Grid {
                     (0, 0, 0) if !self.fences.is_empty() => "·".into(),
                     (_, odd, marks) => point(marks, None, if odd == 1 { cell_width } else { 1 }),
                 };
-                lines.push(format!(
-                    "{key}{}{}",
-                    padding(&key, key_width),
-                    columns.iter().map(drawn).collect::<String>()
-                ));
+                let points: String = columns.iter().map(drawn).collect();
+                lines.push(format!("{key}{}{points}", padding(&key, key_width)));
             }
             let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
             lines.join("\n").trim_matches('\n').to_owned() + "\n"

@@ -62,13 +62,8 @@ pub fn read_partial(entries: &[(Text, Span, Value)]) -> Result<Picture> {
 
 impl Picture {
     fn only_grid(&mut self) -> Option<&mut Grid> {
-        if let Picture::Grids(grids) = self
-            && let [grid] = &mut grids[..]
-        {
-            Some(grid)
-        } else {
-            None
-        }
+        let Picture::Grids(grids) = self else { return None };
+        if let [grid] = &mut grids[..] { Some(grid) } else { None }
     }
 
     pub fn keep_only_what_is_given(&mut self) {

@@ -1,8 +1,9 @@
 //! The page on which a reader solves a puzzle. It knows no variable and no rule: only the places on the picture where
 //! something may be drawn, what may be drawn there, and what is drawn there in the answer.
 
+use super::hex;
 use super::picture::{Look, Picture, Pieces, Place};
-use super::terminal::{in_html, printable};
+use super::terminal::{in_html, in_script, printable};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::model::FastSet;
 use indexmap::IndexMap;
@@ -83,12 +84,10 @@ pub fn page(board: &Board, title: &str, rules: &str) -> String {
     let sites = board.sites.iter().map(|(ends, looks)| json!({ "ends": ends, "looks": Vec::from_iter(looks) }));
     // The answer and the hints are scrambled, so that a glance at the page's source spoils nothing.
     let secrets = json!({ "answer": board.answer, "hints": board.hints }).to_string();
-    let secrets: String =
-        secrets.bytes().zip((0..=u8::MAX).cycle()).map(|(byte, key)| format!("{:02x}", byte ^ key)).collect();
+    let secrets = hex(secrets.bytes().zip((0..=u8::MAX).cycle()).map(|(byte, key)| byte ^ key));
     let data = json!({ "firstCell": first_cell, "sites": Json::from_iter(sites), "secrets": secrets });
     let script = concat!(include_str!("board.js"), include_str!("game.js"), include_str!("input.js"));
-    // With every `<` escaped, no text can end the script element or open a comment in it.
-    let data = data.to_string().replace('<', "\\u003c");
+    let data = in_script(&data);
     let [title, rules] = [title, rules].map(in_html);
     format!(
         include_str!("page.html"),

@@ -21,10 +21,8 @@ impl TreeView<'_> {
                 Verdict::Pruned(_) => r##"shape=box, style=dashed, color="#b3382c""##,
                 Verdict::Solution { .. } => r##"shape=ellipse, peripheries=2, style=filled, fillcolor="#b5e2a8""##,
             };
-            dot += &format!(
-                "  n{place} [label={}, {style}];\n",
-                quoted([self.choice(node)].into_iter().chain(self.pruned_by(node)))
-            );
+            let label = quoted([self.choice(node)].into_iter().chain(self.pruned_by(node)));
+            dot += &format!("  n{place} [label={label}, {style}];\n");
             if place > 0 {
                 dot += &format!("  n{} -> n{place};\n", node.parent);
             }

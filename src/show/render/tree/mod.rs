@@ -40,11 +40,8 @@ impl TreeView<'_> {
     }
 
     fn pruned_by(&self, node: &TreeNode) -> Option<String> {
-        if let Verdict::Pruned(instance) = node.verdict {
-            Some(instance_name(self.model, self.model.instances[instance]))
-        } else {
-            None
-        }
+        let Verdict::Pruned(instance) = node.verdict else { return None };
+        Some(instance_name(self.model, self.model.instances[instance]))
     }
 
     pub fn totals(&self) -> String {

@@ -7,6 +7,7 @@ use crate::base::source::Sources;
 use crate::model::{Cone, FastSet, TermId};
 use crate::query::Verdict;
 use crate::read::value::Comparisons;
+use crate::show::render::terminal::in_script;
 use crate::show::render::words::instance_name;
 use serde_json::{Value as Json, json};
 
@@ -30,18 +31,16 @@ impl TreeView<'_> {
     }
 
     pub fn page(&self, sources: &Sources, comparisons: &Comparisons, display: Display<'_>) -> String {
-        // With every `<` escaped, no text can end the script element or open a comment in it.
-        let data = self.data(sources, comparisons, display).to_string().replace('<', "\\u003c");
-        let page = include_str!("page/page.html").replace("/* style */", include_str!("page/page.css")).replace(
-            "/* script */",
-            concat!(
-                include_str!("page/layout.js"),
-                include_str!("page/panel.js"),
-                include_str!("page/canvas.js"),
-                include_str!("page/walk.js")
-            ),
+        let script = concat!(
+            include_str!("page/layout.js"),
+            include_str!("page/panel.js"),
+            include_str!("page/canvas.js"),
+            include_str!("page/walk.js")
         );
-        page.replace("/* data */", &data)
+        include_str!("page/page.html")
+            .replace("/* style */", include_str!("page/page.css"))
+            .replace("/* script */", script)
+            .replace("/* data */", &in_script(&self.data(sources, comparisons, display)))
     }
 
     /// The JSON that the page's script reads. Its shape is `Data` in page/layout.js.
@@ -80,10 +79,8 @@ impl TreeView<'_> {
             let assigned = |variable| path.get(order.get_index_of(&variable)?).copied();
             if kind == "solution" && displayed < MOST_DISPLAYED {
                 displayed += 1;
-                detail = (0..model.variable_count())
-                    .map(assigned)
-                    .collect::<Option<Vec<i64>>>()
-                    .and_then(|values| display(&values));
+                let values: Option<Vec<i64>> = (0..model.variable_count()).map(assigned).collect();
+                detail = values.and_then(|values| display(&values));
             }
             if let Verdict::Pruned(instance) = node.verdict {
                 let figures = Figures { model, assigned: &assigned };
