@@ -42,9 +42,8 @@ pub fn write(frontier: &Frontier, identity: &Identity, model: &Model) -> String 
         assume: task.cube.iter().map(|(variable, set)| written(model, *variable, set)).collect(),
     };
     let solution = |best: &Vec<i64>| {
-        json::entries(
-            &model.arrays.iter().map(|array| (array.name.clone(), model.solved(array, best))).collect::<Vec<_>>(),
-        )
+        let arrays = model.arrays.iter().map(|array| (array.name.clone(), model.solved(array, best)));
+        json::entries(&Vec::from_iter(arrays))
     };
     let saved = Saved {
         search: identity.clone(),
@@ -93,11 +92,8 @@ fn written(model: &Model, variable: VarId, set: &IntSet) -> (String, Vec<Json>, 
     } else {
         set.values().map(|code| json::value(&model.decode(array, code))).collect()
     };
-    (
-        array.name.to_string(),
-        array.keys_of(variable).into_iter().map(|key| json::value(&Value::from(key))).collect(),
-        values,
-    )
+    let keys = array.keys_of(variable).into_iter().map(|key| json::value(&Value::from(key))).collect();
+    (array.name.to_string(), keys, values)
 }
 
 fn frontier(saved: &Saved, model: &Arc<Model>) -> Option<Frontier> {

@@ -6,8 +6,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Result, counted, listed};
 use crate::query::Mode;
 use crate::show::render::verdict::Verdict;
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
-use std::collections::BTreeMap;
+use std::mem::take;
 use std::path::Path;
 
 /// The part that was read first. Every later part must belong to the same search.
@@ -21,7 +22,7 @@ struct First<'p> {
 pub struct Merger<'p> {
     first: Option<First<'p>>,
     /// The file that each finished part came from.
-    finished: BTreeMap<usize, &'p Path>,
+    finished: FxHashMap<usize, &'p Path>,
     count: BigUint,
     /// The best values, by rank.
     objectives: Vec<Rational>,
@@ -86,13 +87,7 @@ impl<'p> Merger<'p> {
                     stopped = Some(identity);
                 }
                 Some(_) => {
-                    self.add(
-                        path,
-                        part,
-                        &identity,
-                        &fields,
-                        (std::mem::take(&mut solutions), std::mem::take(&mut latest)),
-                    )?;
+                    self.add(path, part, &identity, &fields, take(&mut solutions), take(&mut latest))?;
                     unfinished = None;
                 }
             }
@@ -119,41 +114,33 @@ impl<'p> Merger<'p> {
     }
 
     fn admit(&mut self, path: &'p Path, identity: &Identity) -> Result<Part> {
-        let part = identity
-            .part
-            .as_deref()
-            .unwrap_or_default()
-            .parse::<Part>()
-            .map_err(|_| refuse(path, "does not say which part it is"))?;
+        let part: Option<Part> = identity.part.as_ref().and_then(|part| part.parse().ok());
+        let part = part.ok_or_else(|| refuse(path, "does not say which part it is"))?;
         let First { identity: first, part: first_part, path: first_path } =
             self.first.get_or_insert_with(|| First { identity: identity.clone(), part, path });
-        let cause = identity
-            .difference(first)
-            .or_else(|| {
-                (part.of != first_part.of).then(|| format!("as one of {} parts, not {}", part.of, first_part.of))
-            })
-            .or_else(|| {
-                // A part that was stopped before the search was split has no digest. It passes here, and is refused
-                // later as unfinished.
-                identity
-                    .split
-                    .as_ref()
-                    .zip(first.split.as_ref())
-                    .is_some_and(|(own, first)| own != first)
-                    .then(|| "by a version of solve that cuts the search differently".into())
-            });
-        cause.map_or(Ok(part), |cause| {
-            Err(refuse(path, format!("does not belong with `{}`: it was made {cause}", first_path.display())))
-        })
+        let cause = if let Some(cause) = identity.difference(first) {
+            cause
+        } else if part.of != first_part.of {
+            format!("as one of {} parts, not {}", part.of, first_part.of)
+        } else if identity.split.is_some() && first.split.is_some() && identity.split != first.split {
+            // A part that was stopped before the search was split has no digest. It passes here, and is refused later
+            // as unfinished.
+            "by a version of solve that cuts the search differently".into()
+        } else {
+            return Ok(part);
+        };
+        Err(refuse(path, format!("does not belong with `{}`: it was made {cause}", first_path.display())))
     }
 
+    /// Adds a finished part. `last` is its last line, and `latest` the last of its `solutions` solution lines.
     fn add(
         &mut self,
         path: &'p Path,
         part: Part,
         identity: &Identity,
         last: &Json,
-        (solutions, latest): (u64, String),
+        solutions: u64,
+        latest: String,
     ) -> Result<()> {
         if let Some(other) = self.finished.insert(part.number, path) {
             return Err(refuse(path, format!("repeats part {part}, which is in `{}` too", other.display())));
@@ -172,10 +159,8 @@ impl<'p> Merger<'p> {
             }
             _ if count == solutions.into() => {}
             _ => {
-                return Err(refuse(
-                    path,
-                    format!("holds {}, but part {part} counts {count}", counted(solutions, "solution")),
-                ));
+                let held = counted(solutions, "solution");
+                return Err(refuse(path, format!("holds {held}, but part {part} counts {count}")));
             }
         }
         if identity.best {
