@@ -75,3 +75,16 @@ fn the_pictures_in_the_docs_are_current() {
         snapbox::assert_data_eq!(folder.read(&format!("{name}.svg")), shipped.raw());
     }
 }
+
+#[test]
+fn an_unsolved_puzzle_is_drawn_even_if_its_picture_has_only_borders() {
+    let folder = Folder::new();
+    let puzzle = "variables.x = { index = '1..2, 1..2', domain = '1..2' }\n\
+                  constraints.rule = 'x[r, c] == r for r in 1..2, c in 1..2'";
+    for layer in ["regions", "cages"] {
+        folder.write("p.toml", format!("{puzzle}\npicture.{layer} = 'x'"));
+        assert_eq!(folder.solve("booklet p.toml -o b.html").exit, Some(0), "{layer}");
+        assert!(folder.read("b.html").contains("<svg"), "{layer}");
+        assert_eq!(folder.solve("hint p.toml --svg h.svg").exit, Some(0), "{layer}");
+    }
+}

@@ -32,14 +32,13 @@ fn has_gap(value: &Value) -> bool {
     value.as_collection().map_or(*value == Value::Undefined, |items| items.values().any(|item| has_gap(&item)))
 }
 
+fn map_leaves(value: &Value, map: &dyn Fn(&Value) -> Value) -> Value {
+    let Some(items) = value.as_collection() else { return map(value) };
+    Collection::keyed(items.keys.clone(), items.values().map(|item| map_leaves(&item, map)).collect()).into()
+}
+
 fn filled_with(value: &Value, blank: &Value) -> Value {
-    match value.as_collection() {
-        Some(items) => {
-            Collection::keyed(items.keys.clone(), items.values().map(|item| filled_with(&item, blank)).collect()).into()
-        }
-        None if *value == Value::Undefined => blank.clone(),
-        None => value.clone(),
-    }
+    map_leaves(value, &|leaf| if *leaf == Value::Undefined { blank.clone() } else { leaf.clone() })
 }
 
 /// Like `read`, for a partial assignment. Values that depend on an open variable are undefined, and are left out or
@@ -51,7 +50,8 @@ pub fn read_partial(entries: &[(Text, Span, Value)]) -> Result<Picture> {
         let is_list = is_mark || ["lines", "fences", "edges", "routes", "tasks"].contains(&&**name);
         let value = match &**name {
             _ if is_list => Value::list(items.values().filter(|item| !has_gap(item)).collect()),
-            "regions" | "cages" if has_gap(value) => return None,
+            // Half-known borders would mislead. The layer stays, since it may be all that gives the grid its size.
+            "regions" | "cages" if has_gap(value) => map_leaves(value, &|_| Value::Text("".into())),
             "given" => filled_with(value, &Value::Truth(false)),
             _ => filled_with(value, &Value::Text("".into())),
         };
