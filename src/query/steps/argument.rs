@@ -4,9 +4,7 @@
 use super::pencil::{Ground, Pencil};
 use super::prover::{Prover, apart, premises};
 use super::{Claim, Step, Steps};
-use crate::base::budget::Budget;
 use crate::model::{Gather, Member, Node, VarId};
-use crate::query::selectors::Allowance;
 use crate::search::analyse::Problem;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -82,8 +80,8 @@ impl Steps {
             let is_same_value = gives.iter().any(|given| given.value == claim.value);
             (!claim.holds, pencil.round_of(*claim).max(1), !is_same_value, claim.variable != gives[0].variable)
         });
-        let (contrary, stop) = (self.contrary(gives), self.settings.stop.clone());
-        self.glance(instance).reason(contrary, known, &stop)
+        let contrary = self.contrary(gives);
+        self.glance(instance).reason(contrary, known)
     }
 
     /// Adds the step for an argument, after the steps that establish its premises.
@@ -167,13 +165,11 @@ impl Steps {
         by.sort_unstable();
         by.dedup();
         let contrary = self.contrary(&gives);
-        let stop = self.settings.stop.clone();
-        let mut allowance = Allowance { stop: &stop, budget: Budget::UNLIMITED };
         if by.len() > 1 || !self.is_taken_in_at_a_glance(by[0]) {
-            (from, by) = self.pare(&contrary, &from, &by, &mut allowance)?;
+            (from, by) = self.pare(&contrary, &from, &by)?;
         } else {
             from.retain(|claim| self.scopes[by[0]].contains(&claim.variable));
-            from = self.glance(by[0]).reason(contrary, from, &stop)?;
+            from = self.glance(by[0]).reason(contrary, from)?;
         }
         Some(Step::new(gives, from, by))
     }
@@ -185,15 +181,14 @@ impl Steps {
         contrary: &[Claim],
         claims: &[Claim],
         instances: &[usize],
-        allowance: &mut Allowance<'_>,
     ) -> Option<(Vec<Claim>, Vec<usize>)> {
         let scopes = instances.iter().flat_map(|instance| self.scopes[*instance].iter().copied());
         let variables = BTreeSet::from_iter(scopes.chain(contrary.iter().chain(claims).map(|claim| claim.variable)));
         let problem = Problem { variables: variables.into_iter().collect(), ..self.problem.emptied() };
         let mut prover = Prover::of_claims(&problem, instances.iter().copied(), self.settings.tuning);
-        let firm = premises(&[contrary, claims].concat(), &[]);
-        let instances = apart(&prover.minimal(&firm, &premises(&[], instances), allowance)?).1;
-        let claims = apart(&prover.minimal(&premises(contrary, &instances), &premises(claims, &[]), allowance)?).0;
+        let (firm, stop) = (premises(&[contrary, claims].concat(), &[]), &self.settings.stop);
+        let instances = apart(&prover.minimal(&firm, &premises(&[], instances), stop)?).1;
+        let claims = apart(&prover.minimal(&premises(contrary, &instances), &premises(claims, &[]), stop)?).0;
         Some((claims, instances))
     }
 
@@ -213,8 +208,7 @@ impl Steps {
         if !self.is_taken_in_at_a_glance(instance) {
             return Vec::new();
         }
-        let stop = self.settings.stop.clone();
-        let ruled_out = self.glance(instance).rules_out(&step.from, &stop);
+        let ruled_out = self.glance(instance).rules_out(&step.from);
         let left = self.glance(instance).left_by(&[&step.from[..], &ruled_out].concat());
         let settled = self.scopes[instance].iter().zip(left).filter(|(_, left)| left.len() == 1);
         let claims = settled.map(|(variable, left)| Claim::is(*variable, left[0]));

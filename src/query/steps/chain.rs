@@ -25,7 +25,6 @@ struct Link {
 impl Steps {
     /// `None` if stopped.
     pub(super) fn supposition(&mut self, step: &Step) -> Option<Supposition> {
-        let (model, stop) = (self.problem.model.clone(), self.settings.stop.clone());
         let contrary = self.contrary(&step.gives);
         let supposed = if step.gives.len() == 1 { vec![!step.gives[0]] } else { contrary.clone() };
         let mut left = Vec::from_iter(self.problem.domains.iter().map(|domain| Vec::from_iter(domain.values())));
@@ -37,8 +36,8 @@ impl Steps {
         let Some(broken) = self.follow(&step.by, &mut left, &mut links, false) else {
             return Some(Supposition { supposed, links: Vec::new(), groundwork: 0, broken: None });
         };
-        let known = told_of(&model, &left, &self.scopes[broken]);
-        let needed = self.glance(broken).reason(Vec::new(), known, &stop)?;
+        let known = told_of(&self.problem.model, &left, &self.scopes[broken]);
+        let needed = self.glance(broken).reason(Vec::new(), known)?;
         let mut links = self.needed_links(links, needed)?;
         // Where a link leaves a variable one value, say that value.
         for claim in links.iter_mut().flat_map(|link| &mut link.ruled_out) {
@@ -60,11 +59,10 @@ impl Steps {
         links: &mut Vec<Link>,
         is_groundwork: bool,
     ) -> Option<usize> {
-        let (model, stop) = (self.problem.model.clone(), self.settings.stop.clone());
         let mut idle = 0;
         for &instance in instances.iter().cycle() {
-            let known = told_of(&model, left, &self.scopes[instance]);
-            if !is_groundwork && !self.glance(instance).allows(&known, &stop) {
+            let known = told_of(&self.problem.model, left, &self.scopes[instance]);
+            if !is_groundwork && !self.glance(instance).allows(&known) {
                 return Some(instance);
             }
             let ruled_out = self.ruled_out_by(instance, &known, left);
@@ -80,8 +78,7 @@ impl Steps {
 
     fn ruled_out_by(&mut self, instance: usize, known: &[Claim], left: &[Vec<i64>]) -> Vec<Claim> {
         if self.is_taken_in_at_a_glance(instance) {
-            let stop = self.settings.stop.clone();
-            return self.glance(instance).rules_out(known, &stop);
+            return self.glance(instance).rules_out(known);
         }
         let after = self.glance(instance).left_by_propagation(known).unwrap_or_default();
         let gone = |(&variable, after): (&usize, Vec<i64>)| {
@@ -95,12 +92,11 @@ impl Steps {
 
     /// Goes back from the `needed` claims of the contradiction, and keeps only what of each link leads to them.
     fn needed_links(&mut self, mut links: Vec<Link>, mut needed: Vec<Claim>) -> Option<Vec<Link>> {
-        let stop = self.settings.stop.clone();
         for Link { instance, known, ruled_out, .. } in links.iter_mut().rev() {
             ruled_out
                 .retain(|mark| needed.iter().any(|claim| claim.variable == mark.variable && !claim.allows(mark.value)));
             for mark in ruled_out {
-                needed.extend(self.glance(*instance).reason(vec![!*mark], known.clone(), &stop)?);
+                needed.extend(self.glance(*instance).reason(vec![!*mark], known.clone())?);
             }
         }
         links.retain(|link| !link.ruled_out.is_empty());

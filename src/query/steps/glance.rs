@@ -4,9 +4,9 @@ use super::Claim;
 use super::prover::{Premise, Prover, apart, premises};
 use crate::base::budget::{Budget, Stop};
 use crate::model::VarId;
+use crate::query::Settings;
 use crate::query::selectors::Allowance;
 use crate::search::analyse::Problem;
-use crate::search::tuning::Tuning;
 use rustc_hash::FxHashMap;
 
 /// What has not been ruled out after this much work is left for a trial to find.
@@ -19,6 +19,7 @@ pub struct Glance {
     /// A problem with the instance's variables, and no rule.
     problem: Problem,
     prover: Prover,
+    stop: Stop,
     /// Recent assignments of the variables that satisfy the instance. Each supports its values without a new search.
     witnesses: Vec<Vec<i64>>,
     ruled_out: FxHashMap<Vec<Claim>, Vec<Claim>>,
@@ -26,13 +27,14 @@ pub struct Glance {
 }
 
 impl Glance {
-    pub fn new(whole: &Problem, instance: usize, scope: &[VarId], tuning: Tuning) -> Glance {
+    pub fn new(whole: &Problem, instance: usize, scope: &[VarId], settings: &Settings) -> Glance {
         let problem = Problem { variables: scope.to_vec(), ..whole.emptied() };
-        let prover = Prover::of_claims(&problem, [instance].into_iter(), tuning);
+        let prover = Prover::of_claims(&problem, [instance].into_iter(), settings.tuning);
         Glance {
             instance,
             problem,
             prover,
+            stop: settings.stop.clone(),
             witnesses: Vec::new(),
             ruled_out: FxHashMap::default(),
             reasons: FxHashMap::default(),
@@ -59,18 +61,18 @@ impl Glance {
     }
 
     /// Whether the instance can hold with the `known` claims. If that takes long to tell, it is taken to.
-    pub fn allows(&mut self, known: &[Claim], stop: &Stop) -> bool {
-        let mut allowance = Allowance { stop, budget: Budget::new(WORK_ON_A_LOOK) };
+    pub fn allows(&mut self, known: &[Claim]) -> bool {
+        let mut allowance = Allowance { stop: &self.stop, budget: Budget::new(WORK_ON_A_LOOK) };
         self.prover.allows(&premises(known, &[self.instance]), &mut allowance) != Some(false)
     }
 
     /// The further values that the instance rules out, given the `known` claims. The instance must be satisfiable with
     /// those.
-    pub fn rules_out(&mut self, known: &[Claim], stop: &Stop) -> Vec<Claim> {
+    pub fn rules_out(&mut self, known: &[Claim]) -> Vec<Claim> {
         if let Some(found) = self.ruled_out.get(known) {
             return found.clone();
         }
-        let found = self.look(known, stop);
+        let found = self.look(known);
         if self.ruled_out.len() == MOST_REMEMBERED {
             self.ruled_out.clear();
         }
@@ -78,7 +80,7 @@ impl Glance {
         found
     }
 
-    fn look(&mut self, known: &[Claim], stop: &Stop) -> Vec<Claim> {
+    fn look(&mut self, known: &[Claim]) -> Vec<Claim> {
         let left = self.left_by(known);
         let mut unseen: Vec<Vec<i64>> =
             left.iter().map(|values| if values.len() > 1 { values.clone() } else { Vec::new() }).collect();
@@ -92,7 +94,7 @@ impl Glance {
         {
             vouch(&mut unseen, witness);
         }
-        let mut allowance = Allowance { stop, budget: Budget::new(WORK_ON_A_LOOK) };
+        let mut allowance = Allowance { stop: &self.stop, budget: Budget::new(WORK_ON_A_LOOK) };
         let mut assumed = premises(known, &[self.instance]);
         let mut found = Vec::new();
         for (place, &variable) in self.problem.variables.iter().enumerate() {
@@ -122,17 +124,13 @@ impl Glance {
 
     /// A minimal subset of the `known` claims that, with the instance, refutes `contrary`. Earlier claims are
     /// preferred.
-    pub fn reason(&mut self, contrary: Vec<Claim>, known: Vec<Claim>, stop: &Stop) -> Option<Vec<Claim>> {
+    pub fn reason(&mut self, contrary: Vec<Claim>, known: Vec<Claim>) -> Option<Vec<Claim>> {
         let question = [contrary, known];
         if let Some(reason) = self.reasons.get(&question) {
             return Some(reason.clone());
         }
-        let mut allowance = Allowance { stop, budget: Budget::UNLIMITED };
-        let needed = self.prover.minimal(
-            &premises(&question[0], &[self.instance]),
-            &premises(&question[1], &[]),
-            &mut allowance,
-        )?;
+        let (firm, soft) = (premises(&question[0], &[self.instance]), premises(&question[1], &[]));
+        let needed = self.prover.minimal(&firm, &soft, &self.stop)?;
         if self.reasons.len() == MOST_REMEMBERED {
             self.reasons.clear();
         }

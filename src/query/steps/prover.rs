@@ -1,6 +1,7 @@
 //! An engine that is asked what follows from claims about variables, and from instances that can be switched on.
 
 use super::Claim;
+use crate::base::budget::{Budget, Stop};
 use crate::model::{Cone, TermId, VarId};
 use crate::query::selectors::{Allowance, Selectors};
 use crate::search::analyse::Problem;
@@ -84,12 +85,8 @@ impl Prover {
     }
 
     /// A minimal subset of `soft` that cannot hold together with `firm`. All of `soft` with `firm` must be unsatisfiable.
-    pub fn minimal(
-        &mut self,
-        firm: &[Premise],
-        soft: &[Premise],
-        allowance: &mut Allowance<'_>,
-    ) -> Option<Vec<Premise>> {
+    pub fn minimal(&mut self, firm: &[Premise], soft: &[Premise], stop: &Stop) -> Option<Vec<Premise>> {
+        let allowance = &mut Allowance { stop, budget: Budget::UNLIMITED };
         let all = [firm, soft].concat();
         assert!(!self.allows(&all, allowance)?, "the premises clash");
         let core = self.core(&all);

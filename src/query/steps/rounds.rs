@@ -27,7 +27,7 @@ pub fn weight(premises: &[Premise]) -> usize {
 impl Steps {
     pub(super) fn glance(&mut self, instance: usize) -> &mut Glance {
         let Steps { glances, problem, scopes, settings, .. } = self;
-        glances.entry(instance).or_insert_with(|| Glance::new(problem, instance, &scopes[instance], settings.tuning))
+        glances.entry(instance).or_insert_with(|| Glance::new(problem, instance, &scopes[instance], settings))
     }
 
     pub(super) fn is_taken_in_at_a_glance(&self, instance: usize) -> bool {
@@ -36,13 +36,12 @@ impl Steps {
 
     /// Marks what each instance rules out by itself, and says whether anything was ruled out.
     pub(super) fn glance_round(&mut self, pencil: &mut Pencil) -> bool {
-        let stop = self.settings.stop.clone();
         let mut found = Vec::new();
         for instance in 0..self.scopes.len() {
             let scope = &self.scopes[instance];
             if self.is_taken_in_at_a_glance(instance) && scope.iter().any(|variable| pencil.left[*variable].len() > 1) {
                 let known = pencil.known(&self.problem.model, scope, pencil.rounds);
-                found.push((Ground::Glance(instance), self.glance(instance).rules_out(&known, &stop)));
+                found.push((Ground::Glance(instance), self.glance(instance).rules_out(&known)));
             }
         }
         pencil.add_round(found)
@@ -81,10 +80,9 @@ impl Steps {
         }
         refuted.sort_by_cached_key(|(_, core)| weight(core));
         refuted.truncate(most);
-        let mut allowance = Allowance { stop: &self.settings.stop, budget: Budget::UNLIMITED };
         for (supposed, core) in &mut refuted {
             let (claims, instances) = apart(core);
-            let (claims, instances) = self.pare(&[*supposed], &claims, &instances, &mut allowance)?;
+            let (claims, instances) = self.pare(&[*supposed], &claims, &instances)?;
             *core = premises(&claims, &instances);
         }
         let least = refuted.iter().map(|(_, core)| weight(core)).min().unwrap_or(0);
