@@ -77,9 +77,11 @@ fn of_address(address: &Address) -> Result<String, Diagnostic> {
 }
 
 fn of_payload(mut payload: Payload) -> Result<String, Diagnostic> {
-    let mut genres = Vec::from_iter(Genre::all(Site::SudokuPad).filter(|genre| payload.has(&genre.coding().scheme)));
+    let present = Genre::all(Site::SudokuPad).filter(|genre| payload.has(&genre.coding().scheme));
     // The file with the givens goes first, since the others stand on it.
-    genres.sort_by_key(|genre| genre.coding().scheme.codes.iter().all(|code| code != "givens"));
+    let (mut genres, others): (Vec<_>, Vec<_>) =
+        present.partition(|genre| genre.coding().scheme.codes.iter().any(|code| code == "givens"));
+    genres.extend(others);
     let mut params: IndexMap<String, (&str, Value)> = IndexMap::new();
     for genre in &genres {
         for (name, value) in genre.params(payload.parts(&genre.coding().scheme)?)? {

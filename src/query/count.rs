@@ -8,8 +8,7 @@ use crate::search::analyse::{Problem, components};
 use crate::search::portfolio::Portfolio;
 use num_bigint::BigUint;
 use num_traits::Pow;
-use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Counter {
     /// The search of the part that is being counted.
@@ -58,7 +57,7 @@ struct Factors {
     parts: Vec<Problem>,
     /// The factors of the count so far, each with its exponent. Multiplying by a million factors in turn would be
     /// quadratic.
-    powers: BTreeMap<BigUint, u64>,
+    powers: FxHashMap<BigUint, u64>,
     /// The work on the lesser parts that are done.
     accounts: Accounts,
 }
@@ -78,7 +77,7 @@ impl Factors {
                 free.clear();
             }
         }
-        let mut powers = BTreeMap::new();
+        let mut powers = FxHashMap::default();
         for variable in free {
             *powers.entry(problem.domains[variable].size().into()).or_default() += 1;
         }

@@ -22,14 +22,13 @@ impl Maker<'_> {
             Some(Difficulty::Medium) => ("medium", 1, 10),
             Some(Difficulty::Hard) => ("hard", 2, 0),
         };
-        let mut three = Vec::new();
+        let mut three: Vec<Made> = Vec::new();
         for _ in 0..3 {
             let sample = self.sample()?;
-            three.push(
-                self.rated(&sample, self.good_from(&sample, sample.blanked.len() * (100 - percent_put_back) / 100)?)?,
-            );
+            let count = self.good_from(&sample, sample.blanked.len() * (100 - percent_put_back) / 100)?;
+            let made = self.rated(&sample, count)?;
+            three.insert(three.partition_point(|easier| easier.difficulty <= made.difficulty), made);
         }
-        three.sort_by(|a, b| a.difficulty.partial_cmp(&b.difficulty).expect("a rating is a number"));
         Ok(Some(Made { level: Some(level), ..three.swap_remove(rank) }))
     }
 

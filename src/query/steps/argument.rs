@@ -6,7 +6,8 @@ use super::prover::{Prover, apart, premises};
 use super::{Claim, Step, Steps};
 use crate::model::{Gather, Member, Node, VarId};
 use crate::search::analyse::Problem;
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// One way to a conclusion about one variable.
 pub struct Argument {
@@ -183,8 +184,10 @@ impl Steps {
         instances: &[usize],
     ) -> Option<(Vec<Claim>, Vec<usize>)> {
         let scopes = instances.iter().flat_map(|instance| self.scopes[*instance].iter().copied());
-        let variables = BTreeSet::from_iter(scopes.chain(contrary.iter().chain(claims).map(|claim| claim.variable)));
-        let problem = Problem { variables: variables.into_iter().collect(), ..self.problem.emptied() };
+        let mut variables = Vec::from_iter(scopes.chain(contrary.iter().chain(claims).map(|claim| claim.variable)));
+        variables.sort_unstable();
+        variables.dedup();
+        let problem = Problem { variables, ..self.problem.emptied() };
         let mut prover = Prover::of_claims(&problem, instances.iter().copied(), self.settings.tuning);
         let (firm, stop) = (premises(&[contrary, claims].concat(), &[]), &self.settings.stop);
         let instances = apart(&prover.minimal(&firm, &premises(&[], instances), stop)?).1;
@@ -220,7 +223,7 @@ impl Steps {
 fn fewest_glimpses(pencil: &Pencil, mut marks: Vec<Claim>, in_hand: &[usize]) -> Vec<(usize, Vec<Claim>)> {
     let mut glimpses = Vec::new();
     while !marks.is_empty() {
-        let mut shown: BTreeMap<usize, Vec<Claim>> = BTreeMap::new();
+        let mut shown: FxHashMap<usize, Vec<Claim>> = FxHashMap::default();
         for &mark in &marks {
             for finding in pencil.findings_of(mark) {
                 if let Ground::Glance(instance) = pencil.findings[*finding].ground {
@@ -228,7 +231,8 @@ fn fewest_glimpses(pencil: &Pencil, mut marks: Vec<Claim>, in_hand: &[usize]) ->
                 }
             }
         }
-        let best = shown.into_iter().max_by_key(|(instance, marks)| (in_hand.contains(instance), marks.len()));
+        let best =
+            shown.into_iter().max_by_key(|(instance, marks)| (in_hand.contains(instance), marks.len(), *instance));
         let best = best.expect("a glance has made each mark");
         marks.retain(|mark| !best.1.contains(mark));
         glimpses.push(best);

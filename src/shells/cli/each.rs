@@ -5,7 +5,7 @@ use super::lines::{Line, Lines};
 use super::request::Request;
 use crate::api::{Draft, Error, Mode, Series};
 use crate::base::diagnostic::{Code, Diagnostic};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::path::Path;
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
@@ -74,7 +74,7 @@ pub fn run(request: &Request<'_>, draft: &Draft, param: &str, path: &Path, conso
 /// Reorders the workers' answers. `ready` has the finished ones by position, and `next` is the position to write next.
 struct Queue<'c, 'w> {
     console: &'c mut Console<'w>,
-    ready: BTreeMap<usize, (Vec<u8>, Vec<u8>)>,
+    ready: FxHashMap<usize, (Vec<u8>, Vec<u8>)>,
     next: usize,
     exit: Exit,
 }
@@ -100,7 +100,7 @@ impl Batch<'_> {
         let batch = Batch { request: &request, ..*self };
         let manner = Manner { shows_progress: false, ..console.manner };
         let lines = Mutex::new(lines.enumerate());
-        let queue = Mutex::new(Queue { console, ready: BTreeMap::new(), next: 0, exit });
+        let queue = Mutex::new(Queue { console, ready: FxHashMap::default(), next: 0, exit });
         let has_room = Condvar::new();
         let take = || lines.lock().ok()?.next();
         let work = || -> Option<()> {
