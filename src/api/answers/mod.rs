@@ -31,11 +31,19 @@ enum Halt {
     Error(Error),
     /// The search was stopped before it had any result.
     Stopped,
+    /// The question does not apply, and this outcome says why.
+    Early(Box<Outcome>),
 }
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Halt {
         if error.is_stop() { Halt::Stopped } else { Halt::Error(error) }
+    }
+}
+
+impl From<Outcome> for Halt {
+    fn from(outcome: Outcome) -> Halt {
+        Halt::Early(Box::new(outcome))
     }
 }
 
@@ -76,6 +84,7 @@ impl Puzzle {
     ) -> Result<Outcome, Error> {
         match self.answer(question, &options.started(), &mut listener) {
             Ok(outcome) => Ok(outcome),
+            Err(Halt::Early(outcome)) => Ok(*outcome),
             Err(Halt::Stopped) => Ok(Outcome::stopped_early()),
             Err(Halt::Error(error)) => Err(error),
         }

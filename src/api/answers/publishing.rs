@@ -69,24 +69,21 @@ impl Asking<'_> {
         }
     }
 
-    /// The one solution, and the steps to it. Otherwise the outcome that says why there is not just one.
-    fn solved_by_steps(&self) -> Answered<Result<(Vec<i64>, Steps), Outcome>> {
+    /// The one solution, and the steps to it. Halts unless there is just one.
+    fn solved_by_steps(&self) -> Answered<(Vec<i64>, Steps)> {
         let model = &self.puzzle.model_for(Mode::Unique);
         let (verdict, mut solutions) = self.search(model, Mode::Unique)?;
         let (query::Status::Unique, Some(solution)) = (verdict.status, solutions.pop()) else {
             let mut outcome = Outcome::of_verdict(&verdict);
             outcome.sentence += " A puzzle for readers must have just one.";
-            return Ok(Err(outcome));
+            return Err(outcome.into());
         };
         let steps = Steps::new(model, &vec![None; solution.len()], &solution, false, &self.settings)?;
-        Ok(Ok((solution, steps)))
+        Ok((solution, steps))
     }
 
     pub(super) fn booklet(&self) -> Answered {
-        let (solution, mut steps) = match self.solved_by_steps()? {
-            Ok(solved) => solved,
-            Err(outcome) => return Ok(outcome),
-        };
+        let (solution, mut steps) = self.solved_by_steps()?;
         let difficulty = steps.difficulty().ok_or(super::Halt::Stopped)?;
         let leaf = self.puzzle.subject().leaf(&solution, format!("difficulty {difficulty}"))?;
         let outcome = Outcome::new(Status::Unique, "").with(fields! { "difficulty": difficulty });
@@ -97,10 +94,7 @@ impl Asking<'_> {
         let subject = self.puzzle.subject();
         let in_file = |error| subject.error(error);
         let mut board = subject.board().map_err(in_file)?;
-        let (solution, steps) = match self.solved_by_steps()? {
-            Ok(solved) => solved,
-            Err(outcome) => return Ok(outcome),
-        };
+        let (solution, steps) = self.solved_by_steps()?;
         let answer = subject.sketch(&Vec::from_iter(solution.iter().copied().map(Some))).map_err(in_file)?;
         board.set_answer(&Pieces::of(&answer)).map_err(in_file)?;
 

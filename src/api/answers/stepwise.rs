@@ -15,10 +15,7 @@ impl Asking<'_> {
         let model = &self.puzzle.model_for(Mode::First(1));
         let (answer, solution) = if let Some(attempt) = attempt {
             let answer = self.read(attempt)?;
-            match self.complete(model, answer)? {
-                Ok(completed) => completed,
-                Err(outcome) => return Ok(outcome),
-            }
+            self.complete(model, answer)?
         } else {
             let (verdict, mut solutions) = self.search(model, Mode::First(1))?;
             match solutions.pop() {

@@ -16,10 +16,7 @@ use std::sync::Arc;
 impl Asking<'_> {
     pub(super) fn verify(&mut self, attempt: &Attempt) -> Answered {
         let answer = self.read(attempt)?;
-        let (answer, completion) = match self.complete(self.model(), answer)? {
-            Ok(completed) => completed,
-            Err(outcome) => return Ok(outcome),
-        };
+        let (answer, completion) = self.complete(self.model(), answer)?;
         let open = answer.open(self.model());
         let standing = standing_of(self.puzzle, &answer, &completion);
         let sentence = match open {
@@ -55,8 +52,8 @@ impl Asking<'_> {
         Ok(answer)
     }
 
-    /// The answer with a solution that agrees with it, or else the outcome that says why there is none.
-    pub(super) fn complete(&self, model: &Arc<Model>, answer: Answer) -> Answered<Result<(Answer, Vec<i64>), Outcome>> {
+    /// The answer with a solution that agrees with it. If there is none, halts with the outcome that says why.
+    pub(super) fn complete(&self, model: &Arc<Model>, answer: Answer) -> Answered<(Answer, Vec<i64>)> {
         let verification = if !answer.flaws.is_empty() {
             Verification::Broken(Vec::new())
         } else if answer.outside.is_empty() {
@@ -66,10 +63,10 @@ impl Asking<'_> {
             Verification::Broken(query::broken(model, &answer.given))
         };
         let (broken, message) = match verification {
-            Verification::Valid(completion) => return Ok(Ok((answer, completion))),
+            Verification::Valid(completion) => return Ok((answer, completion)),
             Verification::Stopped => {
                 let sentence = "Nothing is broken, but the search for a way to complete it was stopped.";
-                return Ok(Err(Outcome::new(Status::Stopped, sentence)));
+                return Err(Outcome::new(Status::Stopped, sentence).into());
             }
             Verification::Broken(broken) => (broken, "the answer breaks these"),
             Verification::DeadEnd(broken) => {
@@ -98,6 +95,6 @@ impl Asking<'_> {
             "open": answer.open(model),
         };
         let outcome = Outcome::new(Status::Invalid, sentence).with(fields);
-        Ok(Err(outcome.finding(self.puzzle, Findings::Invalid { answer, broken, message })))
+        Err(outcome.finding(self.puzzle, Findings::Invalid { answer, broken, message }).into())
     }
 }
