@@ -168,13 +168,8 @@ impl From<inner::Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let errors: Vec<String> = self
-            .diagnostics
-            .iter()
-            .filter(|found| found.severity == Severity::Error)
-            .map(Diagnostic::to_string)
-            .collect();
-        f.write_str(&errors.join("\n"))
+        let errors = self.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        f.write_str(&Vec::from_iter(errors.map(Diagnostic::to_string)).join("\n"))
     }
 }
 

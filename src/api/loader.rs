@@ -80,10 +80,8 @@ impl Loader {
         match serde_json::to_vec_pretty(rows) {
             Ok(json) => self.data(name, "rows.json", json),
             Err(error) => {
-                self.error.get_or_insert(Diagnostic::new(
-                    Code::BadData,
-                    format!("the rows for `{name}` are not plain data: {error}"),
-                ));
+                let message = format!("the rows for `{name}` are not plain data: {error}");
+                self.error.get_or_insert(Diagnostic::new(Code::BadData, message));
                 self
             }
         }

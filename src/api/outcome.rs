@@ -277,11 +277,8 @@ pub(super) fn standing_of<'p>(puzzle: &'p Puzzle, answer: &Answer, completion: &
     let model = puzzle.annotated();
     if answer.open(model) == 0 {
         let evaluation = Evaluation::of(model, completion);
-        return Standing::of(
-            model,
-            completion,
-            &Vec::from_iter(model.objectives.iter().map(|it| evaluation.value(it.cost))),
-        );
+        let costs = Vec::from_iter(model.objectives.iter().map(|it| evaluation.value(it.cost)));
+        return Standing::of(model, completion, &costs);
     }
     let mut standing = Standing::of(model, completion, &[]);
     standing.keep_what_is_settled_by(&answer.given);

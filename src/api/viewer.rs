@@ -96,12 +96,8 @@ impl<'p> Viewer<'p> {
         let grid = view.picture.and_then(|picture| picture.text(earlier.picture.as_ref(), paint));
         let shows_tables = grid.is_none() || self.subject.program.has_display();
         let tables = shows_tables.then(|| text::tables(&view.tables, &earlier.tables, paint));
-        Ok(grid
-            .into_iter()
-            .chain(tables)
-            .map(|text| text + "\n")
-            .chain([solution.standing().text(&self.subject.words(), paint)])
-            .collect())
+        let shown: String = grid.into_iter().chain(tables).map(|text| text + "\n").collect();
+        Ok(shown + &solution.standing().text(&self.subject.words(), paint))
     }
 
     /// Adds the line that `--json` prints to `line`.

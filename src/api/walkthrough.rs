@@ -19,12 +19,8 @@ pub struct Walkthrough<'p> {
 impl<'p> Walkthrough<'p> {
     pub fn new(subject: Subject<'p>, given: &[Option<i64>]) -> Self {
         let clues = query::handed_out(&subject.grounded.model);
-        Walkthrough {
-            subject,
-            filled: given.iter().zip(&clues).map(|(given, clue)| given.or(*clue)).collect(),
-            clues,
-            deductions: 0,
-        }
+        let filled = given.iter().zip(&clues).map(|(given, clue)| given.or(*clue)).collect();
+        Walkthrough { subject, filled, clues, deductions: 0 }
     }
 
     pub fn follow(&mut self, step: &Step) {
@@ -58,15 +54,9 @@ impl<'p> Walkthrough<'p> {
     pub fn picture(&self, step: &Step) -> Result<Picture> {
         let model = &self.subject.grounded.model;
         let mut picture = self.subject.sketch(&self.filled)?;
-        for scope in step
-            .by
-            .iter()
-            .map(|instance| model.scope_of(*instance))
-            .filter(|scope| 2 * scope.len() <= model.variable_count())
-        {
-            for variable in scope {
-                picture.point_out(model, variable, Some(Emphasis::Near), "", false);
-            }
+        let scopes = step.by.iter().map(|instance| model.scope_of(*instance));
+        for variable in scopes.filter(|scope| 2 * scope.len() <= model.variable_count()).flatten() {
+            picture.point_out(model, variable, Some(Emphasis::Near), "", false);
         }
         let from: Vec<Claim> =
             step.from.iter().copied().chain(self.clues_in(step).into_iter().map(|(_, claim)| claim)).collect();

@@ -88,30 +88,18 @@ impl Asking<'_> {
     fn run(&mut self, run: &Run<'_>) -> Answered<Report> {
         let &Run { model, mode, .. } = run;
         let mut solution = Solution::new(run.puzzle, &[], &[]);
-        let report =
-            stepping::run(
-                model,
-                run.puzzle.common_rules(),
-                mode,
-                &run.settings,
-                self.options,
-                &mut |beat| match beat {
-                    Beat::Solution { assignment, costs } => {
-                        solution.replace(assignment, if mode == Mode::Best { costs } else { run.optimum });
-                        (self.listener)(Update::Solution(&solution))
-                    }
-                    Beat::Pause(search, stage) => {
-                        let checkpoint = &|| Some(checkpoint::write(&search.frontier()?, run.identity?, model));
-                        (self.listener)(Update::Progress(&Progress {
-                            model,
-                            mode,
-                            report: search.report(),
-                            stage,
-                            checkpoint,
-                        }))
-                    }
-                },
-            )?;
+        let mut listen = |beat: Beat<'_>| match beat {
+            Beat::Solution { assignment, costs } => {
+                solution.replace(assignment, if mode == Mode::Best { costs } else { run.optimum });
+                (self.listener)(Update::Solution(&solution))
+            }
+            Beat::Pause(search, stage) => {
+                let checkpoint = &|| Some(checkpoint::write(&search.frontier()?, run.identity?, model));
+                let progress = Progress { model, mode, report: search.report(), stage, checkpoint };
+                (self.listener)(Update::Progress(&progress))
+            }
+        };
+        let report = stepping::run(model, run.puzzle.common_rules(), mode, &run.settings, self.options, &mut listen)?;
         report.ok_or(Halt::Stopped)
     }
 

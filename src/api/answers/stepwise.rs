@@ -34,12 +34,8 @@ impl Asking<'_> {
             walkthrough.follow(&step);
             let is_clue = walkthrough.deductions == 0;
             let before = if is_clue { Vec::new() } else { std::mem::take(&mut clues) };
-            let flow = (self.listener)(Update::Step(&Step {
-                subject,
-                walkthrough: &walkthrough,
-                step: &step,
-                clues: &before,
-            }));
+            let shown = Step { subject, walkthrough: &walkthrough, step: &step, clues: &before };
+            let flow = (self.listener)(Update::Step(&shown));
             if is_hint && step.gives.iter().any(|claim| claim.holds && model.is_visible(claim.variable)) {
                 return Ok(Outcome::new(Status::Solved, "").with(fields! { "steps": count }));
             }

@@ -23,7 +23,7 @@ impl Asking<'_> {
         let mode = if walk.first { Mode::First(1) } else { Mode::Count };
         let limits = TreeOptions {
             depth: walk.depth.unwrap_or(usize::MAX),
-            most_kept: walk.max_nodes.max(1),
+            most_kept: walk.max_nodes,
             most_walked: walk.max_walked.unwrap_or(u64::MAX),
             ends_at_first: walk.first,
         };

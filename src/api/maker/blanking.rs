@@ -38,7 +38,10 @@ impl Maker<'_> {
         let full = match self.check(drawn.clues.params(&is_shown), &drawn.answer)? {
             Ok(full) => full,
             Err(status) => {
-                *(if status == Status::Multiple { &mut self.misses.several } else { &mut self.misses.ruled_out }) += 1;
+                match status {
+                    Status::Multiple => self.misses.several += 1,
+                    _ => self.misses.ruled_out += 1,
+                }
                 return Ok(None);
             }
         };

@@ -151,7 +151,9 @@ impl Maker<'_> {
             if measure(&left) < least {
                 (least, idle) = (measure(&left), 0);
             }
-            new_stage.into_iter().for_each(|new| *stage = new);
+            if let Some(new) = new_stage {
+                *stage = new;
+            }
             (draw, doubt) = (changed, left);
         }
         Ok(Some(draw))
