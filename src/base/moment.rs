@@ -66,12 +66,9 @@ impl Moment {
             return offset.is_none().then_some(Moment { date: None, clock, offset });
         }
         let date = read_date(date, order).filter(|_| clock.as_hours() < 100)?;
-        let moment = Moment { date: Some(date), clock, offset };
         // A clock or an offset could carry the last year past the end of the calendar.
-        moment
-            .date
-            .is_some_and(|date| date.year() < Date::MAX.year() || clock.is_zero() && offset.is_none())
-            .then_some(moment)
+        let is_in_calendar = date.year() < Date::MAX.year() || clock.is_zero() && offset.is_none();
+        is_in_calendar.then_some(Moment { date: Some(date), clock, offset })
     }
 
     /// The moment, if all of the orders that can read the text agree on it.

@@ -1,19 +1,18 @@
 //! The one way to make a model, for any front end.
 
 use super::{
-    Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Lists, Model, Node, Objective, Progression,
-    Symbolic, TermId, VarId, Wish,
+    Array, Constraint, Domain, Hint, Instance, IntSet, Keys, Kind, Model, Node, Objective, Progression, Symbolic,
+    TermId, VarId, Wish,
 };
 use crate::base::source::Span;
 use crate::base::text::Text;
 use smallvec::SmallVec;
 use std::ops::Deref;
-use std::sync::Arc;
 
 /// What has been built so far can be read as a `Model`.
 #[derive(Default)]
 pub struct Builder {
-    model: Model,
+    pub(super) model: Model,
 }
 
 /// A name for some variables with one domain: one for each combination of keys.
@@ -45,6 +44,7 @@ impl Builder {
     pub fn with_terms_of(model: &Model) -> Builder {
         Builder { model: Model { terms: model.terms.clone(), texts: model.texts.clone(), ..Model::default() } }
     }
+
     /// Declares an array of variables. The domain must not be empty, unless an axis is.
     pub fn declare(&mut self, Declared { name, rank, hidden, axes, kind, domain }: Declared) -> &Array {
         let first = self.variable_count();
@@ -85,7 +85,7 @@ impl Builder {
         }
         let term = self.variable(variable);
         if declared != values {
-            let is_within = self.truth(Node::Within(term, Arc::new(values.clone())));
+            let is_within = self.is_within(variable, values.clone());
             self.instance(is_within);
         }
         term
@@ -162,19 +162,6 @@ impl Builder {
     pub fn instance_with(&mut self, truth: TermId, bindings: u32) {
         let instance = self.record(truth, bindings);
         self.model.instances.extend(instance);
-    }
-
-    pub(super) fn axiom(&mut self, truth: TermId) {
-        self.model.axioms.push(truth);
-    }
-
-    pub(super) fn add_lists(&mut self, lists: Lists) -> usize {
-        self.model.lists.push(lists);
-        self.lists.len() - 1
-    }
-
-    pub(super) fn replace_lists(&mut self, place: usize, lists: Lists) {
-        self.model.lists[place] = lists;
     }
 
     pub fn note_wishes(&mut self) {

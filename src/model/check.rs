@@ -67,7 +67,7 @@ impl Cone {
         scratch[scratch.len() - 1]
     }
 
-    /// Apart from `value`, so that the meaning of every node is compiled once and not for each caller's closure.
+    /// A function of its own, so that the meaning of every node is compiled once and not for each caller of `value`.
     fn value_of_node(&self, node: &Node, earlier: &[i128]) -> i128 {
         value_of(node, |operand| earlier[self.place(operand)], |_| 0)
     }
@@ -117,8 +117,11 @@ impl Cone {
         const MOST_WORK: usize = 100_000;
         let mut culprits: Vec<(VarId, i64)> =
             self.variables.iter().filter_map(|variable| Some((*variable, given(*variable)?))).collect();
+        if culprits.len() * self.work > MOST_WORK {
+            return culprits;
+        }
         let mut scratch = Vec::new();
-        for place in (0..if culprits.len() * self.work <= MOST_WORK { culprits.len() } else { 0 }).rev() {
+        for place in (0..culprits.len()).rev() {
             let culprit = culprits.remove(place);
             let kept =
                 |variable| culprits.binary_search_by_key(&variable, |kept| kept.0).ok().map(|place| culprits[place].1);
@@ -156,7 +159,6 @@ impl Model {
 /// Checks full assignments against the model as written.
 pub struct FinalCheck {
     model: Arc<Model>,
-
     used: Vec<TermId>,
     values: Vec<i128>,
 }

@@ -35,7 +35,9 @@ impl Submodels {
         let mut variable_terms = vec![None; model.variable_count()];
         for &term in &used {
             terms[term].each_operand(|operand| first_users[operand.index()] += 1);
-            terms.as_variable(term).into_iter().for_each(|variable| variable_terms[variable] = Some(term));
+            if let Some(variable) = terms.as_variable(term) {
+                variable_terms[variable] = Some(term);
+            }
         }
         (1..first_users.len()).for_each(|place| first_users[place] += first_users[place - 1]);
         let mut users = vec![TermId::FALSE; first_users[terms.count()] as usize];
@@ -213,7 +215,7 @@ impl Rewriter<'_> {
                 None => open.push(*member),
             }
         }
-        let taken = IntSet::from_runs(fixed.iter().map(|value| (*value, *value)).collect());
+        let taken = IntSet::from_iter(fixed.iter().copied());
         let kept = match gather {
             _ if fixed.is_empty() => Vec::new(),
             Gather::Min => vec![taken.min()],

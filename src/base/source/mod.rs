@@ -69,6 +69,7 @@ impl Source {
             None => format!("{}:{line}:{column}", self.name),
         }
     }
+
     /// The line and the column in code points, both from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];

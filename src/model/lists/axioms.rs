@@ -14,12 +14,12 @@ impl Builder {
         if nodes > 0 {
             let (keys, next) = ((0..nodes as i64).collect(), lists.next.clone().map(|it| self.variable(it)).collect());
             let tour = self.truth(Node::Global(Box::new(Global::Circuit { keys, next, may_skip: lists.is_optional })));
-            self.axiom(tour);
+            self.model.axioms.push(tour);
             for list in 0..lists.head_count() {
                 let end = (lists.end(list) as i64, lists.end(list) as i64);
                 let runs = if list < count { vec![(0, values as i64 - 1), end] } else { vec![end] };
                 let leads_on = self.is_within(lists.next.start + lists.head(list), IntSet::from_runs(runs));
-                self.axiom(leads_on);
+                self.model.axioms.push(leads_on);
             }
         }
         if nodes > 0 && count > 1 {
@@ -27,7 +27,8 @@ impl Builder {
             lists.labels = self.declare_numbers(&name, rank, true, values, count + usize::from(lists.is_optional));
             self.tie_labels(&lists);
         }
-        self.add_lists(lists)
+        self.model.lists.push(lists);
+        self.lists.len() - 1
     }
 
     /// The variables for the places of the values, which are declared when they are first asked for.
@@ -37,7 +38,7 @@ impl Builder {
             let (name, rank) = (format!("{} (place)", lists.name), self.array_of(lists.next.start).rank);
             lists.positions = self.declare_numbers(&name, rank, true, lists.value_count, lists.value_count + 1);
             self.tie_positions(&lists);
-            self.replace_lists(place, lists);
+            self.model.lists[place] = lists;
         }
         self.lists[place].positions.clone()
     }
@@ -84,7 +85,7 @@ impl Builder {
         for (node, variable) in own.enumerate() {
             let (is_listed, has_code) = (self.is_listed(lists, node), self.has_code(variable, code));
             let agree = self.truth(Node::Compare(Relation::NotEqual, is_listed, has_code));
-            self.axiom(agree);
+            self.model.axioms.push(agree);
         }
     }
 
@@ -95,7 +96,7 @@ impl Builder {
         for node in 0..lists.next.len() {
             let own = node.checked_sub(lists.value_count).map_or(options[node], |list| self.constant(list as i128));
             let agrees = self.carries(lists, node, &options, own);
-            self.axiom(agrees);
+            self.model.axioms.push(agrees);
         }
         if lists.is_optional {
             self.tie_absence(lists, lists.labels.clone(), lists.count());
@@ -111,7 +112,7 @@ impl Builder {
             let goes_on = self.goes_on(lists, node);
             let cases = [self.not(goes_on), self.carries(lists, node, &options, further)];
             let counts_on = self.any(cases);
-            self.axiom(counts_on);
+            self.model.axioms.push(counts_on);
         }
         self.tie_absence(lists, lists.positions.clone(), 0);
     }
