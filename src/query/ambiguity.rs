@@ -9,7 +9,7 @@ use crate::search::engine::{Fact, Strategy};
 use crate::search::lower::Lowering;
 use std::sync::Arc;
 
-/// For each variable. What takes more work than this to settle, with all the clues there, counts as open.
+/// The work allowed for each visible variable. The variables that are not settled when it runs out count as open.
 const WORK_ON_A_VARIABLE: u64 = 5_000;
 
 /// How far a puzzle is from having one solution.
@@ -20,7 +20,7 @@ pub struct Doubt {
     pub slack: u64,
 }
 
-/// `None` if `solution` is none, or if more than `most` variables are open.
+/// `None` if `solution` does not solve the model, or if more than `most` variables are open.
 pub fn doubt(model: &Arc<Model>, solution: &[i64], most: usize, settings: &Settings) -> Option<Doubt> {
     let problem = Problem::new(model.clone(), &settings.tuning);
     let visible = problem.visible();

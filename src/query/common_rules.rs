@@ -16,18 +16,22 @@ pub struct CommonRules {
 impl CommonRules {
     /// `None` unless the packed searcher suits the rules, and may run.
     pub fn of(model: &Arc<Model>, settings: &Settings) -> Option<CommonRules> {
-        (!settings.plain && !settings.switched_off.contains(&"packed")).then_some(())?;
+        if settings.plain || settings.switched_off.contains(&"packed") {
+            return None;
+        }
         let problem = Some(Problem::new(model.clone(), &settings.tuning)).filter(|it| !it.is_contradictory)?;
         Some(CommonRules { model: model.clone(), packed: Packed::new(&problem, settings.seed)? })
     }
 
-    /// A finished search, for a model that was grounded on from the common one. `None` if it adds more than clues, or
+    /// A finished search, for a model that extends the common one. `None` if it adds more than clues, or
     /// takes longer than the portfolio's first round. An ordinary search then starts afresh.
     pub fn settle(&self, model: &Arc<Model>, mode: Mode, settings: &Settings) -> Option<Search> {
         let wanted = mode.wanted().filter(|_| settings.resume.is_none() && !settings.keeps_frontier)?;
         let (common, clues) = model.instances.split_at_checked(self.model.instances.len())?;
         let is_common = common.iter().zip(&self.model.instances).all(|(own, other)| own.term == other.term);
-        (is_common && model.premises().next().is_none() && !settings.stop.is_due()).then_some(())?;
+        if !is_common || model.premises().next().is_some() || settings.stop.is_due() {
+            return None;
+        }
         let mut packed = self.packed.clone();
         packed.start(&unary_cube(model, clues.iter().map(|clue| clue.term))?);
 
@@ -46,13 +50,8 @@ impl CommonRules {
         }
         report.count = solutions.len().into();
         let (work, found) = (budget.spent_since(granted) as u64, report.count.clone());
-        report.accounts.add([Account {
-            member: "packed",
-            work,
-            found,
-            statistics: packed.statistics(),
-            ..Account::default()
-        }]);
+        let account = Account { member: "packed", work, found, statistics: packed.statistics(), ..Account::default() };
+        report.accounts.add([account]);
         Some(Search::finished(solutions, report))
     }
 }

@@ -1,10 +1,9 @@
 //! Deals a search out into disjoint parts of about one size.
 
 use super::{Mode, Settings, Task};
+use crate::model::Model;
 use crate::search::analyse::{Problem, components, interchanges};
 use crate::search::portfolio::{split, symmetry};
-
-use crate::model::Model;
 use std::sync::Arc;
 
 const PIECES_IN_A_PART: usize = 48;

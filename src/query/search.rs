@@ -4,7 +4,6 @@
 use super::best::Ranks;
 use super::count::Counter;
 use super::{Event, Frontier, Mode, Report, Settings};
-
 use crate::base::budget::Budget;
 use crate::base::diagnostic::Result;
 use crate::model::Model;
@@ -18,7 +17,7 @@ pub const STEP: u64 = 5_000_000;
 pub struct Search(Question);
 
 enum Question {
-    /// There is nothing to search, and only these solutions to give. The first `given` have been.
+    /// There is nothing to search, and only these solutions to give. `given` counts those already given.
     Finished {
         solutions: Vec<Vec<i64>>,
         given: usize,

@@ -101,7 +101,7 @@ impl<P: Copy + Eq + Hash> Selectors<P> {
         self.add_fact(premise, selector);
     }
 
-    /// Asks for a solution that differs from this one in some visible variable. Gives the facts that it has.
+    /// Asks for a solution that differs from this one in some visible variable. Returns the facts of this one.
     pub fn forbid(&mut self, solution: &[i64]) -> Vec<Fact> {
         let values = self.model.visible_variables().map(|variable| (variable, IntSet::single(solution[variable])));
         let same = self.lowering.facts_of(&values.collect());

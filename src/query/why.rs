@@ -40,7 +40,7 @@ pub fn conflict(model: &Arc<Model>, cube: &Cube, settings: &Settings, budget: Bu
         let mut selectors = Selectors::of_instances(model, &instances, cube, settings);
         selectors.trim(&mut instances);
         selectors.try_first(&far_variables_at_rest(model, &instances, cube));
-        let mut rotation = Rotation::new(model, &instances, cube);
+        let rotation = Rotation::new(model, &instances, cube);
         let rotate = |selectors: &Selectors<usize>, clash: &[usize], broken, needed: &mut FxHashSet<usize>| {
             rotation.run(selectors.assignment(), clash, broken, needed);
         };
@@ -105,13 +105,13 @@ impl<'m> Rotation<'m> {
         }
         let in_cost = model.costs_defined().flat_map(|cost| Cone::of(&model.terms, cost).variables);
         for variable in cube.iter().map(|(variable, _)| *variable).chain(in_cost) {
-            drop(users.remove(&variable));
+            users.remove(&variable);
         }
         users.retain(|variable, _| model.lists_owning(*variable).is_none());
         Rotation { model, cones, users }
     }
 
-    fn run(&mut self, mut assignment: Vec<i64>, clash: &[usize], mut broken: usize, needed: &mut FxHashSet<usize>) {
+    fn run(&self, mut assignment: Vec<i64>, clash: &[usize], mut broken: usize, needed: &mut FxHashSet<usize>) {
         let clash: FxHashSet<usize> = clash.iter().copied().collect();
         let mut scratch = Vec::new();
         loop {

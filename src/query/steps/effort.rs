@@ -42,7 +42,6 @@ pub fn length(pencil: &Pencil, argument: &Argument) -> usize {
 fn ease(pencil: &Pencil, argument: &Argument) -> f64 {
     let claims = if argument.is_trial { argument.from.len() } else { 0 };
     let load = WEIGHT_OF_AN_INSTANCE * argument.by.len() + claims + groundwork(pencil, argument);
-
     (WEIGHT_OF_AN_INSTANCE as f64 / load as f64).powi(2)
         / (values_glimpsed(argument) as f64).powi(2).min(COST_OF_MANY_VALUES)
 }

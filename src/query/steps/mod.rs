@@ -251,11 +251,14 @@ impl Iterator for Steps {
 
     fn next(&mut self) -> Option<Step> {
         while self.waiting.is_empty() && self.ending.is_none() {
-            self.ending = match (!self.is_filled_in()).then(|| self.advance()) {
-                None => Some(Ending::Unique),
-                Some(None) => Some(Ending::Stopped),
-                Some(Some(false)) => Some(Ending::Multiple),
-                Some(Some(true)) => None,
+            self.ending = if self.is_filled_in() {
+                Some(Ending::Unique)
+            } else {
+                match self.advance() {
+                    Some(true) => None,
+                    Some(false) => Some(Ending::Multiple),
+                    None => Some(Ending::Stopped),
+                }
             };
         }
         self.waiting.pop_front()

@@ -18,6 +18,7 @@ pub enum Ground {
     Trial(Vec<Premise>),
 }
 
+#[derive(Default)]
 pub struct Pencil {
     /// By variable, the values that the steps so far have left, and those that the marks leave of them.
     told: Vec<Vec<i64>>,
@@ -30,13 +31,7 @@ pub struct Pencil {
 
 impl Pencil {
     pub fn new(told: &[Vec<i64>]) -> Pencil {
-        Pencil {
-            told: told.to_vec(),
-            left: told.to_vec(),
-            findings: Vec::new(),
-            marks: FxHashMap::default(),
-            rounds: 0,
-        }
+        Pencil { told: told.to_vec(), left: told.to_vec(), ..Pencil::default() }
     }
 
     /// Records the findings of one round, and says whether they ruled anything out.

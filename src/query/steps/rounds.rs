@@ -13,7 +13,7 @@ const MOST_IN_A_GLANCE: usize = 32;
 const FEWEST_SHRUNK: usize = 5;
 /// If propagation refutes no value, a search is used, and stops after this many refutations.
 const MOST_SEARCHED: usize = 6;
-/// Those are far more costly to minimise.
+/// A refutation that took a search is far more costly to minimise, so only this many of them are.
 const MOST_SEARCHED_AND_SHRUNK: usize = 2;
 
 /// The weight of an instance in an argument, where a claim weighs 1.
@@ -61,11 +61,8 @@ impl Steps {
         }
         let least = refuted.iter().map(|(_, core)| weight(core)).min();
         refuted.retain(|(_, core)| Some(weight(core)) == least);
-        Some(
-            pencil.add_round(
-                refuted.into_iter().map(|(supposed, core)| (Ground::Trial(core), vec![!supposed])).collect(),
-            ),
-        )
+        let found = refuted.into_iter().map(|(supposed, core)| (Ground::Trial(core), vec![!supposed]));
+        Some(pencil.add_round(found.collect()))
     }
 
     /// Supposes each value in turn, and gives the shortest refutations.
