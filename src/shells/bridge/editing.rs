@@ -29,7 +29,8 @@ pub fn assist(name: &str, text: &str, files: &[(PathBuf, Vec<u8>)], offset: usiz
     let inspection = program.inspect(&Stop::default());
     let analysis = Analysis { program: &program, inspection: inspection.as_ref() };
     let (start, suggestions) = analysis.completions(text, offset);
-    let suggestion = |Suggestion { label, kind, detail, help }| json!({ "label": label, "type": kind, "detail": detail, "info": help });
+    let suggestion =
+        |it: Suggestion| json!({ "label": it.label, "type": it.kind, "detail": it.detail, "info": it.help });
     json!({
         "hover": analysis.hover(offset).map(|(_, hover)| hover),
         "starts": text[..start].encode_utf16().count(),

@@ -36,8 +36,10 @@ impl<'c> Checkpoint<'c> {
         if !path.exists() {
             return Ok(saved);
         }
-        let bytes = path.is_file().then(|| std::fs::read(path)).ok_or_else(|| saved.refusal("it is not a file"))?;
-        let bytes = bytes.map_err(|error| saved.refusal(&error.kind().to_string()))?;
+        if !path.is_file() {
+            return Err(saved.refusal("it is not a file"));
+        }
+        let bytes = std::fs::read(path).map_err(|error| saved.refusal(&error.kind().to_string()))?;
         Ok(Saved { text: Some(encoding_rs::UTF_8.decode(&bytes).0.into()), ..saved })
     }
 }

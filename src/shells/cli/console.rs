@@ -60,16 +60,8 @@ impl<'w> Console<'w> {
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let paint = |is_terminal| Paint { has_colour: is_terminal && wants_colour };
         let shows_progress = io::stderr().is_terminal();
-        Console::new(
-            out,
-            err,
-            Manner {
-                is_json,
-                paint: paint(io::stdout().is_terminal()),
-                error_paint: paint(shows_progress),
-                shows_progress,
-            },
-        )
+        let (paint, error_paint) = (paint(io::stdout().is_terminal()), paint(shows_progress));
+        Console::new(out, err, Manner { is_json, paint, error_paint, shows_progress })
     }
 
     pub fn is_open(&self) -> bool {
@@ -182,9 +174,8 @@ impl<'w> Console<'w> {
     pub fn close(mut self, exit: Exit) -> Exit {
         self.flush();
         let error = match &self.broken {
-            None => return exit,
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return exit,
-            Some(error) => cannot_write(Path::new("<stdout>"), error),
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => cannot_write(Path::new("<stdout>"), error),
+            _ => return exit,
         };
         self.report(Error::from(error).diagnostics());
         Exit::BadInput

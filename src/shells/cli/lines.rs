@@ -78,10 +78,8 @@ impl Iterator for Lines {
                     Ok(line) if line.trim().is_empty() => {}
                     Ok(line) => return Some((self.number, Ok(line.trim_end_matches(['\r', '\n']).into()))),
                     Err(_) => {
-                        return Some((
-                            self.number,
-                            Err(unreadable(&self.path, format!("line {} is not UTF-8 text", self.number))),
-                        ));
+                        let error = unreadable(&self.path, format!("line {} is not UTF-8 text", self.number));
+                        return Some((self.number, Err(error)));
                     }
                 },
                 Err(error) => break unreadable(&self.path, error.kind()),

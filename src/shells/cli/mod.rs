@@ -115,17 +115,11 @@ fn check_subcommand(words: &[OsString]) -> Result<(), Diagnostic> {
         let error = Diagnostic::new(Code::BadFlag, "the command comes before its flags");
         return Err(error.help(format!("write `solve {} --json ...`", word.display())));
     }
-    let Some(word) = words
-        .get(1)
-        .and_then(|word| word.to_str())
-        .filter(|word| word.chars().all(char::is_alphabetic) && !Path::new(word).exists())
-    else {
-        return Ok(());
-    };
+    let may_be_command = |word: &&str| word.chars().all(char::is_alphabetic) && !Path::new(word).exists();
+    let Some(word) = words.get(1).and_then(|word| word.to_str()).filter(may_be_command) else { return Ok(()) };
     let command = Flags::command();
-    match nearest(word, command.get_subcommands().map(clap::Command::get_name).chain(["help"]))
-        .filter(|near| *near != word)
-    {
+    let names = command.get_subcommands().map(clap::Command::get_name).chain(["help"]);
+    match nearest(word, names).filter(|near| *near != word) {
         Some(near) => Err(Diagnostic::new(Code::BadFlag, format!("`{word}` is neither a command nor a file"))
             .help(format!("did you mean `solve {near}`?"))),
         None => Ok(()),

@@ -79,6 +79,11 @@ impl<'p> Output<'p> {
         self.target == Target::File
     }
 
+    /// The sentence that reports a save. Empty for a stream.
+    pub fn wrote(&self) -> String {
+        if self.is_file() { format!("Wrote {}", self.path.display()) } else { String::new() }
+    }
+
     pub fn save(&self, bytes: impl AsRef<[u8]>, console: &mut Console<'_>) -> Result<()> {
         let bytes = bytes.as_ref();
         let written = match self.target {

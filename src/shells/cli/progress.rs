@@ -28,7 +28,9 @@ impl Bar {
     /// Removes the bar to make way for other output, and keeps it away for `QUIET`.
     pub fn clear(&mut self) {
         if self.is_wanted {
-            self.shown.take().inspect(ProgressBar::finish_and_clear);
+            if let Some(bar) = self.shown.take() {
+                bar.finish_and_clear();
+            }
             self.due = Instant::now() + QUIET;
         }
     }

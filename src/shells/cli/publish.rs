@@ -10,10 +10,6 @@ use crate::show::render::seal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-fn wrote(output: &Output<'_>) -> String {
-    if output.is_file() { format!("Wrote {}", output.path.display()) } else { String::new() }
-}
-
 pub fn import(link: &str, path: Option<&Path>, console: &mut Console<'_>) -> Handled {
     let output = Output::of(path, Format::Puzzle, &[])?;
     let text = api::import(link)?;
@@ -22,7 +18,8 @@ pub fn import(link: &str, path: Option<&Path>, console: &mut Console<'_>) -> Han
         None if console.manner.is_json => {}
         None => console.write(&text),
     }
-    console.last_line(fields! { "status": "valid", "puzzle": text }, &output.as_ref().map(wrote).unwrap_or_default());
+    let sentence = output.as_ref().map(Output::wrote).unwrap_or_default();
+    console.last_line(fields! { "status": "valid", "puzzle": text }, &sentence);
     Ok(Exit::Yes)
 }
 
@@ -40,7 +37,7 @@ pub fn play(asked: &Asked, path: &Path, console: &mut Console<'_>) -> Handled {
     let mut outcome = puzzle.ask(&Question::Play, &options, |_| ControlFlow::Continue(()))?;
     if let Some(page) = outcome.html() {
         output.save(page, console)?;
-        outcome.sentence = format!("{}\n{}", outcome.sentence, wrote(&output)).trim().into();
+        outcome.sentence = format!("{}\n{}", outcome.sentence, output.wrote()).trim().into();
     }
     Ok(console.finish(outcome))
 }
@@ -67,6 +64,6 @@ pub fn booklet(
         outcomes.push(outcome);
     }
     output.save(api::booklet(&outcomes), console)?;
-    console.last_line(fields! { "status": "unique" }, &wrote(&output));
+    console.last_line(fields! { "status": "unique" }, &output.wrote());
     Ok(Exit::Yes)
 }

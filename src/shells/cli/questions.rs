@@ -5,7 +5,9 @@ use super::flags::{self, Asked, Changes, Solving};
 use super::load;
 use super::output::{Format, Output};
 use super::printer::Printer;
-use crate::api::{Attempt, Error, Mode, Options, Outcome, Puzzle, Question, Status, TreeFormat, Update, Walk, file_of};
+use crate::api::{
+    Attempt, Error, Mode, Options, Outcome, Puzzle, Question, Status, Step, TreeFormat, Update, Walk, file_of,
+};
 use crate::base::diagnostic::{Code, Diagnostic};
 use serde_json::json;
 use std::ops::ControlFlow;
@@ -26,7 +28,7 @@ pub fn ask(asked: &Asked, question: &Question, console: &mut Console<'_>) -> Han
     Ok(if has_served_its_reader { Exit::Yes } else { exit })
 }
 
-/// For `check` and `eval`. They have nothing to save, so a signal simply ends them.
+/// For `check`, `eval` and `link`. They have nothing to save, so a signal simply ends them.
 pub fn inspect(file: &Path, changes: &Changes, question: &Question, console: &mut Console<'_>) -> Handled {
     let options = Options::default();
     let puzzle = load::unroll(&changes.loader(file).for_question(question).read(&options)?, &options, console)?;
@@ -90,14 +92,16 @@ pub fn tree(flags: &flags::Tree, console: &mut Console<'_>) -> Handled {
     Ok(console.sum_up(outcome))
 }
 
+fn json_line(step: &Step<'_>) -> String {
+    format!("{}\n", json!({ "step": step.fields().0 }))
+}
+
 pub fn steps(flags: &Solving, console: &mut Console<'_>) -> Handled {
     let question = Question::Steps(flags.answer.clone().map(Attempt::File));
     let (puzzle, options) = flags.asked.load(&question, console)?;
     let mut outcome = puzzle.ask(&question, &options, |update| {
         match update {
-            Update::Step(step) if console.manner.is_json => {
-                console.write(format!("{}\n", json!({ "step": step.fields().0 })))
-            }
+            Update::Step(step) if console.manner.is_json => console.write(json_line(step)),
             Update::Step(step) if let Some(number) = step.number() => {
                 console.write(step.clues() + &step.painted(&format!("{number:>3}. "), console.manner.paint));
             }
@@ -123,8 +127,8 @@ pub fn hint(flags: &Solving, svg: Option<&Path>, console: &mut Console<'_>) -> H
     let outcome = puzzle.ask(&question, &options, |update| {
         match update {
             Update::Step(step) => {
-                let as_json = || format!("{}\n", json!({ "step": step.fields().0 }));
-                console.write(if console.manner.is_json { as_json() } else { step.painted("", console.manner.paint) });
+                let manner = console.manner;
+                console.write(if manner.is_json { json_line(step) } else { step.painted("", manner.paint) });
                 last_picture = output.as_ref().map(|_| step.svg());
             }
             Update::Diagnostic(warning) => console.report(std::slice::from_ref(warning)),

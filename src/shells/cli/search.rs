@@ -52,7 +52,6 @@ pub fn run(flags: &Search, console: &mut Console<'_>) -> Handled {
 
 fn draw_blank(puzzle: &Puzzle, svg: &Output<'_>, console: &mut Console<'_>) -> Handled {
     svg.save(puzzle.blank()?, console)?;
-    let sentence = if svg.is_file() { format!("Wrote {}", svg.path.display()) } else { String::new() };
-    console.last_line(fields! { "status": "valid" }, &sentence);
+    console.last_line(fields! { "status": "valid" }, &svg.wrote());
     Ok(Exit::Yes)
 }

@@ -100,11 +100,8 @@ impl Analysis<'_> {
         suggestions.extend(words.into_iter().map(|word| plain(word.into(), "variable")));
         for usage in built_in_usages() {
             let name = usage.split('(').next().unwrap_or_default();
-            suggestions.push(Suggestion {
-                detail: usage.into(),
-                help: Some(function_help(usage)),
-                ..plain(name.into(), "function")
-            });
+            let help = Some(function_help(usage));
+            suggestions.push(Suggestion { label: name.into(), kind: "function", detail: usage.into(), help });
         }
         suggestions.extend(RESERVED.map(|word| plain(word.into(), "keyword")));
         suggestions

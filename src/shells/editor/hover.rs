@@ -59,12 +59,8 @@ impl Analysis<'_> {
                 } else {
                     format!("{} variables", lengths.join(" by "))
                 };
-                format!(
-                    "{}: {size} in {}{}",
-                    info.name,
-                    domain(model, array),
-                    if array.hidden { ", hidden" } else { "" }
-                )
+                let hidden = if array.hidden { ", hidden" } else { "" };
+                format!("{}: {size} in {}{hidden}", info.name, domain(model, array))
             }
             Some((_, value)) if value.is_constant() => {
                 let length = value.as_collection().map(|items| format!("\n{}", counted(items.len(), "value")));

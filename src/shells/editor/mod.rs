@@ -37,12 +37,8 @@ fn touches(span: Span, offset: usize) -> bool {
 
 impl<'a> Analysis<'a> {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.program
-            .diagnostics
-            .iter()
-            .chain(self.inspection.iter().flat_map(|inspection| &inspection.diagnostics))
-            .cloned()
-            .collect()
+        let from_grounding = self.inspection.iter().flat_map(|inspection| &inspection.diagnostics);
+        self.program.diagnostics.iter().chain(from_grounding).cloned().collect()
     }
 
     /// Where the misspelt word of a diagnostic stands, and what to put there.
