@@ -31,7 +31,7 @@ enum Halt {
     Error(Error),
     /// The search was stopped before it had any result.
     Stopped,
-    /// The question does not apply, and this outcome says why.
+    /// The outcome is known early, as when an answer is invalid or a puzzle for readers is not unique.
     Early(Box<Outcome>),
 }
 
