@@ -42,6 +42,13 @@ impl Model {
         let wishes = soft.iter().map(|&instance| Wish { instance, cost }).collect();
         let mut builder =
             Builder::from(Model { instances, wishes, has_wishes: true, objectives: Vec::new(), ..self.clone() });
+        // The objectives go, but an assignment for which one is undefined is still ruled out.
+        for objective in &self.objectives {
+            if let Some(is_defined) = objective.defined {
+                builder.constraint(objective.name.clone(), None, Span::default(), Vec::new());
+                builder.instance(is_defined);
+            }
+        }
         let missed = soft.iter().map(|instance| (1, builder.not(instance.term))).collect();
         let cost = builder.term(Node::Sum(missed)).expect("a count is never large");
         builder.add_objective(Objective { name: "missed()".into(), cost, defined: None, divisor: 1 });

@@ -71,11 +71,9 @@ fn a_guess_changes_no_answer() {
 #[test]
 fn relaxing_gives_up_the_fewest_instances() {
     on_random_puzzles(|model, truth, seed| {
-        if model.costs_defined().next().is_none() {
-            let fewest = truth.assignments.iter().map(|(_, broken)| broken.len() as i128).min();
-            let report = run(&Arc::new(model.relaxed(|_| true)), Mode::Best, &settings(seed), &mut Vec::new());
-            assert_eq!(report.expect("no error").costs.first().copied(), fewest);
-        }
+        let fewest = truth.assignments.iter().map(|(_, broken)| broken.len() as i128).min();
+        let report = run(&Arc::new(model.relaxed(|_| true)), Mode::Best, &settings(seed), &mut Vec::new());
+        assert_eq!(report.expect("no error").costs.first().copied(), fewest);
     });
 }
 
