@@ -55,6 +55,7 @@ impl Steps {
         self.told.clone_from(&self.start);
         self.trials.clear();
         self.prover = None;
+        self.find_lines();
         let mut noticed: FxHashMap<VarId, f64> = FxHashMap::default();
         let mut effort = 0.0;
         while !self.is_filled_in() {
