@@ -114,7 +114,7 @@ pub struct Walk {
     pub depth: Option<usize>,
     /// At most this many nodes are kept. The rest are only counted.
     pub max_nodes: usize,
-    /// The walk stops after this many nodes.
+    /// The walk stops within 256 nodes after this many.
     pub max_walked: Option<u64>,
     /// The walk stops at the first solution.
     pub first: bool,
