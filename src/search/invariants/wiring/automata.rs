@@ -29,14 +29,14 @@ impl Wirer<'_> {
             let (cell, codes) = (self.signal(*cell)?, regular.codes.clone());
             let symbol = move |value| codes.iter().position(|code| *code == value).unwrap_or(codes.len()) as i64;
             let symbol = self.applied(cell, (0, symbols - 1), symbol)?;
-            let step = self.sum([(symbols.into(), state), (1, symbol)], 0)?;
+            let step = self.sum(&[(symbols.into(), state), (1, symbol)], 0)?;
             let onward = |step: i64| &next[(step / symbols) as usize];
             let reached = |step: i64| Some(onward(step)[(step % symbols) as usize]).filter(|state| is_live[*state]);
             let mended = |step: i64| reached(step).or(onward(step).iter().copied().find(|state| is_live[*state]));
             mismatches.push((1, self.stepped(step, |step| reached(step).is_none().into())?));
             state = self.stepped(step, |step| mended(step).unwrap_or(0) as i64)?;
         }
-        self.sum(mismatches, 0)
+        self.sum(&mismatches, 0)
     }
 
     /// Like `mapped`, but it takes a wider node, since the tables of a chain are shared among its cells.

@@ -14,7 +14,7 @@ impl Wirer<'_> {
         }
         if !self.definedness.contains_key(&term) {
             let conditions = with_stack(|| self.conditions(term))?;
-            let defined = self.all(conditions)?;
+            let defined = self.all(&conditions)?;
             self.definedness.insert(term, defined);
         }
         self.definedness.get(&term).copied()
@@ -26,12 +26,12 @@ impl Wirer<'_> {
         if let Node::Gather(_, members) = node {
             for member in members {
                 let either = [self.signal(member.when)?.opposite(), self.defined(member.value)?];
-                conditions.push(self.any(either)?);
+                conditions.push(self.any(&either)?);
             }
         } else {
             conditions = operands_of(node).into_iter().map(|operand| self.defined(operand)).collect::<Option<_>>()?;
         }
-        self.all(conditions)
+        self.all(&conditions)
     }
 
     fn conditions(&mut self, term: TermId) -> Option<Vec<Signal>> {
@@ -55,13 +55,13 @@ impl Wirer<'_> {
             }
             Node::Gather(Gather::Min | Gather::Max, members) => {
                 let present = self.each(members.iter().map(|member| member.when))?;
-                conditions.push(self.any(present)?);
+                conditions.push(self.any(&present)?);
             }
             Node::Arithmetic(Arithmetic::FloorDivide | Arithmetic::Remainder, _, divisor) => {
                 conditions.push(self.is_among(*divisor, &[0])?.opposite());
             }
             Node::Arithmetic(Arithmetic::Power, _, exponent) => {
-                let exponent = self.linear_of([(1, *exponent)], 0)?;
+                let exponent = self.linear_of(&[(1, *exponent)], 0)?;
                 conditions.push(self.between(exponent, 0, i64::MAX)?);
             }
             _ => {}

@@ -48,10 +48,10 @@ impl Wirer<'_> {
         Some(Signal::of(place as u32))
     }
 
-    pub fn linear(&self, parts: impl IntoIterator<Item = (i128, Signal)>, constant: i128) -> Option<Linear> {
+    pub fn linear(&self, parts: &[(i128, Signal)], constant: i128) -> Option<Linear> {
         let (mut constant, mut least, mut most) = (constant, 0, 0);
         let mut scaled = Vec::new();
-        for (factor, part) in parts {
+        for &(factor, part) in parts {
             constant = constant.checked_add(factor.checked_mul(part.offset.into())?)?;
             let (low, high) = self.graph.reach_of(Signal { factor: 1, offset: 0, ..part });
             let factor = fitted(factor.checked_mul(part.factor.into())?)?;
@@ -66,7 +66,7 @@ impl Wirer<'_> {
         Some(Linear { parts: scaled, constant, reach: least.zip(most)? })
     }
 
-    pub fn sum(&mut self, parts: impl IntoIterator<Item = (i128, Signal)>, constant: i128) -> Option<Signal> {
+    pub fn sum(&mut self, parts: &[(i128, Signal)], constant: i128) -> Option<Signal> {
         let linear = self.linear(parts, constant)?;
         self.total(linear)
     }
@@ -192,13 +192,14 @@ impl Wirer<'_> {
         table.or_else(|| self.add(Gate::Distance { low, high }, linear.parts, linear.constant, reach))
     }
 
-    pub fn all(&mut self, truths: impl IntoIterator<Item = Signal>) -> Option<Signal> {
-        let misses = self.linear(truths.into_iter().map(|truth| (1, truth.opposite())), 0)?;
-        self.between(misses, i64::MIN, 0)
+    pub fn all(&mut self, truths: &[Signal]) -> Option<Signal> {
+        let misses = Vec::from_iter(truths.iter().map(|truth| (1, truth.opposite())));
+        self.between(self.linear(&misses, 0)?, i64::MIN, 0)
     }
 
-    pub fn any(&mut self, truths: impl IntoIterator<Item = Signal>) -> Option<Signal> {
-        Some(self.all(truths.into_iter().map(Signal::opposite))?.opposite())
+    pub fn any(&mut self, truths: &[Signal]) -> Option<Signal> {
+        let hits = Vec::from_iter(truths.iter().map(|truth| (1, *truth)));
+        Some(self.between(self.linear(&hits, 0)?, i64::MIN, 0)?.opposite())
     }
 
     /// The option that `place` numbers, from 0.
@@ -234,8 +235,8 @@ impl Wirer<'_> {
             [] => Some(Signal::constant(least)),
             [only] if self.graph.reach_of(only).0 == least => Some(only),
             [only] => {
-                let excess = self.distance(self.linear([(1, only)], 0)?, i64::MIN, least)?;
-                self.sum([(1, excess)], least.into())
+                let excess = self.distance(self.linear(&[(1, only)], 0)?, i64::MIN, least)?;
+                self.sum(&[(1, excess)], least.into())
             }
             _ => self.add(Gate::Greatest, few.to_vec(), 0, (least, self.hull(few)?.1)),
         }

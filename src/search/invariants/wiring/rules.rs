@@ -26,18 +26,18 @@ impl Wirer<'_> {
         Some(match rule {
             Rule::Differ { a, b, offset } => {
                 let parts = [(1, self.variable(*a)?), (-1, self.variable(*b)?)];
-                let gap = self.linear(parts, -i128::from(*offset))?;
+                let gap = self.linear(&parts, -i128::from(*offset))?;
                 RuleNode { gate: Gate::Between { low: 0, high: 0 }, operands: gap.parts, constant: gap.constant }
             }
             Rule::Distinct(members) => {
                 let shifted = |(variable, offset): &(usize, i64)| {
-                    self.variable(*variable).and_then(|member| self.sum([(1, member)], (*offset).into()))
+                    self.variable(*variable).and_then(|member| self.sum(&[(1, member)], (*offset).into()))
                 };
                 let members: Vec<_> = members.iter().map(shifted).collect::<Option<_>>()?;
                 RuleNode { gate: Gate::Repeats, operands: self.tallied(&members)?, constant: 0 }
             }
             Rule::Linear { parts, low, high } => {
-                let linear = self.linear_of(parts.iter().copied(), 0)?;
+                let linear = self.linear_of(parts, 0)?;
                 within(self.shortened(linear)?, fitted(*low)?, fitted(*high)?)
             }
             Rule::Other(term, holds) => match self.graded(*term, *holds) {
@@ -52,12 +52,12 @@ impl Wirer<'_> {
     }
 
     fn count(&mut self, truths: &[TermId]) -> Option<Linear> {
-        self.linear_of(truths.iter().map(|truth| (1, *truth)), 0)
+        self.linear_of(&Vec::from_iter(truths.iter().map(|truth| (1, *truth))), 0)
     }
 
     /// The same sum, with one part if it reads only one node.
     fn shortened(&mut self, linear: Linear) -> Option<Linear> {
-        self.without_node(&linear).map_or(Some(linear), |single| self.linear([(1, single)], 0))
+        self.without_node(&linear).map_or(Some(linear), |single| self.linear(&[(1, single)], 0))
     }
 
     /// A sum that lies in a range exactly when a truth has the value `holds`, and further outside it the more has to
@@ -82,10 +82,10 @@ impl Wirer<'_> {
                     (Relation::Less | Relation::AtMost, false) => (range_of(*relation).1 + 1, i64::MAX),
                     _ => range_of(*relation),
                 };
-                return Some((self.linear_of([(1, *a), (-1, *b)], 0)?, low, high));
+                return Some((self.linear_of(&[(1, *a), (-1, *b)], 0)?, low, high));
             }
             (Node::Within(inner, set), true) if set.runs().len() == 1 => {
-                return Some((self.linear_of([(1, *inner)], 0)?, set.min(), set.max()));
+                return Some((self.linear_of(&[(1, *inner)], 0)?, set.min(), set.max()));
             }
             (Node::Global(global), false) if let Global::Regular(regular) = &**global => {
                 self.mismatches(regular, false)?
@@ -93,7 +93,7 @@ impl Wirer<'_> {
             (Node::Global(_) | Node::Table(..) | Node::Gather(Gather::AllDifferent, _), true) => self.measure(term)?,
             _ => return None,
         };
-        Some((self.linear([(1, violation)], 0)?, i64::MIN, 0))
+        Some((self.linear(&[(1, violation)], 0)?, i64::MIN, 0))
     }
 
     /// The rules that hold the cost below a bound. A maximum in a short sum gets one for each member, so that lowering
@@ -115,7 +115,7 @@ impl Wirer<'_> {
         if sums.is_empty() {
             sums.push(cost.parts.clone());
         }
-        sums.into_iter().map(|parts| Some(within(self.linear_of(parts, cost.constant)?, i64::MIN, i64::MAX))).collect()
+        sums.iter().map(|parts| Some(within(self.linear_of(parts, cost.constant)?, i64::MIN, i64::MAX))).collect()
     }
 
     /// A rule's first weight makes a typical step of one operand cost 1.

@@ -25,14 +25,14 @@ impl Wirer<'_> {
         terms.into_iter().map(|term| self.signal(term)).collect()
     }
 
-    pub fn linear_of(&mut self, parts: impl IntoIterator<Item = (i128, TermId)>, constant: i128) -> Option<Linear> {
-        let parts = parts.into_iter().map(|(factor, term)| Some((factor, self.signal(term)?)));
+    pub fn linear_of(&mut self, parts: &[(i128, TermId)], constant: i128) -> Option<Linear> {
+        let parts = parts.iter().map(|&(factor, term)| Some((factor, self.signal(term)?)));
         let parts: Vec<_> = parts.collect::<Option<_>>()?;
-        self.linear(parts, constant)
+        self.linear(&parts, constant)
     }
 
     pub fn form(&mut self, form: &LinearForm) -> Option<Signal> {
-        let linear = self.linear_of(form.parts.iter().copied(), form.constant)?;
+        let linear = self.linear_of(&form.parts, form.constant)?;
         self.total(linear)
     }
 
@@ -43,16 +43,17 @@ impl Wirer<'_> {
             _ if bounds.low >= bounds.high => return Some(Signal::constant(fitted(bounds.low)?)),
             Node::Variable(variable) => return self.variable(*variable),
             Node::Sum(parts) => {
-                let linear = self.linear_of(parts.iter().map(|(factor, part)| ((*factor).into(), *part)), 0)?;
+                let parts = Vec::from_iter(parts.iter().map(|(factor, part)| ((*factor).into(), *part)));
+                let linear = self.linear_of(&parts, 0)?;
                 return self.total(linear);
             }
             Node::Not(inner) => return Some(self.signal(*inner)?.opposite()),
             Node::Defined(inner) => return self.defined(*inner),
-            Node::All(parts) => return self.each(parts.iter().copied()).and_then(|parts| self.all(parts)),
-            Node::Any(parts) => return self.each(parts.iter().copied()).and_then(|parts| self.any(parts)),
+            Node::All(parts) => return self.each(parts.iter().copied()).and_then(|parts| self.all(&parts)),
+            Node::Any(parts) => return self.each(parts.iter().copied()).and_then(|parts| self.any(&parts)),
             Node::Compare(relation, a, b) => {
                 let (low, high) = range_of(*relation);
-                let gap = self.linear_of([(1, *a), (-1, *b)], 0)?;
+                let gap = self.linear_of(&[(1, *a), (-1, *b)], 0)?;
                 let is_inside = self.between(gap, low, high)?;
                 if *relation == Relation::NotEqual { is_inside.opposite() } else { is_inside }
             }
@@ -71,7 +72,7 @@ impl Wirer<'_> {
                 | Node::Gather(Gather::AllDifferent, _)
         );
         let defined = if is_truth { self.operands_defined(node)? } else { Signal::constant(1) };
-        if defined == Signal::constant(1) { Some(raw) } else { self.all([raw, defined]) }
+        if defined == Signal::constant(1) { Some(raw) } else { self.all(&[raw, defined]) }
     }
 
     /// Tabulates a term whose operands all read the same narrow node.
@@ -90,7 +91,7 @@ impl Wirer<'_> {
     fn by_nodes(&mut self, term: TermId, operands: &[Signal], reach: (i64, i64)) -> Option<Signal> {
         let terms = self.terms;
         match &terms[term] {
-            Node::Abs(_) => self.distance(self.linear([(1, operands[0])], 0)?, 0, 0),
+            Node::Abs(_) => self.distance(self.linear(&[(1, operands[0])], 0)?, 0, 0),
             Node::Arithmetic(Arithmetic::Multiply, ..) => {
                 let [a, b] = [0, 1].map(|side| <[i64; 2]>::from(self.graph.reach_of(operands[side])).map(i128::from));
                 let corners = || a.into_iter().flat_map(|a| b.map(|b| a * b));
@@ -112,7 +113,7 @@ impl Wirer<'_> {
                 let row = self.place_among(operands[0], matrix.keys[0].clone())?;
                 let column = self.place_among(operands[1], matrix.keys[1].clone())?;
                 let first = self.shared_table((Arc::as_ptr(matrix) as usize, Vec::new()), || matrix.cells.clone())?;
-                let index = self.linear([(matrix.keys[1].len() as i128, row), (1, column)], first.into())?;
+                let index = self.linear(&[(matrix.keys[1].len() as i128, row), (1, column)], first.into())?;
                 self.add(Gate::Entry, index.parts, index.constant, (matrix.least, matrix.most))
             }
             Node::Within(_, set) => self.within(operands[0], set),
@@ -123,11 +124,12 @@ impl Wirer<'_> {
             }
             Node::Gather(Gather::CountDistinct, members) if let Some(repeats) = self.repeats(members) => {
                 let present = self.each(members.iter().map(|member| member.when))?;
-                self.sum(present.into_iter().map(|when| (1, when)).chain([(-1, repeats)]), 0)
+                let parts = present.into_iter().map(|when| (1, when)).chain([(-1, repeats)]);
+                self.sum(&Vec::from_iter(parts), 0)
             }
             Node::Gather(Gather::AllDifferent, _) | Node::Global(_) | Node::Table(..) => {
                 let violation = self.measure(term)?;
-                self.between(self.linear([(1, violation)], 0)?, i64::MIN, 0)
+                self.between(self.linear(&[(1, violation)], 0)?, i64::MIN, 0)
             }
             _ => self.afresh(term, |work| Gate::General { term, work }, reach),
         }
@@ -160,14 +162,14 @@ impl Wirer<'_> {
         let (first, last) = (*codes.first()?, *codes.last()?);
         let (low, high) = self.graph.reach_of(key);
         if first <= low && high <= last && last.abs_diff(first) < codes.len() as u64 {
-            return self.sum([(1, key)], -i128::from(first));
+            return self.sum(&[(1, key)], -i128::from(first));
         }
         self.applied(key, (0, codes.len() as i64 - 1), move |key| codes.binary_search(&key).unwrap_or(0) as i64)
     }
 
     pub fn within(&mut self, number: Signal, set: &IntSet) -> Option<Signal> {
         if let [(low, high)] = *set.runs() {
-            return self.between(self.linear([(1, number)], 0)?, low, high);
+            return self.between(self.linear(&[(1, number)], 0)?, low, high);
         }
         let set = set.clone();
         self.applied(number, (0, 1), move |value| set.contains(value.into()).into())
@@ -219,7 +221,8 @@ impl Wirer<'_> {
             entries
         })?;
         let corner: i128 = reaches.iter().zip(&strides).map(|((low, _), by)| i128::from(*low) * i128::from(*by)).sum();
-        let index = self.linear(strides.iter().map(|it| (*it).into()).zip(columns), i128::from(first) - corner)?;
+        let parts = Vec::from_iter(strides.into_iter().map(i128::from).zip(columns));
+        let index = self.linear(&parts, i128::from(first) - corner)?;
         self.add(Gate::Entry, index.parts, index.constant, (0, 1))
     }
 

@@ -63,7 +63,7 @@ impl<'p> Wirer<'p> {
         }
         if alias.root != variable {
             let root = self.variable(alias.root)?;
-            return self.sum([(alias.sign.into(), root)], alias.offset.into());
+            return self.sum(&[(alias.sign.into(), root)], alias.offset.into());
         }
         if let Some(Following::Waiting(follower)) = self.followers.remove(&variable) {
             self.followers.insert(variable, Following::Underway);
@@ -94,6 +94,6 @@ impl<'p> Wirer<'p> {
         }
         let raised = self.extreme(1, &members)?;
         let clamped = self.extreme(-1, &[raised, Signal::constant(most)])?;
-        self.sum([((*sign).into(), clamped)], 0)
+        self.sum(&[((*sign).into(), clamped)], 0)
     }
 }
