@@ -49,7 +49,9 @@ impl InvariantGraph {
                 costs[(value - low) as usize] += weight * Signal::shaped(0, signal.shape).at(value, &self.maps) as f64;
             }
         };
-        self.cost.into_iter().for_each(|cost| add(&mut weights, 1.0, cost));
+        if let Some(cost) = self.cost {
+            add(&mut weights, 1.0, cost);
+        }
         for node in (0..self.nodes.len()).rev().filter(|node| matches!(self.nodes[*node].gate, Gate::Sum)) {
             let weight = weights[node];
             for operand in self.operands[node].iter().filter(|_| weight != 0.0) {

@@ -12,12 +12,13 @@ impl Wirer<'_> {
         if !bounds.partial || bounds.is_empty() {
             return Some(Signal::constant((!bounds.partial).into()));
         }
-        if !self.definedness.contains_key(&term) {
-            let conditions = with_stack(|| self.conditions(term))?;
-            let defined = self.all(&conditions)?;
-            self.definedness.insert(term, defined);
+        if let Some(known) = self.definedness.get(&term) {
+            return Some(*known);
         }
-        self.definedness.get(&term).copied()
+        let conditions = with_stack(|| self.conditions(term))?;
+        let defined = self.all(&conditions)?;
+        self.definedness.insert(term, defined);
+        Some(defined)
     }
 
     /// The truth that every operand that counts is defined.

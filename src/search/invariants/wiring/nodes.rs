@@ -248,11 +248,13 @@ impl Wirer<'_> {
         let first = self.graph.tallies.len();
         let length = usize::try_from(high - low).ok()?.checked_add(first + 1).filter(|it| *it <= MOST_ENTRIES)?;
         self.graph.tallies.resize(length, 0);
-        let plain = |this: &mut Self, member: Signal| match member {
-            Signal { factor: 0, .. } | Signal { factor: 1, shape: Shape::Same | Shape::Mapped(_), .. } => Some(member),
-            _ => this.add(Gate::Sum, vec![member], 0, this.graph.reach_of(member)),
+        let indexed = |&member: &Signal| {
+            let plain = match member {
+                Signal { factor: 0, .. } | Signal { factor: 1, shape: Shape::Same | Shape::Mapped(_), .. } => member,
+                _ => self.add(Gate::Sum, vec![member], 0, self.graph.reach_of(member))?,
+            };
+            Some(Signal { offset: plain.offset + first as i64 - low, ..plain })
         };
-        let indexed = |member: Signal| Signal { offset: member.offset + first as i64 - low, ..member };
-        members.iter().map(|member| plain(self, *member).map(indexed)).collect()
+        members.iter().map(indexed).collect()
     }
 }

@@ -228,13 +228,14 @@ impl Wirer<'_> {
 
     /// The index of a table's first entry. The table is made the first time that its key comes.
     fn shared_table(&mut self, key: (usize, Vec<(i64, i64)>), make: impl FnOnce() -> Vec<i64>) -> Option<i64> {
-        let entries = &mut self.graph.maps.entries;
-        if !self.known_tables.contains_key(&key) {
-            (entries.len() < MOST_ENTRIES).then_some(())?;
-            self.known_tables.insert(key.clone(), entries.len() as i64);
-            entries.append(&mut make());
+        if let Some(first) = self.known_tables.get(&key) {
+            return Some(*first);
         }
-        self.known_tables.get(&key).copied()
+        let first = self.graph.maps.entries.len();
+        (first < MOST_ENTRIES).then_some(())?;
+        self.graph.maps.entries.append(&mut make());
+        self.known_tables.insert(key, first as i64);
+        Some(first as i64)
     }
 }
 
