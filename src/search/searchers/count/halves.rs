@@ -4,7 +4,7 @@
 use super::knapsack::{Item, Knapsack, Way};
 use super::tally::Tally;
 use crate::base::budget::{Budget, Step};
-use crate::search::searchers::GaveUp;
+use crate::search::searchers::{GaveUp, Searched};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -69,7 +69,6 @@ impl Halves {
     fn build(&mut self, budget: &mut Budget) -> Result<bool, GaveUp> {
         while !budget.is_spent() {
             let Some(item) = self.waiting.pop_front() else { return Ok(true) };
-
             let half =
                 self.halves.iter_mut().min_by_key(|half| (half.totals.len(), half.items.len())).expect("there are two");
             let typical_weight = half.totals.get(half.totals.len() / 2).map_or(1, |(_, tally)| tally.weight());
@@ -144,15 +143,13 @@ impl Halves {
         Ok(Some(count))
     }
 
-    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Result<Step, GaveUp> {
+    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         if !self.build(budget)? {
             return Ok(Step::Paused);
         }
         budget.spend(8 * assignment.len());
         if !self.halves[1].advance() {
-            if self.halves[0].advance() {
-                self.halves[1].begin(self.partners.start - 1);
-            } else {
+            if !self.halves[0].advance() {
                 while self.partners.is_empty() {
                     let Some((total, _)) = self.halves[0].totals.get(self.next_to_match) else {
                         return Ok(Step::Exhausted);
@@ -162,8 +159,8 @@ impl Halves {
                 }
                 self.partners.start += 1;
                 self.halves[0].begin(self.next_to_match - 1);
-                self.halves[1].begin(self.partners.start - 1);
             }
+            self.halves[1].begin(self.partners.start - 1);
         }
         for half in &self.halves {
             half.way.write(&half.items, assignment);

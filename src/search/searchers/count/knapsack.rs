@@ -1,6 +1,6 @@
 //! A problem of linear rules alone, restated as a multiple-choice subset-sum problem.
 
-use crate::model::{Cone, TermId, VarId};
+use crate::model::{Cone, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
 use rustc_hash::FxHashMap;
 
@@ -31,13 +31,6 @@ pub struct Knapsack {
     pub most: i64,
 }
 
-/// `low <= sum of factor * term <= high`.
-struct LinearRule<'p> {
-    parts: &'p [(i128, TermId)],
-    low: i128,
-    high: i128,
-}
-
 impl Knapsack {
     /// `None` unless every rule is a sum of terms over one variable each, and there is either one rule or only
     /// equations.
@@ -46,9 +39,9 @@ impl Knapsack {
         let mut sums = Vec::new();
         for rule in &problem.rules {
             let Rule::Linear { parts, low, high } = rule else { return None };
-            sums.push(LinearRule { parts, low: *low, high: *high });
+            sums.push((parts, *low, *high));
         }
-        let can_merge = sums.len() == 1 || sums.iter().all(|sum| sum.low == sum.high);
+        let can_merge = sums.len() == 1 || sums.iter().all(|(_, low, high)| low == high);
         if problem.has_hidden() || sizes.fold(0, u64::saturating_add) > MOST_VALUES || !can_merge {
             return None;
         }
@@ -61,9 +54,9 @@ impl Knapsack {
         let mut scratch = Vec::new();
         // Merge the equations into one. Each is a digit in a mixed radix, whose base exceeds its range, so that no
         // carry can make up for a miss.
-        for sum in sums {
-            let (least, greatest) = LinearForm::reach(sum.parts, &problem.model.terms)?;
-            for (factor, term) in sum.parts {
+        for (parts, own_low, own_high) in sums {
+            let (least, greatest) = LinearForm::reach(parts, &problem.model.terms)?;
+            for (factor, term) in parts {
                 let cone = Cone::of(&problem.model.terms, *term);
                 let [variable] = *cone.variables else { return None };
                 for (add, value) in adds.get_mut(&variable)? {
@@ -71,8 +64,8 @@ impl Knapsack {
                     *add = add.checked_add(part.checked_mul(scale)?)?;
                 }
             }
-            low = low.checked_add(sum.low.checked_mul(scale)?)?;
-            high = high.checked_add(sum.high.checked_mul(scale)?)?;
+            low = low.checked_add(own_low.checked_mul(scale)?)?;
+            high = high.checked_add(own_high.checked_mul(scale)?)?;
             scale = scale.checked_mul(greatest - least + 1)?;
         }
         let mut items = Vec::new();

@@ -12,7 +12,3 @@ mod tally;
 pub mod ways;
 
 pub use searcher::Tabled;
-
-use knapsack::Knapsack;
-use sums::Sums;
-use sweep::Sweep;

@@ -5,7 +5,7 @@
 //! values of its variables.
 
 use super::order;
-use crate::model::{Cone, Node, Relation, VarId};
+use crate::model::{Cone, Model, Node, Relation, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ pub struct Addition {
 }
 
 pub struct Plan {
-    pub model: Arc<crate::model::Model>,
+    pub model: Arc<Model>,
     pub values: Vec<Vec<i64>>,
     pub stages: Vec<Stage>,
     /// The most bits that a key ever holds.
@@ -206,17 +206,8 @@ struct Total {
 struct Term {
     factor: i128,
     cone: Cone,
-    /// The bounds of the term, before it is multiplied by `factor`.
-    bounds: Interval,
-}
-
-impl Term {
     /// The bounds of `factor * term`.
-    fn reach(&self) -> Interval {
-        let at_low = self.factor * self.bounds.low;
-        let at_high = self.factor * self.bounds.high;
-        Interval { low: at_low.min(at_high), high: at_low.max(at_high) }
-    }
+    reach: Interval,
 }
 
 impl Planner<'_> {
@@ -254,7 +245,8 @@ impl Planner<'_> {
         let terms = &self.problem.model.terms;
         let term = |&(factor, term): &(i128, _)| {
             let bounds = terms.bounds(term);
-            Term { factor, cone: Cone::of(terms, term), bounds: Interval { low: bounds.low, high: bounds.high } }
+            let [a, b] = [factor * bounds.low, factor * bounds.high];
+            Term { factor, cone: Cone::of(terms, term), reach: Interval { low: a.min(b), high: a.max(b) } }
         };
         match rule {
             Rule::Linear { parts, low, high } => {
@@ -331,8 +323,8 @@ impl Planner<'_> {
     }
 
     fn add_difference(&mut self, a: VarId, b: VarId, offset: i64, stages: &mut [Stage]) -> Option<()> {
-        let (later, earlier) = if self.position(a) > self.position(b) { (a, b) } else { (b, a) };
-        let offset = if self.position(a) > self.position(b) { offset } else { -offset };
+        let (later, earlier, offset) =
+            if self.position(a) > self.position(b) { (a, b, offset) } else { (b, a, -offset) };
         let ours = &self.values[self.local[&later]];
         let theirs = &self.values[self.local[&earlier]];
         self.spend(ours.len())?;
@@ -372,7 +364,7 @@ impl Planner<'_> {
         terms.sort_by_cached_key(due);
         let dues: Vec<usize> = terms.iter().map(due).collect();
         let mut rest = Interval::default();
-        for reach in terms.iter().map(Term::reach) {
+        for Term { reach, .. } in &terms {
             rest.low += reach.low;
             rest.high += reach.high;
         }
@@ -386,13 +378,11 @@ impl Planner<'_> {
             let values = &self.values[stages[position].variable];
             let mut table = vec![0; values.len()];
             let mut others = Vec::new();
-            for term in terms.by_ref().take(group.len()) {
-                let reach = term.reach();
+            for Term { factor, cone, reach } in terms.by_ref().take(group.len()) {
                 so_far.low += reach.low;
                 so_far.high += reach.high;
                 rest.low -= reach.low;
                 rest.high -= reach.high;
-                let Term { factor, cone, .. } = term;
                 if cone.variables.len() == 1 {
                     self.spend(cone.work * values.len())?;
                     for (sum, value) in table.iter_mut().zip(values) {

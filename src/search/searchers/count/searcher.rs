@@ -1,6 +1,8 @@
 //! The dynamic programmes as a `Searcher`.
 
-use super::{Knapsack, Sums, Sweep};
+use super::knapsack::Knapsack;
+use super::sums::Sums;
+use super::sweep::Sweep;
 use crate::base::budget::{Budget, Statistics, Step};
 use crate::model::{Cone, Cube, TermId};
 use crate::search::analyse::{Problem, Rule};
@@ -51,16 +53,18 @@ impl Searcher for Tabled {
 
     fn start(&mut self, cube: &Cube) {
         let problem = self.problem.within(cube);
-        self.table = match (!problem.is_contradictory).then(|| Knapsack::of(&problem)) {
-            None => Table::Empty,
-            Some(Some(knapsack)) => Table::Sums(Sums::new(knapsack, self.lists)),
-            Some(None) => Sweep::new(&problem).map_or(Table::Unsuitable, Table::Sweep),
+        self.table = if problem.is_contradictory {
+            Table::Empty
+        } else if let Some(knapsack) = Knapsack::of(&problem) {
+            Table::Sums(Sums::new(knapsack, self.lists))
+        } else {
+            Sweep::new(&problem).map_or(Table::Unsuitable, Table::Sweep)
         };
     }
 
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         match &mut self.table {
-            Table::Sums(sums) => Ok(sums.next(budget, assignment)?),
+            Table::Sums(sums) => sums.next(budget, assignment),
             Table::Empty => Ok(Step::Exhausted),
             Table::Sweep(_) | Table::Unsuitable => Err(GaveUp),
         }
@@ -73,8 +77,9 @@ impl Searcher for Tabled {
             Table::Empty => Some(BigUint::ZERO),
             Table::Unsuitable => return Err(GaveUp),
         };
-        *found += count.as_ref().unwrap_or(&BigUint::ZERO);
-        Ok(if count.is_some() { Step::Exhausted } else { Step::Paused })
+        let Some(count) = count else { return Ok(Step::Paused) };
+        *found += count;
+        Ok(Step::Exhausted)
     }
 
     fn walks(&self) -> bool {

@@ -5,8 +5,8 @@ use super::halves::Halves;
 use super::knapsack::Knapsack;
 use super::reached::{MOST_TOTALS, Reached};
 use super::ways::{MOST_DIGITS, Ways};
-use crate::base::budget::{Budget, Step};
-use crate::search::searchers::GaveUp;
+use crate::base::budget::Budget;
+use crate::search::searchers::{GaveUp, Searched};
 use num_bigint::BigUint;
 
 /// How many entries of a table are updated for one choice in a unit of work. Listing is faster, since `Reached` has a
@@ -51,7 +51,7 @@ impl Sums {
         }
     }
 
-    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Result<Step, GaveUp> {
+    pub fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         match self {
             Sums::Halves(halves) => halves.next(budget, assignment),
             Sums::Reached(reached) => Ok(reached.next(budget, assignment)),

@@ -27,11 +27,10 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn new(problem: &Problem) -> Option<Sweep> {
-        let todo = vec![(0, Tally::Small(1))];
         Some(Sweep {
             plan: plan(problem)?,
             stage: 0,
-            todo,
+            todo: vec![(0, Tally::Small(1))],
             next: FxHashMap::default(),
             next_weight: 0,
             scratch: Vec::new(),
