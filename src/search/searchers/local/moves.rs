@@ -68,7 +68,7 @@ impl Walk {
         match (kind, self.axes(choice).all.last().copied()) {
             (Kind::Chain, _) => self.chain(suspect),
             (Kind::Swap, _) => {
-                let partner = self.partner(suspect.0).0;
+                let partner = self.partner(choice).0;
                 self.swap(choice, partner);
             }
             (Kind::SwapChain, Some(_)) => self.swap_chain(suspect),
@@ -90,14 +90,14 @@ impl Walk {
                 }
             }
             (Kind::SwapSiblings, Some(_)) => {
-                let partner = self.partner(suspect.0).0;
+                let partner = self.partner(choice).0;
                 for offset in self.axes(choice).siblings.iter().copied().chain([0]).collect::<SmallVec<[_; 4]>>() {
                     self.swap(choice.wrapping_add_signed(offset), partner.wrapping_add_signed(offset));
                 }
             }
             _ => {
                 self.change(suspect);
-                let sibling = self.axes[self.problem.model.owners[choice] as usize].siblings.choose(&mut self.random);
+                let sibling = self.axes[self.model.owners[choice] as usize].siblings.choose(&mut self.random);
                 if let Some(offset) = sibling.filter(|_| kind == Kind::ChangeSiblings) {
                     self.change((choice.wrapping_add_signed(*offset), 0));
                 }
@@ -175,7 +175,7 @@ impl Walk {
             moved.push(choice);
             let Some(next) = (moved.len() < links).then(|| self.next_link(&moved)).flatten() else { return };
             choice = next.0;
-            let is_alike = self.problem.model.owners[choice] == self.problem.model.owners[suspect.0];
+            let is_alike = self.model.owners[choice] == self.model.owners[suspect.0];
             let closes = next.1 == 0 && is_alike && (hands_on || moved.len() + 1 == links && self.random.random());
             value = if closes && self.can_take(choice, vacated) { vacated } else { self.value_for(next) };
         }
@@ -192,7 +192,7 @@ impl Walk {
         while self.swap(a, b) && moved.len() < 2 * (LONGEST_CHAIN - 1) {
             moved.extend([a, b]);
             let Some((next, _)) = self.next_link(&moved) else { return };
-            let is_alike = self.problem.model.owners[next] == self.problem.model.owners[a];
+            let is_alike = self.model.owners[next] == self.model.owners[a];
             let Some(side) = lines.iter().position(|own| is_alike && *own == line(self, next)) else { return };
             (a, b) = (next, next - lines[side] + lines[1 - side]);
         }
@@ -212,7 +212,7 @@ impl Walk {
     /// A choice to swap with, and the axes along which its keys differ: one axis, or the last few. A few are drawn, in
     /// search of one with another value.
     fn partner(&mut self, choice: VarId) -> (VarId, std::ops::Range<usize>) {
-        let axes = &self.axes[self.problem.model.owners[choice] as usize];
+        let axes = &self.axes[self.model.owners[choice] as usize];
         let (mut partner, mut varied) = (choice, 0..0);
         for _ in 0..4 {
             if axes.all.is_empty() {

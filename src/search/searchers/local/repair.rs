@@ -118,7 +118,7 @@ impl Repair {
 
     /// Saves the present solution, and moves on from it.
     fn save(&mut self) {
-        let (cost, mut assignment) = (self.walk.graph.cost(), vec![0; self.walk.problem.domains.len()]);
+        let (cost, mut assignment) = (self.walk.graph.cost(), vec![0; self.walk.model.variable_count()]);
         self.walk.write(&mut assignment);
         self.walk.graph.work += assignment.len();
         if self.record.is_beaten_by(cost.into()) {

@@ -6,7 +6,6 @@ use crate::model::VarId;
 use crate::search::analyse::{LinearForm, Problem};
 use crate::search::invariants::Suspect;
 use rand::RngExt;
-use std::sync::Arc;
 
 /// The greatest gain that a move is thought able to make shrinks by this factor at each review.
 const FORGETTING: f64 = 0.99;
@@ -27,7 +26,7 @@ pub struct Rest {
 
 impl Rest {
     pub fn new(problem: &Problem, cost: &LinearForm, reserved: &Reserved<'_>, seed: Option<u64>) -> Option<Rest> {
-        let walk = Walk::new(&Arc::new(problem.clone()), Some(cost), false, reserved, seed)?;
+        let walk = Walk::new(problem, Some(cost), false, reserved, seed)?;
         let greatest_gain = f64::INFINITY;
         Some(Rest { walk, cost: 0, penalty: 0.0, price: 1.0, greatest_gain, mean_change: 0.0, changes: 0.0 })
     }

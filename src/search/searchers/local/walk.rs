@@ -3,7 +3,7 @@
 use super::axes::Axes;
 use super::moves::Kind;
 use super::selector::MoveSelector;
-use crate::model::VarId;
+use crate::model::{Model, VarId};
 use crate::search::analyse::{LinearForm, Problem, followers, rows};
 use crate::search::invariants::{Design, InvariantGraph, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -42,7 +42,9 @@ pub struct Reserved<'r> {
 }
 
 pub struct Walk {
-    pub problem: Arc<Problem>,
+    pub model: Arc<Model>,
+    /// The problem's variables.
+    variables: Vec<VarId>,
     pub graph: InvariantGraph,
     pub random: Xoshiro256PlusPlus,
     pub first_weights: Vec<f64>,
@@ -63,17 +65,12 @@ pub struct Walk {
 
 impl Walk {
     /// A walk that moves every choice. `None` if there is none, or the problem is too large.
-    pub fn of_all(
-        problem: &Arc<Problem>,
-        cost: Option<&LinearForm>,
-        limits_cost: bool,
-        seed: Option<u64>,
-    ) -> Option<Walk> {
+    pub fn of_all(problem: &Problem, cost: Option<&LinearForm>, limits_cost: bool, seed: Option<u64>) -> Option<Walk> {
         Walk::new(problem, cost, limits_cost, &Reserved::default(), seed).filter(|walk| !walk.free.is_empty())
     }
 
     pub fn new(
-        problem: &Arc<Problem>,
+        problem: &Problem,
         cost: Option<&LinearForm>,
         limits_cost: bool,
         reserved: &Reserved<'_>,
@@ -97,7 +94,8 @@ impl Walk {
         let arrays = model.arrays.iter().zip(0..);
         let mut walk = Walk {
             axes: arrays.map(|(array, place)| Axes::of(array, &model.arrays, row_in.get(&place).copied())).collect(),
-            problem: problem.clone(),
+            model: model.clone(),
+            variables: problem.variables.clone(),
             random: Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(0)),
             first_weights: graph.weights.clone(),
             free: graph.choices.iter().copied().filter(|choice| is_free[*choice]).collect(),
@@ -115,12 +113,12 @@ impl Walk {
     }
 
     pub(super) fn axes(&self, choice: VarId) -> &Axes {
-        &self.axes[self.problem.model.owners[choice] as usize]
+        &self.axes[self.model.owners[choice] as usize]
     }
 
     /// Notes each array's background value.
     pub fn survey(&mut self) {
-        let owners = &self.problem.model.owners;
+        let owners = &self.model.owners;
         for alike in self.free.chunk_by(|a, b| owners[*a] == owners[*b]) {
             let mut values = Vec::from_iter(alike.iter().map(|choice| self.graph.chosen(*choice)));
             let median = *values.select_nth_unstable(alike.len() / 2).1;
@@ -141,7 +139,7 @@ impl Walk {
     }
 
     pub fn write(&self, assignment: &mut [i64]) {
-        self.graph.write(&self.problem.variables, assignment);
+        self.graph.write(&self.variables, assignment);
     }
 
     pub fn anyone(&mut self) -> Suspect {
