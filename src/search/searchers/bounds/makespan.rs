@@ -31,8 +31,9 @@ pub fn least(shape: &ScheduleShape, problem: &Problem) -> Option<i128> {
         for (usage, tail) in task.usages.iter().filter_map(|usage| Some((usage, tail?))) {
             let after = tail - reaches[usage.offset as usize].1 - least(&usage.length);
             let energy = least(&usage.length) * least(&usage.need);
-            loads[usage.resource as usize]
-                .extend((energy > 0).then_some(([head + least(&usage.offset), after], energy)));
+            if energy > 0 {
+                loads[usage.resource as usize].push(([head + least(&usage.offset), after], energy));
+            }
         }
     }
     for (resource, mut load) in shape.resources.iter().zip(loads) {

@@ -3,7 +3,7 @@
 //! No one kind of neighbourhood suits every problem, so each is drawn with odds that follow its recent success, and
 //! each adapts its own size.
 
-use crate::model::{Submodels, TermId, Terms, VarId};
+use crate::model::{Array, Submodels, TermId, Terms, VarId};
 use crate::search::analyse::Problem;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
@@ -104,15 +104,11 @@ impl Neighbourhoods {
         let arrays = choices.chunk_by(is_one_array).filter(is_large_part).take(MOST_ARRAYS);
         let scopes: Vec<Vec<VarId>> = [&choices[..]].into_iter().chain(arrays).map(<[VarId]>::to_vec).collect();
         let mut all = Vec::new();
-        for (scope, &tactic) in (0..scopes.len()).flat_map(|scope| tactics.iter().map(move |tactic| (scope, tactic))) {
-            let shapes = SHAPES.into_iter().filter(|_| scope == 0 || !matches!(tactic, Tactic::Yielding { .. }));
-            all.extend(shapes.map(|shape| Neighbourhood {
-                shape,
-                tactic,
-                scope,
-                size: FIRST_SIZE,
-                success: FIRST_SUCCESS,
-            }));
+        for scope in 0..scopes.len() {
+            for &tactic in tactics.iter().filter(|tactic| scope == 0 || !matches!(tactic, Tactic::Yielding { .. })) {
+                let first = |shape| Neighbourhood { shape, tactic, scope, size: FIRST_SIZE, success: FIRST_SUCCESS };
+                all.extend(SHAPES.map(first));
+            }
         }
         Neighbourhoods { all, scopes, is_fresh: false }
     }
@@ -174,11 +170,11 @@ impl Neighbourhoods {
         };
         let (own, drawn) = (problem.model.array_of(free[0]), free.len());
         let others = self.scopes[1..].iter().map(|scope| problem.model.array_of(scope[0])).filter(|_| scope > 0);
-        for other in
-            others.filter(|other| other.variables != own.variables && other.variables.len() == own.variables.len())
-        {
-            free.extend_from_within(..drawn);
-            free.iter_mut().rev().take(drawn).for_each(|it| *it = *it - own.variables.start + other.variables.start);
+        let is_like = |other: &&Array| other.variables != own.variables && other.variables.len() == own.variables.len();
+        for other in others.filter(is_like) {
+            for place in 0..drawn {
+                free.push(free[place] - own.variables.start + other.variables.start);
+            }
         }
         free
     }

@@ -63,9 +63,9 @@ impl SubmodelLns {
         let mut dependents: FxHashMap<VarId, Vec<VarId>> = FxHashMap::default();
         for follower in &followers {
             let inputs = follower.limits.iter().flat_map(|limit| problem.variables_of(&limit.form.parts));
-            FxHashSet::from_iter(inputs)
-                .into_iter()
-                .for_each(|it| dependents.entry(it).or_default().push(follower.variable));
+            for input in FxHashSet::from_iter(inputs) {
+                dependents.entry(input).or_default().push(follower.variable);
+            }
         }
         for &variable in problem.variables.iter().filter(|variable| !problem.is_root(**variable)) {
             dependents.entry(problem.aliases[variable].root).or_default().push(variable);
@@ -153,8 +153,10 @@ impl SubmodelLns {
         let Some(mut attempt) = self.attempt.take() else {
             let best = self.record.best.clone().expect("it joins once there is a solution");
             let neighbourhood = self.neighbourhoods.draw(&mut self.random);
-            self.attempt =
-                self.begin(neighbourhood, best, budget).map_err(|it| self.neighbourhoods.judge(neighbourhood, it)).ok();
+            match self.begin(neighbourhood, best, budget) {
+                Ok(attempt) => self.attempt = Some(attempt),
+                Err(outcome) => self.neighbourhoods.judge(neighbourhood, outcome),
+            }
             return;
         };
         let step = attempt.search(budget);

@@ -56,7 +56,10 @@ pub struct Repair {
 
 impl Repair {
     pub fn new(problem: &Arc<Problem>, cost: Option<TermId>, seed: Option<u64>) -> Option<Repair> {
-        let cost = cost.map_or(Some(None), |cost| LinearForm::of(&problem.model.terms, &[(1, cost)]).map(Some))?;
+        let cost = match cost {
+            Some(cost) => Some(LinearForm::of(&problem.model.terms, &[(1, cost)])?),
+            None => None,
+        };
         let mut walk = Walk::of_all(problem, cost.as_ref(), true, seed)?;
         let moves_left = FIRST_ERA * walk.free.len();
         let rules = walk.first_weights.len();

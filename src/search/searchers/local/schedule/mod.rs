@@ -34,6 +34,10 @@ const WEIGHT_OF_BUSYNESS: f64 = 0.5;
 const DEARER: f64 = 1.05;
 const CHEAPER: f64 = 0.98;
 const PRICES: (f64, f64) = (0.05, 1000.0);
+/// One move in this many is of a kind that cannot be estimated.
+const RARELY: u32 = 32;
+/// Dispatching stops looking for the earliest task after this many tries, which is quadratic at worst.
+const MOST_RETRIES: usize = 2_000_000;
 
 pub struct Schedule {
     scheduling: Arc<Scheduling>,
@@ -81,8 +85,8 @@ impl Schedule {
                 of_usages.chain(task.pairs.iter().map(|pair| pair.excuse)).chain(task.links[1].iter().map(|it| it.1));
             amounts.filter_map(|amount| Some(watched_places[amount as usize]? as u32)).collect()
         });
-        let (variables, forms) =
-            (shape.variables(), Vec::from_iter(watched.iter().map(|it| shape.amounts[*it].clone())));
+        let variables = shape.variables();
+        let forms = Vec::from_iter(watched.iter().map(|it| shape.amounts[*it].clone()));
         let reserved = Reserved { variables: &variables, watched: &forms };
         let mut rest = Rest::new(&scheduling.rest, &scheduling.rest_of_cost, &reserved, seed)?;
         let is_read = rest.walk.graph.choices_read();
@@ -185,15 +189,17 @@ impl Schedule {
 
     /// The schedule's own part of the cost and the penalty.
     fn energy(&self, timing: &Timing) -> f64 {
-        let makespan =
-            if self.shape().makespan_factor == 0 { 0 } else { self.shape().makespan_factor * timing.makespan };
+        let makespan = self.shape().makespan_factor * timing.makespan;
         makespan as f64 + self.price * self.time_cost * timing.excess as f64
     }
 
     fn tell_rest(&mut self, is_trial: bool) {
-        let (shape, times) = (&self.scheduling.shape, &if is_trial { &self.trial_heads } else { &self.heads }.times);
+        let shape = &self.scheduling.shape;
+        let times = if is_trial { &self.trial_heads.times } else { &self.heads.times };
         for (task, time) in shape.tasks.iter().zip(times) {
-            task.variable.map(|variable| self.rest.set(variable, (*time).min(task.starts.max())));
+            if let Some(variable) = task.variable {
+                self.rest.set(variable, (*time).min(task.starts.max()));
+            }
         }
         for (variable, task, lag) in &shape.derived {
             self.rest.set(*variable, times[*task as usize] + self.builder.amounts[*lag as usize]);
@@ -265,11 +271,6 @@ impl Schedule {
         (if is_blind { self.shift_anywhere() } else { self.reorder_path(longest) }, false)
     }
 }
-
-/// One move in this many is of a kind that cannot be estimated.
-const RARELY: u32 = 32;
-/// Dispatching stops looking for the earliest task after this many tries, which is quadratic at worst.
-const MOST_RETRIES: usize = 2_000_000;
 
 impl Landscape for Schedule {
     const NAME: &'static str = "schedule search";

@@ -2,7 +2,7 @@
 //! it start earlier.
 
 use super::Schedule;
-use super::builder::{FORWARDS, Hold, NOBODY};
+use super::builder::{BACKWARDS, FORWARDS, Hold, NOBODY};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use smallvec::SmallVec;
@@ -41,23 +41,18 @@ impl Schedule {
         causes.extend(machine.map(|hold| (before, Cause::Machine(hold.resource))));
         for pair in &self.shape().tasks[task as usize].pairs {
             let [lag, excuse] = [pair.lags[FORWARDS], pair.excuse].map(|amount| builder.amounts[amount as usize]);
-            causes.extend(
-                (excuse <= 0 && lag > 0 && times[pair.other as usize] + lag == start)
-                    .then_some((pair.other, Cause::Conflict)),
-            );
+            if excuse <= 0 && lag > 0 && times[pair.other as usize] + lag == start {
+                causes.push((pair.other, Cause::Conflict));
+            }
         }
         if causes.is_empty() && start > builder.floor(task, FORWARDS) {
-            let makes_room = |other: &u32| {
-                let ends_there = |own: &Hold, its: &Hold| {
-                    its.resource == own.resource
-                        && times[*other as usize] - its.offsets[1] == start + own.offsets[FORWARDS]
+            let makes_room = |&other: &u32| {
+                let time = times[other as usize];
+                let ends_there = |its: &Hold| {
+                    let begins_there = |own: &Hold| time - its.offsets[BACKWARDS] == start + own.offsets[FORWARDS];
+                    builder.holds(task).iter().any(|own| own.resource == its.resource && begins_there(own))
                 };
-                let is_earlier = times[*other as usize] < start;
-                is_earlier
-                    && builder
-                        .holds(*other)
-                        .iter()
-                        .any(|its| builder.holds(task).iter().any(|own| ends_there(own, its)))
+                time < start && builder.holds(other).iter().any(ends_there)
             };
             let other = (0..times.len() as u32).filter(makes_room).choose(&mut self.rest.walk.random);
             self.builder.work += self.list.len();

@@ -126,6 +126,13 @@ impl Cycle {
         self.previous[to as usize] = from;
     }
 
+    /// Links each node to the next, and the last to the first.
+    pub fn link_ring(&mut self, nodes: &[u32]) {
+        for (from, to) in nodes.iter().zip(nodes.iter().cycle().skip(1)) {
+            self.link(*from, *to);
+        }
+    }
+
     #[inline]
     fn relink(&mut self, from: u32, to: u32) {
         let (old, new) = (self.arc(from, self.after(from)), self.arc(from, to));

@@ -117,8 +117,7 @@ impl Tour {
         tour.orders = neighbours::orders(shape, tour.anchor);
         tour.first_prices = neighbours::prices(shape);
         tour.cycle.prices = tour.first_prices.iter().map(|price| price * WIDEST_SWING).collect();
-        let heads = Vec::from_iter(nodes.clone().filter(|node| shape.is_head(*node)));
-        heads.iter().zip(heads.iter().cycle().skip(1)).for_each(|(from, to)| tour.cycle.link(*from, *to));
+        tour.cycle.link_ring(&Vec::from_iter(nodes.clone().filter(|node| shape.is_head(*node))));
         tour.cycle.keep();
         tour.anchor = shape.lists.as_ref().map_or(tour.anchor, |lists| lists.head(0) as u32);
         tour.unplaced = nodes.filter(|node| *node != tour.anchor && !shape.is_head(*node)).collect();
@@ -154,13 +153,17 @@ impl Tour {
             if is_whole || self.are_dimensions_read[place] {
                 cycle.values(place, scratch);
                 for (variable, value) in dimension.variables.iter().zip(&*scratch) {
-                    variable.map(|variable| rest.set(variable, *value));
+                    if let Some(variable) = variable {
+                        rest.set(*variable, *value);
+                    }
                 }
             }
         }
         if !cycle.shape.timing.variables.is_empty() {
             misplaced = self.clock.set(cycle);
-            cycle.shape.timing.variables.iter().zip(&self.clock.times).for_each(|(it, time)| _ = rest.set(*it, *time));
+            for (variable, time) in cycle.shape.timing.variables.iter().zip(&self.clock.times) {
+                rest.set(*variable, *time);
+            }
         }
         if is_whole || self.are_lists_read {
             self.tell_of_lists();
@@ -172,21 +175,20 @@ impl Tour {
     fn tell_of_lists(&mut self) {
         let Tour { cycle, rest, .. } = self;
         let Some(lists) = &cycle.shape.lists else { return };
-        let mut set = |node: u32, codes: [usize; 2]| {
-            for (own, code) in
-                [&lists.labels, &lists.positions].into_iter().zip(codes).filter(|(own, _)| !own.is_empty())
-            {
-                rest.set(own.start + node as usize, code as i64);
+        let mut set = |node: u32, label: usize, position: usize| {
+            for (variables, code) in [(&lists.labels, label), (&lists.positions, position)] {
+                if !variables.is_empty() {
+                    rest.set(variables.start + node as usize, code as i64);
+                }
             }
         };
         for list in 0..lists.count() {
             let nodes = std::iter::successors(Some(lists.head(list) as u32), |node| Some(cycle.after(*node))).skip(1);
-            nodes
-                .take_while(|node| (*node as usize) < lists.value_count)
-                .zip(1..)
-                .for_each(|(node, at)| set(node, [list, at]));
+            for (node, position) in nodes.take_while(|node| (*node as usize) < lists.value_count).zip(1..) {
+                set(node, list, position);
+            }
         }
-        (0..lists.value_count as u32).filter(|node| cycle.is_out(*node)).for_each(|node| set(node, [lists.count(), 0]));
+        (0..lists.value_count as u32).filter(|node| cycle.is_out(*node)).for_each(|node| set(node, lists.count(), 0));
     }
 
     /// A node to move: often one that another rule blames.
@@ -277,16 +279,15 @@ impl Landscape for Tour {
         let (Spelling::Successors { next: own, codes } | Spelling::Order { places: own, codes }) = &shape.spelling;
         let node_of = FxHashMap::from_iter(codes.iter().copied().zip(0u32..));
         let mut nodes = Vec::from_iter(own.iter().map(|variable| node_of[&solution[*variable]]));
-        let mut successors = nodes.clone();
         if let Spelling::Order { .. } = shape.spelling {
             nodes.extend(codes.len() as u32..shape.nodes as u32);
-            successors.clone_from(&nodes);
-            successors.rotate_left(1);
             self.anchor = nodes[nodes.len() - 1];
+            self.cycle.link_ring(&nodes);
         } else {
-            nodes = (0..shape.nodes as u32).collect();
+            for (from, to) in (0..shape.nodes as u32).zip(nodes) {
+                self.cycle.link(from, to);
+            }
         }
-        nodes.into_iter().zip(successors).for_each(|(from, to)| self.cycle.link(from, to));
         // Where every node may be left out, the anchor must move to one that is not.
         if self.cycle.is_out(self.anchor) {
             self.anchor = (0..shape.nodes as u32).find(|node| !self.cycle.is_out(*node)).unwrap_or(self.anchor);

@@ -51,9 +51,10 @@ impl Tour {
             self.cycle.work += 1;
             heads = [0, 1].map(|side| heads[side] + u32::from(self.cycle.shape.is_head(ends[side])));
             if let Some(side) = (0..2).find(|side| ends[*side] == [b, a][*side]) {
-                return if heads[side] < 2 {
-                    self.reverse_path([a, b][side], ends[side])
-                };
+                if heads[side] < 2 {
+                    self.reverse_path([a, b][side], ends[side]);
+                }
+                return;
             }
             ends = ends.map(|end| self.cycle.after(end));
         }

@@ -38,8 +38,8 @@ pub fn is_flat(TourShape { costs, dimensions, totals, .. }: &TourShape) -> bool 
 pub fn is_metric(TourShape { nodes, costs, .. }: &TourShape, near: &[Vec<u32>]) -> bool {
     let cost = |a: usize, b: usize| costs[a * nodes + b];
     near.iter().enumerate().all(|(via, near)| {
-        let ends = near.windows(2).map(|ends| (ends[0] as usize, ends[1] as usize));
-        { ends }.all(|(a, b)| cost(a, via) + cost(via, b) + 1 >= cost(a, b))
+        let mut ends = near.windows(2).map(|ends| (ends[0] as usize, ends[1] as usize));
+        ends.all(|(a, b)| cost(a, via) + cost(via, b) + 1 >= cost(a, b))
     })
 }
 
