@@ -41,9 +41,8 @@ struct ObjectiveProbe {
 impl BranchAndBound {
     /// `lowering` must be a lowering of `problem`.
     pub fn new(problem: &Arc<Problem>, cost: TermId, lowering: Lowering, tuning: Tuning) -> Self {
-        let problem = problem.clone();
         BranchAndBound {
-            problem,
+            problem: problem.clone(),
             cost,
             lowering,
             tuning,
@@ -81,16 +80,12 @@ impl Searcher for BranchAndBound {
     }
 
     fn improve_on(&mut self, best: &Arc<Best>) {
+        let patience = Budget::new(self.tuning.work_on_an_objective_probe);
         if self.found != best.assignment {
-            self.lowering.follow(
-                &self.problem.variables,
-                &best.assignment,
-                &mut Budget::new(self.tuning.work_on_an_objective_probe),
-            );
+            self.lowering.follow(&self.problem.variables, &best.assignment, &mut { patience });
         }
         self.lowering.require_below(self.cost, best.cost);
         let gain = ((best.cost - self.lowering.least(self.cost)) as f64 * self.boldness) as i128;
-        let patience = Budget::new(self.tuning.work_on_an_objective_probe);
         self.probe = (gain > 1).then_some(ObjectiveProbe { cost: best.cost - gain, patience });
         self.is_aimed = false;
     }

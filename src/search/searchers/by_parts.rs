@@ -127,10 +127,7 @@ impl Searcher for ByParts {
     }
 
     fn statistics(&self) -> Statistics {
-        let mut statistics = self.retired;
-        for (lowering, _) in self.open.iter().filter_map(|part| part.lowered.as_ref()) {
-            statistics += lowering.engine.statistics;
-        }
-        statistics
+        let lowered = self.open.iter().filter_map(|part| part.lowered.as_ref());
+        lowered.map(|(lowering, _)| lowering.engine.statistics).chain([self.retired]).sum()
     }
 }

@@ -115,9 +115,7 @@ impl Searcher for Odometer {
             self.steps += 1;
             budget.spend(1 + std::mem::take(&mut self.graph.work) / 3);
             if self.graph.broken().is_empty() && i128::from(self.graph.cost()) < self.to_beat && self.is_in_cube() {
-                for &variable in &self.problem.variables {
-                    assignment[variable] = self.graph.value(variable);
-                }
+                self.graph.write(&self.problem.variables, assignment);
                 return Ok(Step::Solution);
             }
         }

@@ -5,7 +5,7 @@
 
 use super::{FULL_SHARE, Searched, Searcher};
 use crate::base::budget::{Budget, Statistics, Step};
-use crate::model::{Cube, VarId};
+use crate::model::{Cube, IntSet, VarId};
 use crate::search::analyse::{Problem, Rule, RuleTest};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -45,9 +45,8 @@ impl Recolour {
         for rule in &problem.rules {
             match rule {
                 Rule::Differ { a, b, offset: 0 } => {
-                    for (u, v) in [(*a, *b), (*b, *a)] {
-                        neighbours[u].push(v);
-                    }
+                    neighbours[*a].push(*b);
+                    neighbours[*b].push(*a);
                 }
                 Rule::Distinct(members)
                     if members.len() <= LARGEST_CLIQUE && members.iter().all(|(_, offset)| *offset == 0) =>
@@ -67,7 +66,7 @@ impl Recolour {
             list.sort_unstable();
             list.dedup();
         }
-        let places = |domain: &crate::model::IntSet| {
+        let places = |domain: &IntSet| {
             (0..values.len()).filter(|place| domain.contains(values[*place].into())).map(|place| 1 << place).sum()
         };
         let allowed: Vec<u64> = problem.domains.iter().map(places).collect();
@@ -121,15 +120,9 @@ impl Recolour {
             .filter(|freed| allowed >> freed & 1 == 1)
             .flat_map(|freed| (0..count).map(move |other| (freed, other)));
         pairs.filter(|(freed, other)| freed != other).any(|(freed, other)| {
-            let having = |colour| {
-                self.neighbours[variable]
-                    .iter()
-                    .copied()
-                    .filter(|neighbour| self.colours[*neighbour] == colour)
-                    .collect::<Vec<_>>()
-            };
-            let seeds = having(freed);
-            let barred = having(other);
+            let neighbours = || self.neighbours[variable].iter().copied();
+            let having = |colour| Vec::from_iter(neighbours().filter(|neighbour| self.colours[*neighbour] == colour));
+            let (seeds, barred) = (having(freed), having(other));
             self.swap(seeds, freed, other, &barred, longest)
         })
     }

@@ -26,9 +26,8 @@ pub struct Tightening {
 
 impl Tightening {
     pub fn new(problem: &Arc<Problem>, cost: TermId) -> Self {
-        let problem = problem.clone();
         Tightening {
-            problem,
+            problem: problem.clone(),
             cost,
             news: None,
             searcher: None,
@@ -36,16 +35,6 @@ impl Tightening {
             is_busy: false,
             retired: Statistics::default(),
         }
-    }
-
-    fn left(&self) -> Vec<Cube> {
-        let mut cubes = self.cubes.clone();
-        if self.is_busy
-            && let Some(searcher) = &self.searcher
-        {
-            cubes.extend(searcher.open().expect("these searchers can always say"));
-        }
-        cubes
     }
 
     fn searcher_below(&self, cost: i128) -> Option<Box<dyn Searcher>> {
@@ -74,8 +63,11 @@ impl Searcher for Tightening {
     fn next(&mut self, budget: &mut Budget, assignment: &mut [i64]) -> Searched {
         if let Some(cost) = self.news.take() {
             self.retired = self.statistics();
-            self.cubes = self.left();
-            self.is_busy = false;
+            if std::mem::take(&mut self.is_busy)
+                && let Some(searcher) = &self.searcher
+            {
+                self.cubes.extend(searcher.open().expect("these searchers can always say"));
+            }
             self.searcher = self.searcher_below(cost);
             budget.spend(SETUP_WORK * self.problem.model.terms.count());
         }
@@ -97,10 +89,6 @@ impl Searcher for Tightening {
     }
 
     fn statistics(&self) -> Statistics {
-        let mut statistics = self.retired;
-        if let Some(searcher) = &self.searcher {
-            statistics += searcher.statistics();
-        }
-        statistics
+        self.searcher.iter().map(|searcher| searcher.statistics()).chain([self.retired]).sum()
     }
 }

@@ -8,7 +8,7 @@ mod shape;
 
 use super::{FULL_SHARE, Searched, Searcher};
 use crate::base::budget::{Budget, Statistics, Step};
-use crate::model::{Cube, IntSet};
+use crate::model::{Cube, IntSet, narrowed};
 use crate::search::analyse::{Problem, Rule};
 use plan::{Level, Plan};
 use shape::Shape;
@@ -92,18 +92,16 @@ impl Nested {
     /// `None` if the problem is too large, or has a rule or a hidden variable that does not suit.
     pub fn new(problem: &Problem) -> Option<Nested> {
         let shape = Arc::new(Shape::of(problem)?);
-        let plan = Plan::default();
         let likely_nodes = shape.narrowed(&Cube::new()).map_or(0.0, |domains| order::order(&shape, &domains).1);
         Some(Nested {
             shape,
             likely_nodes,
             cube: Cube::new(),
-            plan,
+            plan: Plan::default(),
             loops: Vec::new(),
             depth: 0,
             taken: Vec::new(),
             sums: Vec::new(),
-
             nodes: 0,
             owed: 0,
         })
@@ -195,9 +193,9 @@ impl Searcher for Nested {
         {
             let next = state.base + i64::from(state.bits.trailing_zeros());
             if next <= state.high {
-                open.push(crate::model::narrowed(path.clone(), level.variable, IntSet::between(next, state.high)));
+                open.push(narrowed(path.clone(), level.variable, IntSet::between(next, state.high)));
             }
-            path = crate::model::narrowed(path, level.variable, IntSet::single(*value));
+            path = narrowed(path, level.variable, IntSet::single(*value));
         }
         Some(open)
     }

@@ -141,9 +141,7 @@ impl Shape {
                 self.bounded.push(Bounded { sum: sum(parts, 0)?, low: clamped(low), high: clamped(high) });
                 return Some(());
             }
-            Rule::Differ { a, b, offset } => {
-                [(*a, 0), (*b, *offset)].iter().map(shifted).collect::<Option<Vec<_>>>()?
-            }
+            Rule::Differ { a, b, offset } => vec![shifted(&(*a, 0))?, shifted(&(*b, *offset))?],
             Rule::Distinct(members) => members.iter().map(shifted).collect::<Option<_>>()?,
             Rule::Other(term, true) if let Node::Gather(Gather::AllDifferent, members) = &terms[*term] => {
                 let inside_abs = |term: TermId| if let Node::Abs(inner) = terms[term] { Some(inner) } else { None };

@@ -17,11 +17,8 @@ impl Group {
     pub fn of(problem: &Problem, rule: &Rule) -> Option<Group> {
         let Rule::Linear { parts, low, high: 1 } = rule else { return None };
         let truth = |(factor, term): &(i128, _)| {
-            problem
-                .model
-                .terms
-                .as_variable(*term)
-                .filter(|variable| *factor == 1 && is_truth(&problem.domains[*variable]))
+            let variable = problem.model.terms.as_variable(*term)?;
+            (*factor == 1 && is_truth(&problem.domains[variable])).then_some(variable)
         };
         Some(Group { truths: parts.iter().map(truth).collect::<Option<_>>()?, needs_one: *low == 1 })
     }

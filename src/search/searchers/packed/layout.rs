@@ -64,7 +64,6 @@ pub fn needs_table(problem: &Problem, rule: &Rule) -> bool {
 impl Layout {
     pub fn new(problem: &Problem, seed: Option<u64>) -> Option<Layout> {
         let mut layout = Layout::default();
-
         layout.add_variables(problem, &mere_members(problem), seed)?;
         // Decline before tabulating anything.
         let mut tables = Vec::new();
@@ -88,11 +87,8 @@ impl Layout {
             match rule {
                 Rule::Differ { a, b, offset } => layout.keep_distinct(&[(*a, 0), (*b, *offset)]),
                 Rule::Distinct(members) => layout.keep_distinct(members),
-                _ => {
-                    if let Some(group) = Group::of(problem, rule) {
-                        layout.add_group(&group)?;
-                    }
-                }
+                _ if let Some(group) = Group::of(problem, rule) => layout.add_group(&group)?,
+                _ => {}
             }
             if layout.clashes.len() > MOST_TESTS {
                 return None;
@@ -247,10 +243,7 @@ impl Layout {
         } else {
             return None;
         }
-        if self.lanes.len() > MOST_LANES {
-            return None;
-        }
-        Some(())
+        (self.lanes.len() <= MOST_LANES).then_some(())
     }
 
     pub fn literal_count(&self) -> usize {
@@ -278,11 +271,8 @@ impl Layout {
                     }
                 }
                 Source::Lane(lane, alias) => {
-                    for literal in self.literals_of(lane) {
-                        if !set.contains(alias.of_root(self.values[literal]).into()) {
-                            outside.push(literal);
-                        }
-                    }
+                    let is_outside = |literal: &Literal| !set.contains(alias.of_root(self.values[*literal]).into());
+                    outside.extend(self.literals_of(lane).filter(is_outside));
                 }
             }
         }

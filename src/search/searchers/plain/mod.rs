@@ -80,9 +80,7 @@ impl Judge {
 
 /// The number of nodes in the tree with nothing pruned.
 pub fn unpruned(model: &Model) -> Magnitude {
-    let sizes = model
-        .variables_in_order()
-        .into_iter()
-        .map(|variable| Magnitude::of(model.array_of(variable).domain.size() as f64));
+    let size_of = |variable| Magnitude::of(model.array_of(variable).domain.size() as f64);
+    let sizes = model.variables_in_order().into_iter().map(size_of);
     sizes.rev().fold(Magnitude::ONE, |below, size| below.times(size).plus(Magnitude::ONE))
 }

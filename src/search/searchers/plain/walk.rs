@@ -67,10 +67,8 @@ impl Walk {
                 Verdict::Promising
             }
         };
-        let choice = depth
-            .checked_sub(1)
-            .map(|level| self.judge.order[level])
-            .map(|variable| (variable, self.judge.values[variable]));
+        let newest = depth.checked_sub(1).map(|level| self.judge.order[level]);
+        let choice = newest.map(|variable| (variable, self.judge.values[variable]));
         Visit { depth, choice, verdict }
     }
 }
