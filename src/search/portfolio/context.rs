@@ -182,7 +182,7 @@ impl Context {
         let declared = self.problem.model.terms.bounds(self.cost()?).low;
         let found =
             || self.cost_form().filter(|_| !self.problem.is_contradictory).and_then(|it| floor(&self.problem, &it));
-        self.floor.get_or_init(found).max(&Some(declared)).to_owned()
+        Some(declared).max(*self.floor.get_or_init(found))
     }
 
     /// Whether the cost is a sum with one variable in each part. A relaxation often settles such a problem outright.
@@ -281,7 +281,6 @@ impl Context {
                 lowering.order_values(interchange);
             }
         }
-
         let is_like_the_rest = is_ordered == self.orders_values() || self.interchanges().is_empty();
         if (self.wants_few() || self.cost().is_some()) && is_like_the_rest {
             lowering.engine.join(&self.exchange);

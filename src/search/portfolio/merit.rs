@@ -19,16 +19,11 @@ const FORGETFULNESS: i32 = 4;
 /// What a member has lately gained, and spent on that.
 #[derive(Clone, Copy, Default)]
 pub struct Merit {
-    gain: f64,
-    work: f64,
+    pub gain: f64,
+    pub work: f64,
 }
 
 impl Merit {
-    pub fn add(&mut self, gain: i128, work: usize) {
-        self.gain += gain as f64;
-        self.work += work as f64;
-    }
-
     fn rate(self) -> f64 {
         self.gain / (self.work + 1.0)
     }

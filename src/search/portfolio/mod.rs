@@ -27,7 +27,6 @@ pub use table::switched_off;
 use crate::base::budget::Budget;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::search::analyse::Problem;
-
 use crate::search::searchers::FULL_SHARE;
 use context::{Context, Kind, Role};
 use merit::Clock;
@@ -195,9 +194,8 @@ impl Portfolio {
         let quota = (self.work / 2).clamp(tuning.first_round, tuning.longest_round) * USUAL_SHARES;
         let quota = quota.div_ceil(USUAL_SHARES + bonuses);
         let mut lanes: Vec<Vec<_>> = (0..self.threads).map(|_| Vec::new()).collect();
-        for (place, pool) in
-            self.pools.iter_mut().filter(|pool| pool.starts_at <= self.work && !pool.is_resting).enumerate()
-        {
+        let active = self.pools.iter_mut().filter(|pool| pool.starts_at <= self.work && !pool.is_resting);
+        for (place, pool) in active.enumerate() {
             for (worker, turn) in pool.turns(context, sink).enumerate() {
                 let lane = match place {
                     _ if divides_tasks => worker % self.threads,
@@ -278,7 +276,7 @@ impl Portfolio {
             Some(total) if self.is_settled() => total.finisher,
             _ => peers.max_by_key(|pool| pool.found()).unwrap_or(favourite).name(),
         };
-        let cost = self.sink.incumbent().map(|best| best.cost);
+        let cost = self.sink.best_cost();
         let proved =
             self.pools.iter().map(WorkerPool::bound).fold(self.context.floor().max(self.retired_bound), Option::max);
         let mut accounts = Accounts::default();

@@ -57,19 +57,18 @@ impl Portfolio {
     }
 
     pub(super) fn review(&mut self) {
-        match self.context.kind() {
-            Kind::Enumerating if !self.context.wants_few() => {
-                self.relieve_sink();
-                self.promote();
-            }
-            Kind::Optimising => self.weigh_bounds(),
-            _ => {}
+        let is_optimising = self.context.kind() == Kind::Optimising;
+        if self.divides_tasks() {
+            self.relieve_sink();
+            self.promote();
+        } else if is_optimising {
+            self.weigh_bounds();
         }
         self.admit();
         self.ramp_up_heuristics();
         self.retire();
         self.rest_or_wake_favourite();
-        if self.context.kind() == Kind::Optimising {
+        if is_optimising {
             self.hold_engines_back();
             self.award_bonuses();
         }
@@ -187,7 +186,7 @@ impl Portfolio {
     fn weigh_bounds(&mut self) {
         let (favourite, rivals) = self.pools.split_first_mut().expect("there is a favourite");
         let own = favourite.bound();
-        let best = self.sink.incumbent().map(|best| best.cost);
+        let best = self.sink.best_cost();
         favourite.brief.share = FULL_SHARE;
         for pool in rivals.iter_mut().filter(|pool| pool.brief.role == Role::Bounds && pool.statistics().nodes > 0) {
             let gap = |bound: Option<i128>| Some(best? - bound?);
@@ -212,7 +211,7 @@ impl Portfolio {
         let mut engines = self.pools.iter().filter(|pool| is_engine(pool) && pool.is_set_up()).count() as u64;
         let mut waiting = Vec::from_iter(self.pools.iter_mut().filter(|pool| is_engine(pool) && !pool.is_set_up()));
         waiting.retain(|pool| self.context.admits(pool.brief.member()));
-        waiting.sort_by_key(|pool| !may_settle(pool));
+        waiting.sort_by_cached_key(|pool| usize::from(!may_settle(pool)));
         for pool in waiting {
             let mut patience = PATIENCE[usize::from(has_solution && !may_settle(pool))];
             patience *= if weight.bytes > MOST_ENGINE_BYTES { PATIENCE_WITH_A_GIANT } else { 1 };
@@ -227,7 +226,7 @@ impl Portfolio {
     }
 
     fn award_bonuses(&mut self) {
-        let cost = self.sink.incumbent().map(|best| best.cost);
+        let cost = self.sink.best_cost();
         if std::mem::replace(&mut self.reviewed_cost, cost) != cost {
             self.clock.last_improvement = self.clock.now;
         }

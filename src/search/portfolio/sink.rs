@@ -11,7 +11,6 @@ use std::sync::{Arc, Mutex, MutexGuard};
 const MOST_REMEMBERED_VALUES: usize = 4_000_000;
 /// The search pauses once this many values wait to be collected, so that they are still in the cache when they are.
 const MOST_WAITING_VALUES: usize = 1 << 17;
-
 /// A frontier counts the waiting solutions as done, so all of them must be delivered even after a stop. This keeps them
 /// few.
 const MOST_WAITING_FOR_A_FRONTIER: usize = 200;
@@ -69,17 +68,12 @@ struct State {
 
 impl SolutionSink {
     pub fn new(problem: &Problem, wanted: Option<u64>, remembers: bool, keeps_frontier: bool) -> Self {
-        let most_waiting = (MOST_WAITING_VALUES / (problem.domains.len() + 1)).min(if keeps_frontier {
-            MOST_WAITING_FOR_A_FRONTIER
-        } else {
-            usize::MAX
-        });
-        let state = Mutex::new(State { remembers, ..State::default() });
+        let room = MOST_WAITING_VALUES / (problem.domains.len() + 1);
         SolutionSink {
-            state,
+            state: Mutex::new(State { remembers, ..State::default() }),
             visible: problem.visible().to_vec(),
             wanted,
-            most_waiting,
+            most_waiting: if keeps_frontier { room.min(MOST_WAITING_FOR_A_FRONTIER) } else { room },
             wants_pause: AtomicBool::new(false),
         }
     }
@@ -117,6 +111,10 @@ impl SolutionSink {
 
     pub fn incumbent(&self) -> Option<Arc<Best>> {
         self.state().incumbent.clone()
+    }
+
+    pub fn best_cost(&self) -> Option<i128> {
+        self.incumbent().map(|best| best.cost)
     }
 
     pub fn fail_final_check(&self) {

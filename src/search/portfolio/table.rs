@@ -103,6 +103,13 @@ const RIVAL: Member = Member {
     make: |_, _| None,
 };
 const FAVOURITE: Member = Member { joins: Joins::AsFavourite, role: Context::own_role, ..RIVAL };
+/// A local search for the one solution that is needed.
+const FINDER: Member = Member {
+    applies: |it| it.needs_one() && it.rival_role() == Role::Lists,
+    wait: |it| it.settings.tuning.before_local_search,
+    tasks: Tasks::Whole,
+    ..RIVAL
+};
 const OPTIMISER: Member = Member { kind: Kind::Optimising, tasks: Tasks::Shared, ..RIVAL };
 const PROVER: Member = Member { is_engine: true, ..OPTIMISER };
 const HEURISTIC: Member = Member { is_heuristic: true, ..OPTIMISER };
@@ -178,22 +185,8 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(Repair::new(&it.problem, None, it.settings.seed)?),
         ..RIVAL
     },
-    Member {
-        name: "tour",
-        applies: |it| it.needs_one() && it.rival_role() == Role::Lists,
-        wait: |it| it.settings.tuning.before_local_search,
-        tasks: Tasks::Whole,
-        make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?),
-        ..RIVAL
-    },
-    Member {
-        name: "schedule",
-        applies: |it| it.needs_one() && it.rival_role() == Role::Lists,
-        wait: |it| it.settings.tuning.before_local_search,
-        tasks: Tasks::Whole,
-        make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?),
-        ..RIVAL
-    },
+    Member { name: "tour", make: tour, ..FINDER },
+    Member { name: "schedule", make: schedule, ..FINDER },
     Member {
         name: "sieve",
         applies: |it| it.packed().is_none() && it.nested().is_none() && !it.is_large(),
@@ -334,18 +327,8 @@ pub static MEMBERS: &[Member] = &[
         make: |it, _| boxed(ByParts::new(&it.problem, it.cost()?, it.settings.tuning)?),
         ..OPTIMISER
     },
-    Member {
-        name: "tour",
-        promise: 30,
-        make: |it, _| annealer(it, Tour::new(it.tour()?, it.settings.seed)?),
-        ..LOCAL_SEARCH
-    },
-    Member {
-        name: "schedule",
-        promise: 30,
-        make: |it, _| annealer(it, Schedule::new(it.scheduling()?, it.settings.seed)?),
-        ..LOCAL_SEARCH
-    },
+    Member { name: "tour", promise: 30, make: tour, ..LOCAL_SEARCH },
+    Member { name: "schedule", promise: 30, make: schedule, ..LOCAL_SEARCH },
     Member {
         name: "anneal",
         promise: 5,
@@ -427,6 +410,14 @@ fn boxed(searcher: impl Searcher + 'static) -> Option<Box<dyn Searcher>> {
 
 fn annealer(context: &Context, landscape: impl Landscape + 'static) -> Option<Box<dyn Searcher>> {
     boxed(Anneal::new(&context.problem, landscape, context.cost().is_some(), context.settings.seed))
+}
+
+fn tour(context: &Context, _copy: usize) -> Option<Box<dyn Searcher>> {
+    annealer(context, Tour::new(context.tour()?, context.settings.seed)?)
+}
+
+fn schedule(context: &Context, _copy: usize) -> Option<Box<dyn Searcher>> {
+    annealer(context, Schedule::new(context.scheduling()?, context.settings.seed)?)
 }
 
 fn lister(context: &Context, lowering: Lowering) -> Option<Box<dyn Searcher>> {

@@ -129,7 +129,7 @@ impl Turn<'_> {
         }
         let work = credit.spent_since(before);
         self.worker.work += work as u64;
-        self.worker.merit.add(0, work);
+        self.worker.merit.work += work as f64;
         work
     }
 
@@ -153,9 +153,10 @@ impl Turn<'_> {
         }
         match worker.searcher.as_ref().map(|searcher| searcher.share()) {
             None | Some(0) => worker.has_withdrawn = true,
-            Some(share) => worker
-                .credit
-                .renew(quota * (share * self.brief.share + FULL_SHARE * self.brief.bonus) / FULL_SHARE.pow(2)),
+            Some(share) => {
+                let shares = share * self.brief.share + FULL_SHARE * self.brief.bonus;
+                worker.credit.renew(quota * shares / FULL_SHARE.pow(2));
+            }
         }
     }
 
@@ -262,7 +263,7 @@ impl Turn<'_> {
             && let Some(cost) = self.final_check().and_then(FinalCheck::cost)
         {
             self.worker.improvements += u64::from(self.worker.told.is_none_or(|best| cost < best));
-            self.worker.merit.add(self.worker.told.map_or(1, |best| (best - cost).max(0)), 0);
+            self.worker.merit.gain += self.worker.told.map_or(1, |best| (best - cost).max(0)) as f64;
             self.sink.offer_better(&self.worker.assignment, cost);
             budget.spend(self.context.problem.model.terms.count());
         }
