@@ -13,7 +13,7 @@ const WORK_OF_THE_RAMP: f64 = 50_000_000.0;
 /// greatest. With fewer variables that floor is lower in proportion.
 const MANY_VARIABLES: f64 = 400.0;
 const FLOOR: f64 = 0.4;
-/// When the run has become twice as long, what a member gained and spent before counts for this power of a half.
+/// Each time the run doubles in length, a member's earlier gain and work are halved this many times.
 const FORGETFULNESS: i32 = 4;
 
 /// What a member has lately gained, and spent on that.
@@ -29,7 +29,7 @@ impl Merit {
     }
 }
 
-/// All three are amounts of work since the start.
+/// Moments in a run, each as the work done since its start.
 #[derive(Default)]
 pub struct Clock {
     pub now: u64,

@@ -7,14 +7,14 @@ use super::Best;
 use crate::search::analyse::Problem;
 use std::sync::Arc;
 
-/// For each term and variable.
+/// The least work between two solutions that are handed over, for each term and variable of the model.
 const WORK_BETWEEN_REPORTS: u64 = 20;
 
 pub struct Record {
     pub best: Option<Arc<Best>>,
     /// Whether `best` is this searcher's own, and has not been handed over.
     is_unreported: bool,
-    /// The work that is left before the next may be, and the work between two.
+    /// The work that is left before the next solution may be handed over, and the least work between two.
     wait: u64,
     interval: u64,
 }
@@ -29,7 +29,7 @@ impl Record {
         self.best.as_ref().is_none_or(|best| cost < best.cost)
     }
 
-    /// Takes the portfolio's best unless this searcher has a better one, and says whether it differs from what it had.
+    /// Takes the portfolio's best if it beats `best`, and says whether it did.
     pub fn adopt(&mut self, best: &Arc<Best>) -> bool {
         let is_new = self.is_beaten_by(best.cost);
         if is_new {

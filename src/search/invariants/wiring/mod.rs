@@ -45,8 +45,9 @@ struct Wirer<'p> {
     signals: Vec<Option<Signal>>,
     definedness: FxHashMap<TermId, Signal>,
     followers: FxHashMap<VarId, variables::Following<'p>>,
-    /// The places of the maps with each hash of their entries, and the first entry of each shared table.
+    /// The index of a map, by the hash of its entries, so that equal maps are stored once.
     known_maps: FxHashMap<u64, u32>,
+    /// The index of a shared table's first entry, by the address of its rows and the reach of its columns.
     known_tables: FxHashMap<(usize, Vec<(i64, i64)>), i64>,
     operand_count: usize,
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub struct Bounds {
     bound: i128,
     best: Option<i128>,
-    /// While it is still rising, the bound on a tour's arcs. The number is the least that the rest of the cost can be.
+    /// The 1-tree bound on a tour's arcs until it converges, with the least that the rest of the cost can be.
     tour: Option<(OneTree, i128)>,
 }
 

@@ -17,8 +17,8 @@ const STEPS_IN_A_UNIT: usize = 2;
 const STEPS_OF_A_DRAW: usize = 16;
 /// In a larger domain, some new values are drawn near the present one instead of uniformly.
 const MOST_VALUES_DRAWN_EVENLY: u64 = 16;
-/// A value is an array's background if at least this share of it has the value. So many choices are drawn in search of
-/// another.
+/// A value is an array's background if at least this share of it has the value. `anyone` draws up to
+/// `DRAWS_PAST_BACKGROUND` choices in search of one with another value.
 const BACKGROUND: f64 = 0.7;
 const DRAWS_PAST_BACKGROUND: usize = 12;
 /// At each review, the weight of every broken rule rises by the fraction `RISE`. That is slow enough not to disturb a
@@ -51,7 +51,7 @@ pub struct Walk {
     /// The choices that moves may change. `is_free` is the same set, indexed by variable.
     pub free: Vec<VarId>,
     pub is_free: Vec<bool>,
-    /// For each array.
+    /// By index in `Model::arrays`.
     pub(super) axes: Vec<Axes>,
     pub(super) values_by_cost: FxHashMap<VarId, Vec<i64>>,
     selector: MoveSelector<Kind>,
@@ -183,7 +183,7 @@ impl Walk {
         std::mem::take(&mut self.graph.work) / STEPS_IN_A_UNIT
     }
 
-    /// Draws an annealing back to solutions, by making the broken rules dearer. While it finds solutions, all rules
+    /// Steers an annealing back to solutions, by making the broken rules dearer. While it finds solutions, all rules
     /// grow cheaper, so that it can cross between them.
     pub fn review_weights(&mut self, was_feasible: bool) {
         let graph = &mut self.graph;

@@ -54,15 +54,17 @@ pub struct Schedule {
     trial_heads: Timing,
     /// A critical path of the present schedule, or nothing if it has not been traced yet.
     path: Vec<(u32, Cause)>,
-    /// The amounts that depend on choices, each one's place among those, and those of each task.
+    /// The amounts that depend on choices, which the invariant graph watches. `watched_places` has each amount's index
+    /// in this list, and `watched_by` the indices that each task depends on.
     watched: Vec<usize>,
     watched_places: Vec<Option<usize>>,
     watched_by: Vec<Vec<u32>>,
     task_of: FxHashMap<VarId, u32>,
     /// Whether the other rules read a time.
     is_read: bool,
-    /// Whether the cost has a makespan, and every resource is a machine or some is not.
+    /// Whether moves are estimated before they are built. That needs a makespan in the cost, and only machines.
     is_estimated: bool,
+    /// Whether `build` justifies each schedule. That needs a makespan too, and a resource that is not a machine.
     is_justified: bool,
     /// What a unit of excess costs, in units of time, and what a unit of time costs.
     price: f64,

@@ -58,7 +58,7 @@ pub struct Tour {
     /// The nodes that the construction has yet to insert.
     unplaced: Vec<u32>,
     first_prices: Vec<f64>,
-    /// The work of rebuilding, less its share of all the work.
+    /// How far the work of rebuilding is ahead of its share of all the work. While this is negative, a move rebuilds.
     rebuilding_lead: f64,
     /// For an order, the number of places whose domain lacks their node. For precedences, their violation.
     misplaced: usize,
