@@ -190,26 +190,21 @@ impl Brancher {
         best.map(|(_, variable)| variable)
     }
 
-    fn possible(store: &Store, variable: usize) -> Option<impl Iterator<Item = Fact>> {
-        let encoding = store.encoding(variable).filter(|encoding| encoding.variable == variable)?;
-        Some(encoding.literals().filter(|literal| !store.fails(*literal)))
-    }
-
     fn least(&self, store: &Store, variable: usize) -> Fact {
         let low = store.low(bare(variable));
         let high = store.high(bare(variable));
         let bound =
             bare(variable).at_most(if high - low > WIDEST_TRIED_IN_TURN { low + (high - low) / 2 } else { low });
-        Self::possible(store, variable).and_then(|mut literals| literals.next()).unwrap_or(bound)
+        store.own_encoding(variable).and_then(|encoding| encoding.possible(store).next()).unwrap_or(bound)
     }
 
     fn fresh(&mut self, store: &Store, variable: usize) -> Fact {
         if !self.shuffles {
             return self.least(store, variable);
         }
-        if let Some(mut literals) = Self::possible(store, variable) {
-            let left = store.encoding(variable).map_or(1, |encoding| encoding.left as usize);
-            return literals.nth(self.random.random_range(0..left)).expect("`left` counts the possible values");
+        if let Some(encoding) = store.own_encoding(variable) {
+            let place = self.random.random_range(0..encoding.left as usize);
+            return encoding.possible(store).nth(place).expect("`left` counts the possible values");
         }
         let low = store.low(bare(variable));
         let high = store.high(bare(variable));
@@ -221,7 +216,7 @@ impl Brancher {
     /// value instead, and any other its nearest bound.
     pub fn towards(&self, store: &Store, variable: usize, value: i64) -> Fact {
         let int = bare(variable);
-        if Self::possible(store, variable).is_some() {
+        if store.own_encoding(variable).is_some() {
             return Some(store.equals(int, value))
                 .filter(|literal| !store.fails(*literal))
                 .unwrap_or_else(|| self.least(store, variable));

@@ -46,8 +46,13 @@ impl Encoding {
         self.values[literal - self.first]
     }
 
-    pub fn literals(&self) -> impl DoubleEndedIterator<Item = Fact> + use<> {
+    fn literals(&self) -> impl Iterator<Item = Fact> + use<> {
         (self.first..self.first + self.values.len()).map(Fact::literal)
+    }
+
+    /// The literals that are not false, in rising order of value.
+    pub fn possible(&self, store: &Store) -> impl Iterator<Item = Fact> {
+        self.literals().filter(|literal| !store.fails(*literal))
     }
 }
 
@@ -93,6 +98,12 @@ impl Store {
         self.encodings.get(self.slots[2 * variable].encoding as usize)
     }
 
+    /// Like `encoding`, but `None` for a value literal.
+    #[inline]
+    pub(super) fn own_encoding(&self, variable: usize) -> Option<&Encoding> {
+        self.encoding(variable).filter(|encoding| encoding.variable == variable)
+    }
+
     /// For a value literal, the variable that it encodes. For any other variable, that variable itself.
     pub(super) fn owner(&self, variable: usize) -> usize {
         self.encoding(variable).map_or(variable, |encoding| encoding.variable)
@@ -106,15 +117,13 @@ impl Store {
 
     /// How many values an encoded variable has left, once propagation is done.
     pub fn values_left(&self, int: Int) -> Option<u64> {
-        self.encoding(int.variable())
-            .filter(|encoding| encoding.variable == int.variable())
-            .map(|encoding| encoding.left.into())
+        self.own_encoding(int.variable()).map(|encoding| encoding.left.into())
     }
 
     /// The fact `int == value`. The variable must be encoded, or have at most two values.
     #[inline]
     pub fn equals(&self, int: Int, value: i64) -> Fact {
-        match self.encoding(int.variable()).filter(|encoding| encoding.variable == int.variable()) {
+        match self.own_encoding(int.variable()) {
             Some(encoding) => {
                 let own = value.saturating_sub(int.offset);
                 encoding.literal(if int.view.is_negated() { own.saturating_neg() } else { own })
