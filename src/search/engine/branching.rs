@@ -149,8 +149,9 @@ impl Brancher {
                 Strategy::Activity if store.encoding(variable).is_none() => {
                     bare(variable).at_most(store.low(bare(variable)))
                 }
-                _ if is_guided => self.towards(store, variable, self.remembered(variable)),
-                Strategy::DomWdeg => self.towards(store, variable, self.remembered(variable)),
+                _ if is_guided || strategy == Strategy::DomWdeg => {
+                    self.towards(store, variable, self.remembered(variable))
+                }
                 _ => self.fresh(store, variable),
             });
         }
@@ -172,7 +173,7 @@ impl Brancher {
         let window = (MOST_LOOKS_IN_A_DIVE / self.decision_variables.len().max(1)).max(FEWEST_LOOKS);
         let mut best: Option<(f32, usize)> = None;
         let start = self.cursor.decision_variables;
-        let mut place = self.cursor.decision_variables;
+        let mut place = start;
         while place < self.decision_variables.len() && place - self.cursor.decision_variables < window {
             let variable = self.decision_variables[place] as usize;
             let span = store.high(bare(variable)) - store.low(bare(variable));

@@ -26,7 +26,7 @@ pub struct Propagators {
     entries: Vec<Entry>,
     pub readers: Vec<Readers>,
     pub differences: Differences,
-    /// Sorted by their ranks.
+    /// The propagators that suggest decisions to a dive, each after its rank, in rising order.
     advisers: Vec<(i128, u32)>,
     pub slacks: Slacks,
     pub queue: Queue,
@@ -113,9 +113,9 @@ impl Engine {
                 store.encodings[store.slots[int.view.index()].encoding as usize].waiting.push(subscriber.propagator);
             }
             Trigger::Fixed(int) => {
-                [int.view, -int.view]
-                    .into_iter()
-                    .for_each(|view| readers_of(view, all, store).subscribers.push(subscriber));
+                for view in [int.view, -int.view] {
+                    readers_of(view, all, store).subscribers.push(subscriber);
+                }
             }
             Trigger::Notice(int, tag) => {
                 readers_of(int.view, all, store).subscribers.push(Subscriber { tag, ..subscriber })
@@ -125,12 +125,12 @@ impl Engine {
             }
             Trigger::Rises(int) => {
                 let Readers { subscribers, sleepers, .. } = readers_of(int.view, all, store);
-                match (subscribers.len() >= MOST_ALWAYS_WOKEN).then(|| propagator.wakes_from(int, store)).flatten() {
-                    Some(Fact { bound, .. }) => {
-                        sleepers
-                            .insert(sleepers.partition_point(|(own, _)| *own <= bound), (bound, subscriber.propagator));
-                    }
-                    None => subscribers.push(subscriber),
+                if subscribers.len() >= MOST_ALWAYS_WOKEN
+                    && let Some(Fact { bound, .. }) = propagator.wakes_from(int, store)
+                {
+                    sleepers.insert(sleepers.partition_point(|(own, _)| *own <= bound), (bound, subscriber.propagator));
+                } else {
+                    subscribers.push(subscriber);
                 }
             }
         }

@@ -95,14 +95,9 @@ impl Schedule {
     }
 
     pub fn restarts(&mut self) -> bool {
-        let is_due = match self.strategy() {
-            Strategy::Dive => {
-                !self.exhaustive && self.since_restart > self.tuning.dive_restart * luby(self.restarts_in_turn)
-            }
-            Strategy::Activity | Strategy::DomWdeg | Strategy::FixedSearch => {
-                self.since_restart > self.tuning.learning_restart * luby(self.restarts_in_turn)
-            }
-        };
+        let is_dive = self.strategy() == Strategy::Dive;
+        let unit = if is_dive { self.tuning.dive_restart } else { self.tuning.learning_restart };
+        let is_due = !(is_dive && self.exhaustive) && self.since_restart > unit * luby(self.restarts_in_turn);
         if is_due {
             self.restarts_in_turn += 1;
             self.since_restart = 0;

@@ -119,18 +119,23 @@ impl Engine {
         self.contradicted = true;
     }
 
+    /// Raises the weighted degree of the variables of the constraint that failed, and of the last decision.
     fn blame_conflict(&mut self, decision: Fact) {
         let (fact, reason) = self.store.conflict;
-        let clause =
-            if let Reason::Clause(clause) = reason { Some(self.clauses.facts(clause, &self.store)) } else { None };
-        let edge =
-            if let Reason::Edge(edge) = reason { self.propagators.differences.edges.get(edge as usize) } else { None };
-        let scope = self.propagators.scope(self.store.running).iter().map(|variable| *variable as usize);
-        let scope = scope.chain(edge.into_iter().flat_map(|edge| [edge.tail, edge.guard.view].map(View::variable)));
-        for variable in
-            clause.into_iter().flatten().chain([fact, decision]).map(|fact| fact.view.variable()).chain(scope)
-        {
-            self.brancher.blame(self.store.owner(variable));
+        let mut blame = |view: View| self.brancher.blame(self.store.owner(view.variable()));
+        blame(fact.view);
+        blame(decision.view);
+        match reason {
+            Reason::Clause(clause) => self.clauses.facts(clause, &self.store).for_each(|fact| blame(fact.view)),
+            Reason::Edge(edge) => {
+                let edge = &self.propagators.differences.edges[edge as usize];
+                blame(edge.tail);
+                blame(edge.guard.view);
+            }
+            _ => {}
+        }
+        for variable in self.propagators.scope(self.store.running) {
+            blame(View::of(*variable as usize));
         }
     }
 
