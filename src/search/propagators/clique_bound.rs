@@ -61,11 +61,10 @@ impl Propagator for CliqueBound {
             self.open[place / 64] |= u64::from(!store.fails(*truth)) << (place % 64);
         }
         let mut most = 0;
-        while let Some(weight) = self.take_clique() {
+        while most < store.low(self.total)
+            && let Some(weight) = self.take_clique()
+        {
             most += weight;
-            if most >= store.low(self.total) {
-                return Ok(());
-            }
         }
         if most >= store.low(self.total) {
             return Ok(());

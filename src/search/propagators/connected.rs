@@ -25,6 +25,12 @@ impl Link {
         }
         links
     }
+
+    /// The fact that each edge is present, once for each edge between two different nodes.
+    pub(super) fn each_edge(links: &[Vec<Link>]) -> impl Iterator<Item = Fact> {
+        let onward = links.iter().enumerate().flat_map(|(node, links)| links.iter().filter(move |link| link.to > node));
+        onward.map(|link| link.present)
+    }
 }
 
 pub struct Connected {
@@ -124,13 +130,8 @@ impl Connected {
 
 impl Propagator for Connected {
     fn triggers(&self) -> Vec<Trigger> {
-        let edges =
-            self.links.iter().enumerate().flat_map(|(node, links)| links.iter().filter(move |link| link.to > node));
-        self.on
-            .iter()
-            .flat_map(|on| Trigger::decided(*on))
-            .chain(edges.map(|link| Trigger::holds(!link.present)))
-            .collect()
+        let edges = Link::each_edge(&self.links).map(|present| Trigger::holds(!present));
+        self.on.iter().flat_map(|on| Trigger::decided(*on)).chain(edges).collect()
     }
 
     fn cost(&self) -> usize {

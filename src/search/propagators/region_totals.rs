@@ -167,11 +167,9 @@ impl RegionTotals {
 
 impl Propagator for RegionTotals {
     fn triggers(&self) -> Vec<Trigger> {
-        let sides =
-            self.links.iter().enumerate().flat_map(|(cell, links)| links.iter().filter(move |link| link.to > cell));
         let values = self.takers.iter().flat_map(|(_, takes)| takes).map(|takes| Trigger::holds(!*takes));
         let totals = self.totals.iter().flat_map(|total| Trigger::bounds(*total));
-        sides.flat_map(|link| Trigger::decided(link.present)).chain(values).chain(totals).collect()
+        Link::each_edge(&self.links).flat_map(Trigger::decided).chain(values).chain(totals).collect()
     }
 
     fn cost(&self) -> usize {

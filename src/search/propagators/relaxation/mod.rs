@@ -17,7 +17,7 @@ pub use subtours::Tour;
 use crate::search::engine::{Fact, Int, Priority, Propagated, Propagator, Store, Trigger};
 use pseudocosts::PseudocostBrancher;
 use row::Combination;
-use simplex::{Simplex, Verdict, keep};
+use simplex::{Simplex, Verdict};
 
 /// A pivot reads a vector with an entry for each row, so more rows than this would make it too slow to be of use.
 const MOST_ROWS_IN_USE: usize = 20_000;
@@ -221,13 +221,8 @@ impl Relaxation {
     }
 
     fn purge(&mut self) {
-        let stays = self.simplex.drop_slack_rows();
-        for (row, stays) in self.in_use.iter().zip(&stays) {
-            if !stays {
-                self.waiting.push(row.clone());
-            }
-        }
-        keep(&mut self.in_use, &stays);
+        let mut stays = self.simplex.drop_slack_rows().into_iter();
+        self.waiting.extend(self.in_use.extract_if(.., |_| stays.next() == Some(false)));
         self.rows_before_a_purge = (self.in_use.len() * 5 / 4 + ROWS_BETWEEN_PURGES).min(MOST_ROWS_IN_USE);
     }
 

@@ -3,7 +3,6 @@
 use crate::search::engine::{Fact, Int, Propagated, Store};
 
 /// `guard -> low <= sum of factor * column <= high`. Its terms, at their largest, add up to less than `LARGEST`.
-#[derive(Clone)]
 pub struct Row {
     pub guard: Fact,
     pub parts: Vec<(usize, i64)>,

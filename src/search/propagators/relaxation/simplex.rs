@@ -341,7 +341,7 @@ impl Simplex {
     }
 }
 
-pub fn keep<T>(items: &mut Vec<T>, stays: &[bool]) {
+fn keep<T>(items: &mut Vec<T>, stays: &[bool]) {
     let mut stays = stays.iter();
     items.retain(|_| stays.next() == Some(&true));
 }
