@@ -1,7 +1,7 @@
 //! Linear forms.
 
 use crate::base::decimal::LARGEST;
-use crate::model::{LARGEST_VALUE, Node, TermId, Terms, VarId};
+use crate::model::{LARGEST_VALUE, Node, Relation, TermId, Terms, VarId};
 use std::collections::BinaryHeap;
 
 /// `constant + sum of factor * term`, where no term is a sum, a negation or a constant, and none comes twice.
@@ -42,6 +42,14 @@ impl LinearForm {
         Some(form)
     }
 
+    /// For an inequality between numbers that are always defined, the form that is at most 0 exactly when it holds.
+    pub fn excess(terms: &Terms, truth: TermId) -> Option<LinearForm> {
+        let Node::Compare(relation @ (Relation::Less | Relation::AtMost), a, b) = terms[truth] else { return None };
+        let is_total = !terms.bounds(a).partial && !terms.bounds(b).partial;
+        LinearForm::of(terms, &[(1, a), (-1, b), ((relation == Relation::Less).into(), TermId::TRUE)])
+            .filter(|_| is_total)
+    }
+
     /// `self + sign * other`, where `sign` is 1 or -1.
     pub fn plus(mut self, sign: i128, other: &LinearForm) -> LinearForm {
         self.constant += sign * other.constant;
@@ -73,5 +81,16 @@ impl LinearForm {
             Some((low.checked_add(a.min(b))?, high.checked_add(a.max(b))?))
                 .filter(|(low, high)| -2 * LARGEST <= *low && *high <= 2 * LARGEST)
         })
+    }
+}
+
+/// The values of `a - b` for which a comparison of the two has the value `holds`, if they are a range. `endless` stands
+/// for an open end.
+pub fn difference_range(relation: Relation, holds: bool, endless: i128) -> Option<(i128, i128)> {
+    match (relation, holds) {
+        (Relation::Equal, true) | (Relation::NotEqual, false) => Some((0, 0)),
+        (Relation::Equal | Relation::NotEqual, _) => None,
+        (_, true) => Some((-endless, -i128::from(relation == Relation::Less))),
+        (_, false) => Some((i128::from(relation == Relation::AtMost), endless)),
     }
 }

@@ -29,7 +29,7 @@ pub use definitions::{Definition, definitions};
 pub use exclusions::{exclusive_pairs, exclusive_partition, exclusive_sets};
 pub use floor::floor;
 pub use followers::{Follower, Limit, followers};
-pub use form::LinearForm;
+pub use form::{LinearForm, difference_range};
 pub use interchange::{Interchange, interchanges};
 pub use normalise::unary_cube;
 pub use reflection::is_mirror_symmetric;

@@ -3,7 +3,7 @@
 //! Each such rule gets one precedence literal, and each clique of them a propagator that sees an overloaded window.
 
 use super::Lowering;
-use crate::model::{Node, Relation, TermId, Terms, VarId};
+use crate::model::{Node, TermId, Terms, VarId};
 use crate::search::analyse::{Graph, LinearForm, Problem, Rule};
 use crate::search::engine::Fact;
 use rustc_hash::FxHashMap;
@@ -14,14 +14,6 @@ const LONGEST: i128 = 1 << 40;
 
 /// `a + lag <= b`, as `(a, b, lag)`.
 type Order = (VarId, VarId, i64);
-
-/// The form that a comparison of defined numbers asks to be at most 0.
-fn excess(terms: &Terms, truth: TermId) -> Option<LinearForm> {
-    let Node::Compare(relation @ (Relation::Less | Relation::AtMost), low, high) = terms[truth] else { return None };
-    let is_total = !terms.bounds(low).partial && !terms.bounds(high).partial;
-    LinearForm::of(terms, &[(1, low), (-1, high), ((relation == Relation::Less).into(), TermId::TRUE)])
-        .filter(|_| is_total)
-}
 
 /// The order that makes a form at most 0, if it has a positive lag.
 fn order(terms: &Terms, form: LinearForm) -> Option<Order> {
@@ -34,9 +26,9 @@ fn order(terms: &Terms, form: LinearForm) -> Option<Order> {
 fn orders(problem: &Problem, rule: &Rule) -> Option<[Order; 2]> {
     let (terms, &Rule::Other(term, true)) = (&problem.model.terms, rule) else { return None };
     let forms = match &terms[term] {
-        Node::Any(parts) => <[TermId; 2]>::try_from(&**parts).ok()?.map(|part| excess(terms, part)),
+        Node::Any(parts) => <[TermId; 2]>::try_from(&**parts).ok()?.map(|part| LinearForm::excess(terms, part)),
         _ => {
-            let LinearForm { parts, constant } = excess(terms, term)?;
+            let LinearForm { parts, constant } = LinearForm::excess(terms, term)?;
             let [(-1, distance)] = *parts else { return None };
             let Node::Abs(difference) = terms[distance] else { return None };
             [1, -1].map(|sign| LinearForm::of(terms, &[(sign, difference), (constant, TermId::TRUE)]))

@@ -5,7 +5,7 @@ use super::linear::LinearExpr;
 use super::{Lowering, with_stack};
 use crate::base::budget::Stop;
 use crate::model::{Arithmetic, Cone, Gather, Global, Model, Node, Relation, TermId, UNDEFINED, VarId};
-use crate::search::analyse::{LinearForm, Problem, Rule, exclusive_sets, named_value};
+use crate::search::analyse::{LinearForm, Problem, Rule, difference_range, exclusive_sets, named_value};
 use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{Relaxation, Row, Tour};
 use indexmap::{IndexMap, IndexSet};
@@ -193,12 +193,7 @@ impl Relaxer<'_> {
                 }
             }
             (Node::Compare(relation, a, b), _) if holds || is_total(a) && is_total(b) => {
-                let (low, high) = match (relation, holds) {
-                    (Relation::Equal, true) | (Relation::NotEqual, false) => (0, 0),
-                    (Relation::Equal | Relation::NotEqual, _) => return None,
-                    (_, true) => (-NO_BOUND, -i128::from(*relation == Relation::Less)),
-                    (_, false) => (i128::from(*relation == Relation::AtMost), NO_BOUND),
-                };
+                let (low, high) = difference_range(*relation, holds, NO_BOUND)?;
                 self.sum(&[(1, *a), (-1, *b)]).and_then(|gap| self.between(when, &gap, low, high))
             }
             (Node::Within(inner, set), true) if !set.is_empty() => {

@@ -4,7 +4,7 @@
 mod times;
 
 use super::{LinearForm, Problem, Rule};
-use crate::model::{Gather, Global, IntSet, Node, Relation, TermId, Terms, VarId};
+use crate::model::{Gather, Global, IntSet, Node, TermId, Terms, VarId};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -276,7 +276,7 @@ impl Reader<'_> {
         let (orders, excuses): (Vec<_>, Vec<_>) =
             alternatives(terms, term).into_iter().partition(|it| self.times.is_read_by(*it));
         let [one, other] = *orders else { return None };
-        let [one, other] = [one, other].map(|order| self.precedence(&excess(terms, order)?));
+        let [one, other] = [one, other].map(|order| self.precedence(&LinearForm::excess(terms, order)?));
         let (([a, b], a_first), (reversed, b_first)) = one.zip(other)?;
         (reversed == [b, a]).then_some(())?;
         let excuse = self.amount(self.form(&Vec::from_iter(excuses.into_iter().map(|truth| (1, truth))))?)?;
@@ -311,11 +311,4 @@ impl Reader<'_> {
 fn alternatives(terms: &Terms, term: TermId) -> Vec<TermId> {
     let parts = |term: TermId| if let Node::Any(parts) = &terms[term] { parts.to_vec() } else { vec![term] };
     parts(term).into_iter().flat_map(parts).collect()
-}
-
-/// The form that is at most 0 exactly when an inequality holds.
-fn excess(terms: &Terms, term: TermId) -> Option<LinearForm> {
-    let Node::Compare(relation @ (Relation::Less | Relation::AtMost), a, b) = terms[term] else { return None };
-    let is_total = !terms.bounds(a).partial && !terms.bounds(b).partial;
-    LinearForm::of(terms, &[(1, a), (-1, b), ((relation == Relation::Less).into(), TermId::TRUE)]).filter(|_| is_total)
 }

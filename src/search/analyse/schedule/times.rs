@@ -1,7 +1,7 @@
 //! Which variables are times. The starts of tasks on a resource are, and so is any variable that a rule puts a lag
 //! before or after a time.
 
-use super::{alternatives, constant, excess};
+use super::{alternatives, constant};
 use crate::model::{Global, Node, TermId, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};
 use rustc_hash::FxHashMap;
@@ -144,7 +144,7 @@ fn seeds(problem: &Problem, rule: &Rule) -> Option<Vec<VarId>> {
         }
         Node::Any(parts) if parts.len() <= 4 => {
             let ends = |order: TermId| {
-                let form = excess(terms, order)?;
+                let form = LinearForm::excess(terms, order)?;
                 Some([widest(problem, &form, 1)?.0, widest(problem, &form, -1)?.0])
             };
             let [[a, b], reversed] = *Vec::from_iter(alternatives(terms, *term).into_iter().filter_map(ends)) else {

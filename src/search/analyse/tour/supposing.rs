@@ -1,8 +1,8 @@
 //! Partial evaluation: what a term or a rule comes to once one variable is supposed to have a value.
 
 use crate::base::stack::with_stack;
-use crate::model::{Node, Relation, TermId, UNDEFINED, VarId, value_of};
-use crate::search::analyse::{Problem, Rule};
+use crate::model::{Node, TermId, UNDEFINED, VarId, value_of};
+use crate::search::analyse::{Problem, Rule, difference_range};
 use smallvec::SmallVec;
 
 /// Stands for the open end of a range. It is far from overflowing when a constant is taken off it.
@@ -124,7 +124,9 @@ impl Supposing<'_> {
                     _ => return None,
                 }
             }
-            (Node::Compare(relation, a, b), _) if let Some((low, high)) = range_of(*relation, holds) => {
+            (Node::Compare(relation, a, b), _)
+                if let Some((low, high)) = difference_range(*relation, holds, ENDLESS) =>
+            {
                 (self.sum([(1, *a), (-1, *b)])?, low, high)
             }
             (Node::Within(inner, set), true) if set.runs().len() == 1 => {
@@ -134,15 +136,5 @@ impl Supposing<'_> {
         };
         ranges.push(Range { sum, low, high });
         Some(())
-    }
-}
-
-/// The values of `a - b` for which a comparison has the value `holds`, if they are a range.
-fn range_of(relation: Relation, holds: bool) -> Option<(i128, i128)> {
-    match (relation, holds) {
-        (Relation::Equal, true) | (Relation::NotEqual, false) => Some((0, 0)),
-        (Relation::Equal | Relation::NotEqual, _) => None,
-        (_, true) => Some((-ENDLESS, -i128::from(relation == Relation::Less))),
-        (_, false) => Some((i128::from(relation == Relation::AtMost), ENDLESS)),
     }
 }
