@@ -32,11 +32,8 @@ struct Link {
 
 /// Finds the aliases from equations over two variables, and makes the domains of each root and its aliases match.
 pub fn find(problem: &mut Problem) {
-    const MODEST: i64 = 1 << 40;
-    let is_modest = |variable: VarId| {
-        let domain = &problem.domains[variable];
-        domain.step() == 1 && domain.max().max(-domain.min()) < MODEST
-    };
+    const MODEST: i128 = 1 << 40;
+    let is_modest = |variable: VarId| problem.domains[variable].step() == 1 && problem.magnitude(variable) < MODEST;
 
     let mut links: FxHashMap<VarId, Vec<Link>> = FxHashMap::default();
     for rule in &problem.rules {
@@ -44,7 +41,7 @@ pub fn find(problem: &mut Problem) {
             && let [(1, a), (factor @ (1 | -1), b)] = **parts
             && let Some((a, b)) = problem.model.terms.as_variable(a).zip(problem.model.terms.as_variable(b))
             && low == high
-            && low.abs() < MODEST.into()
+            && low.abs() < MODEST
             && is_modest(a)
             && is_modest(b)
         {

@@ -2,13 +2,25 @@
 //! choosing them.
 
 use super::{Problem, Rule};
-use crate::model::{TermId, VarId};
+use crate::model::{IntSet, TermId, VarId};
 
 /// `variable == constant + sum of factor * term`.
 pub struct Definition {
     pub variable: VarId,
     pub parts: Vec<(i128, TermId)>,
     pub constant: i128,
+}
+
+/// For each variable, whether it must stay a choice: it has fewer than `fewest_values`, its domain has holes, or it is
+/// tied to another as an alias.
+pub fn never_computed(problem: &Problem, fewest_values: u64) -> Vec<bool> {
+    let is_unfit = |domain: &IntSet| domain.size() < fewest_values || domain.step() > 1 || domain.runs().len() > 1;
+    let mut is_choice = Vec::from_iter(problem.domains.iter().map(is_unfit));
+    for (variable, alias) in problem.aliases.iter().enumerate().filter(|(variable, alias)| alias.root != *variable) {
+        is_choice[variable] = true;
+        is_choice[alias.root] = true;
+    }
+    is_choice
 }
 
 /// The definitions, in order of variable. A member of an `all_different` is never treated as defined: local search
@@ -21,15 +33,7 @@ pub fn definitions(problem: &Problem) -> Vec<Definition> {
         terms[term].each_operand(|operand| variable = variable.max(newest[operand.index()]));
         newest.push(variable);
     }
-    let mut is_taken: Vec<bool> = problem
-        .domains
-        .iter()
-        .map(|domain| domain.size() <= 2 || domain.step() > 1 || domain.runs().len() > 1)
-        .collect();
-    for (variable, alias) in problem.aliases.iter().enumerate().filter(|(variable, alias)| alias.root != *variable) {
-        is_taken[variable] = true;
-        is_taken[alias.root] = true;
-    }
+    let mut is_taken = never_computed(problem, 3);
     for rule in &problem.rules {
         if let Rule::Distinct(members) = rule {
             for (variable, _) in members {

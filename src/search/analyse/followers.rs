@@ -4,6 +4,7 @@
 //! nothing else gains when it rises: a makespan, a lateness, or whether a depot is open. It then belongs at the
 //! greatest of those lower limits. The same holds upside down for one that the cost pushes up.
 
+use super::definitions::never_computed;
 use super::{Definition, LinearForm, Problem, Rule, definitions};
 use crate::model::{Arithmetic, Cube, Gather, IntSet, Node, Relation, TermId, Terms, VarId};
 use rustc_hash::FxHashMap;
@@ -32,11 +33,7 @@ fn times(locks: Locks, factor: i128) -> Locks {
 
 /// The followers among the variables that are not `reserved`. Some may depend on each other in a circle.
 pub fn followers(problem: &Problem, cost: Option<&LinearForm>, reserved: &[VarId]) -> Vec<Follower> {
-    let mut is_taken =
-        Vec::from_iter(problem.domains.iter().map(|it| it.size() <= 1 || it.step() > 1 || it.runs().len() > 1));
-    for (variable, alias) in problem.aliases.iter().enumerate().filter(|(variable, alias)| alias.root != *variable) {
-        (is_taken[variable], is_taken[alias.root]) = (true, true);
-    }
+    let mut is_taken = never_computed(problem, 2);
     for variable in reserved {
         is_taken[*variable] = true;
     }

@@ -121,18 +121,20 @@ impl Problem {
 
     /// A copy with no variable and no rule, from which to build a subproblem.
     pub fn emptied(&self) -> Problem {
-        let model = self.model.clone();
-        let domains = self.domains.clone();
-        let aliases = self.aliases.clone();
         Problem {
-            model,
+            model: self.model.clone(),
             variables: Vec::new(),
             rules: Vec::new(),
-            domains,
-            aliases,
+            domains: self.domains.clone(),
+            aliases: self.aliases.clone(),
             is_contradictory: false,
             stop: self.stop.clone(),
         }
+    }
+
+    /// The same variables, under other rules.
+    pub fn with_rules(&self, rules: Vec<Rule>) -> Problem {
+        Problem { rules, variables: self.variables.clone(), ..self.emptied() }
     }
 
     /// The same rules, with the domains restricted to a cube. An alias's domain may then no longer match its root's.
@@ -176,6 +178,17 @@ impl Problem {
     /// Whether a variable is no alias of another.
     pub fn is_root(&self, variable: VarId) -> bool {
         self.aliases[variable].root == variable
+    }
+
+    /// Whether a variable is a root, and its domain has no holes.
+    fn is_plain_range(&self, variable: VarId) -> bool {
+        let domain = &self.domains[variable];
+        self.is_root(variable) && domain.size() == domain.max().abs_diff(domain.min()) + 1
+    }
+
+    /// How far from zero a variable's value can be.
+    fn magnitude(&self, variable: VarId) -> i128 {
+        self.domains[variable].max().max(-self.domains[variable].min()).into()
     }
 
     pub fn roots(&self) -> Vec<VarId> {

@@ -18,7 +18,7 @@ struct Link {
 
 fn link_of(problem: &Problem, rule: &Rule) -> Option<(VarId, Link)> {
     let Rule::Differ { a, b, offset } = *rule else { return None };
-    let is_modest = |variable: VarId| problem.domains[variable].max().max(-problem.domains[variable].min()) < MODEST;
+    let is_modest = |variable: VarId| problem.magnitude(variable) < MODEST.into();
     let offset = if a < b { offset } else { -offset };
     (offset.abs() < MODEST && is_modest(a) && is_modest(b))
         .then(|| (a.min(b), Link { other: a.max(b) as u32, offset: offset as i32 }))

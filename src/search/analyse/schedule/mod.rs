@@ -109,7 +109,7 @@ impl Scheduling {
         let is_shared = !shape.resources.is_empty() || shape.tasks.iter().any(|task| !task.pairs.is_empty());
         (is_shared && shape.in_order(0, |_| 0).len() == shape.tasks.len()).then(|| Scheduling {
             shape,
-            rest: Problem { rules, variables: problem.variables.clone(), ..problem.emptied() },
+            rest: problem.with_rules(rules),
             rest_of_cost: LinearForm { parts, constant: cost.constant },
         })
     }
@@ -147,9 +147,8 @@ fn constant(value: impl Into<i128>) -> LinearForm {
 impl Reader<'_> {
     fn add_tasks(&mut self) -> Option<()> {
         for &variable in &self.times.starts {
-            let starts = self.problem.domains[variable].clone();
-            (i128::from(starts.max().max(-starts.min())) < LARGEST).then_some(())?;
-            self.shape.tasks.push(Task::new(Some(variable), starts));
+            (self.problem.magnitude(variable) < LARGEST).then_some(())?;
+            self.shape.tasks.push(Task::new(Some(variable), self.problem.domains[variable].clone()));
         }
         for (variable, Moment { task, lag }) in self.times.derived.clone() {
             let domain = &self.problem.domains[variable];

@@ -25,10 +25,8 @@ impl Reader<'_> {
             _ => return None,
         };
         let is_time = |(variable, _): &(VarId, i128)| {
-            let domain = &self.problem.domains[*variable];
-            let is_plain = self.problem.is_root(*variable) && domain.size() == domain.max().abs_diff(domain.min()) + 1;
             let is_free = !taken.contains(variable) && self.problem.model.lists_owning(*variable).is_none();
-            is_plain && is_free && i128::from(domain.max().max(-domain.min())) < LARGEST
+            is_free && self.problem.is_plain_range(*variable) && self.problem.magnitude(*variable) < LARGEST
         };
         (sum.parts.iter().all(is_time) && lag.abs() < LARGEST).then_some(())?;
         match *sum.parts {

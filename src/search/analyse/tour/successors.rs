@@ -101,7 +101,7 @@ pub fn shape(problem: &Problem, cost: &LinearForm) -> Option<TourShape> {
         dimensions,
         lists: lists.cloned(),
         timing,
-        rest: Problem { rules: rules.collect(), variables: problem.variables.clone(), ..problem.emptied() },
+        rest: problem.with_rules(rules.collect()),
         rest_of_cost: LinearForm { parts, constant: cost.constant },
     })
 }
@@ -305,9 +305,8 @@ impl<'p> Reader<'p> {
         let mut windows = vec![(0, 0); nodes];
         for variable in problem.model.array_of(member).variables.clone() {
             let Some(node) = self.node_of(variable) else { continue };
+            (problem.is_plain_range(variable) && problem.magnitude(variable) < WIDEST).then_some(())?;
             let domain = &problem.domains[variable];
-            let is_plain = problem.is_root(variable) && domain.size() == domain.max().abs_diff(domain.min()) + 1;
-            (is_plain && i128::from(domain.max().max(-domain.min())) < WIDEST).then_some(())?;
             (variables[node], windows[node]) = (Some(variable), (domain.min() as i32, domain.max() as i32));
         }
         let legs = windows
