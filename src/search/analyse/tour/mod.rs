@@ -6,14 +6,13 @@ mod order;
 mod precedences;
 mod successors;
 mod supposing;
-mod timing;
 
-pub use timing::Precedence;
+pub use precedences::Precedence;
 
 use super::followers::dominated;
 use super::{LinearForm, Problem};
 use crate::model::{IntSet, Lists, VarId};
-use timing::Timing;
+use precedences::Timing;
 
 /// What an arc that is not allowed costs. All the other arcs of a tour together cost less than half of it.
 pub const FORBIDDEN: i64 = 1 << 48;

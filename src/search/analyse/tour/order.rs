@@ -1,8 +1,8 @@
 //! A tour that is stated as an order: an `all_different` that is a permutation, and a cost that looks each two
 //! neighbours up in one matrix.
 
+use super::precedences::Timing;
 use super::supposing::Supposing;
-use super::timing::Timing;
 use super::{FEWEST_NODES, FORBIDDEN, MOST_NODES, Spelling, TourShape, arc_cost};
 use crate::model::{Matrix, Node, VarId};
 use crate::search::analyse::{LinearForm, Problem, Rule};

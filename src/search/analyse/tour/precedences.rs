@@ -3,7 +3,6 @@
 
 use super::successors::{Reader, Reads};
 use super::supposing::{Affine, ENDLESS, Range};
-use super::timing::{Precedence, Timing};
 use crate::model::{FastSet, VarId};
 use crate::search::analyse::{LinearForm, Rule};
 use rustc_hash::FxHashSet;
@@ -11,6 +10,22 @@ use rustc_hash::FxHashSet;
 const MOST_PRECEDENCES: usize = 6_000_000;
 /// No time or lag is further from zero, so that no sum along a path overflows.
 const LARGEST: i128 = 1 << 38;
+
+/// `later >= earlier + lag`, by places in `Timing::variables`. The place after the last is a time that is always 0.
+#[derive(Clone, Copy)]
+pub struct Precedence {
+    pub earlier: u32,
+    pub later: u32,
+    pub lag: i64,
+}
+
+#[derive(Default)]
+pub struct Timing {
+    pub variables: Vec<VarId>,
+    pub fixed: Vec<Precedence>,
+    /// By arc, like the costs of a tour. Empty if there are no variables.
+    pub by_arc: Vec<Vec<Precedence>>,
+}
 
 /// The earlier variable, if any, the later one and the lag.
 type Found = (Option<VarId>, VarId, i64);

@@ -1,8 +1,8 @@
 //! A tour that is stated with `circuit`. A rule or a part of the cost that reads one node's successor is evaluated for
 //! each arc out of that node, so it does not matter how it is phrased.
 
+use super::precedences::Timing;
 use super::supposing::{Range, Supposing};
-use super::timing::Timing;
 use super::{Dimension, FEWEST_NODES, FORBIDDEN, Leg, MOST_NODES, Spelling, Total, TourShape, Window, arc_cost};
 use crate::model::{Global, Key, Lists, Node, Relation, TermId, VarId};
 use crate::search::analyse::normalise::requiring;
