@@ -2,6 +2,7 @@
 //! digits that make 4 are 1 and 3. The bounds of the sum do not show that.
 
 use super::Lowering;
+use super::values::{FEW, takers_by_value};
 use crate::model::VarId;
 use crate::search::analyse::{Problem, Rule};
 use crate::search::engine::{Fact, Int};
@@ -85,14 +86,9 @@ impl Lowering {
     /// The total of variables that differ, tied to a truth for each set of values that they can have.
     fn total_by_combinations(&mut self, group: &[VarId], combinations: &mut usize) -> Option<Int> {
         let ints = Vec::from_iter(group.iter().map(|variable| self.variable(*variable)));
-        let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
-        for int in &ints {
-            for (value, takes) in self.literals(*int, MOST_VALUES)? {
-                takers.entry(value).or_default().push(takes);
-            }
-        }
+        let takers = takers_by_value(&self.literals_of_each(&ints, MOST_VALUES)?);
         let total = self.total_of(&ints).filter(|_| takers.len() as u64 <= MOST_VALUES)?;
-        let totals = self.literals(total, super::values::FEW)?;
+        let totals = self.literals(total, FEW)?;
         let used = Vec::from_iter(takers.into_iter().map(|(value, takers)| (value, self.any_of(takers))));
         // For each fact, the sets that agree with it, of which it needs one.
         let facts = used.iter().flat_map(|(_, is_used)| [*is_used, !*is_used]).chain(totals.iter().map(|it| it.1));

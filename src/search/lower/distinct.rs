@@ -1,11 +1,11 @@
 //! `all_different` and `count_distinct`.
 
 use super::Lowering;
-use super::values::{FEW, MANY};
+use super::values::{FEW, MANY, takers_by_value};
 use crate::model::{IntSet, Member};
+use crate::search::analyse::LinearForm;
 use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{ForwardCheck, HallIntervals, Matching, Throttled};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Past this many members, a fact for each pair is too many.
@@ -31,8 +31,7 @@ impl Lowering {
     /// intervals. `are_derived` says that the members are results of arithmetic. Holes in their domains propagate
     /// little, so they are encoded less readily.
     pub(super) fn all_different(&mut self, guard: Fact, members: Vec<Int>, are_derived: bool) {
-        let values =
-            IntSet::from_runs(members.iter().flat_map(|member| self.value_set(*member).runs().to_vec()).collect());
+        let values = self.union(members.iter().copied());
         if values.size() < members.len() as u64 {
             return self.engine.add_clause([!guard]);
         }
@@ -52,19 +51,18 @@ impl Lowering {
         let by_value = literals <= self.literals_left as u64
             && members.iter().all(|member| self.size(*member) <= most || self.encoded.contains(&member.variable()))
             && members.iter().all(|member| self.encode(*member, most));
-        if by_value && is_permutation {
+        if !by_value {
+            self.engine.add_propagator(guard, HallIntervals::new(members.iter().map(|member| -*member).collect()));
+            return self.engine.add_propagator(guard, HallIntervals::new(members));
+        }
+        if is_permutation {
             for value in values.values() {
                 let places: Vec<Fact> = members.iter().map(|member| self.engine.store.equals(*member, value)).collect();
                 self.engine.add_clause(places.into_iter().chain([!guard]));
             }
         }
-        if by_value {
-            self.add_matching(guard, &members, &values);
-        }
-        if !by_value {
-            self.engine.add_propagator(guard, HallIntervals::new(members.iter().map(|member| -*member).collect()));
-            self.engine.add_propagator(guard, HallIntervals::new(members));
-        } else if self.differ_sparsely(guard, &members).is_none() {
+        self.add_matching(guard, &members, &values);
+        if self.differ_sparsely(guard, &members).is_none() {
             self.differ_by_value(guard, members.into());
         }
     }
@@ -91,11 +89,7 @@ impl Lowering {
         if size > SPARSE * members.len() as u64 {
             return None;
         }
-        let literals: Vec<_> = members.iter().map(|member| self.literals(*member, FEW)).collect::<Option<_>>()?;
-        let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
-        for (value, fact) in literals.iter().flatten() {
-            takers.entry(*value).or_default().push(*fact);
-        }
+        let takers = takers_by_value(&self.literals_of_each(members, FEW)?);
         let pairs: u64 = takers.values().map(|takers| takers.len().pow(2) as u64).sum();
         if pairs > SPARSE * size {
             return None;
@@ -127,17 +121,15 @@ impl Lowering {
             }
         }
         if holds && present.iter().all(|(_, when)| *when == Fact::TRUE) {
-            let are_derived = members.iter().all(|member| {
-                crate::search::analyse::LinearForm::shifted_variable(&self.model.terms, member.value).is_none()
-            });
+            let are_derived =
+                members.iter().all(|member| LinearForm::shifted_variable(&self.model.terms, member.value).is_none());
             self.all_different(guard, present.into_iter().map(|(value, _)| value).collect(), are_derived);
             return Some(());
         }
         let mut repeats = Vec::new();
         if let Some(takers) = self.takers(&present) {
             for takers in takers {
-                let takers: Vec<_> = takers.into_iter().map(|fact| (1, self.indicator(fact))).collect();
-                let count = self.sum_of(takers)?;
+                let count = self.count_of(takers)?;
                 if holds {
                     self.sum_at_most(guard, &count, 1);
                 } else {
@@ -164,14 +156,14 @@ impl Lowering {
     /// member has too many values.
     fn takers(&mut self, present: &[Present]) -> Option<Vec<Vec<Fact>>> {
         let most = (2 * present.len() as u64).clamp(FEW, MANY);
-        let literals: Vec<_> = present.iter().map(|(value, _)| self.literals(*value, most)).collect::<Option<_>>()?;
-        let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
-        for (literals, (_, when)) in literals.into_iter().zip(present) {
-            for (value, fact) in literals {
-                takers.entry(value).or_default().push(self.all_of([fact, *when]));
+        let mut literals: Vec<_> =
+            present.iter().map(|(value, _)| self.literals(*value, most)).collect::<Option<_>>()?;
+        for (literals, (_, when)) in literals.iter_mut().zip(present) {
+            for (_, takes) in literals {
+                *takes = self.all_of([*takes, *when]);
             }
         }
-        Some(takers.into_values().collect())
+        Some(takers_by_value(&literals).into_values().collect())
     }
 
     /// For each member, the fact that it and an earlier one are present and equal.
@@ -199,8 +191,8 @@ impl Lowering {
                 .map(|(repeat, (_, when))| self.all_of([!repeat, *when]))
                 .collect(),
         };
-        let counted: Vec<_> = counted.into_iter().map(|fact| (1, self.indicator(fact))).collect();
-        let count = self.total(&self.sum_of(counted)?)?;
+        let count = self.count_of(counted)?;
+        let count = self.total(&count)?;
         self.engine.add_clause([count.at_most(members.len() as i64)]);
         Some(count)
     }

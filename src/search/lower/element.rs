@@ -20,8 +20,7 @@ impl Lowering {
         if options.iter().all(|(_, option)| *option == options[0].1) {
             return Some(options.first().map_or(Int::constant(0), |(_, only)| *only));
         }
-        let runs = options.iter().flat_map(|(_, option)| self.value_set(*option).runs().to_vec());
-        let values = IntSet::from_runs(runs.collect());
+        let values = self.union(options.iter().map(|(_, option)| *option));
         let are_constants = options.iter().all(|(_, option)| self.size(*option) == 1);
         let most = self.most_worth_encoding(options.iter().map(|(_, option)| *option));
         let clauses = values.size().saturating_mul(options.len() as u64);

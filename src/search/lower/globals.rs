@@ -95,10 +95,7 @@ impl Lowering {
             if !self.encode(*next, MANY) {
                 self.literals_left = self.literals_left.checked_sub(targets.len())?;
             }
-            let is_allowed = self.within(*next, &targets.iter().map(|(key, _)| *key).collect());
-            for fact in is_allowed {
-                self.engine.add_clause([!guard, fact]);
-            }
+            self.keep_within(guard, *next, &targets.iter().map(|(key, _)| *key).collect());
             out.push(targets.into_iter().map(|(key, to)| (to, self.is(*next, key))).collect::<Vec<_>>());
         }
         let mut entering = vec![vec![!guard]; keys.len()];
@@ -107,8 +104,8 @@ impl Lowering {
         }
         for arcs in entering {
             (!self.is_stopped(arcs.len())).then_some(())?;
-            let count: Vec<_> = arcs[1..].iter().map(|arc| (1, self.indicator(*arc))).collect();
-            self.sum_at_most(guard, &self.sum_of(count)?, 1);
+            let count = self.count_of(arcs[1..].iter().copied())?;
+            self.sum_at_most(guard, &count, 1);
             self.engine.add_clause(arcs);
         }
         let mut skips = vec![Fact::FALSE; keys.len()];
@@ -129,8 +126,8 @@ impl Lowering {
                 let others = links.iter().filter(|other| other.edge != own.edge).map(|other| other.present);
                 self.engine.add_clause(others.chain([!own.present, !guard]));
             }
-            let degree: Vec<_> = links.iter().map(|link| (1, self.indicator(link.present))).collect();
-            self.sum_at_most(guard, &self.sum_of(degree)?, 2);
+            let degree = self.count_of(links.iter().map(|link| link.present))?;
+            self.sum_at_most(guard, &degree, 2);
         }
         let on = links.iter().map(|links| self.any_of(links.iter().map(|link| link.present))).collect();
         self.engine.add_propagator(guard, OneLoop::new(points, edges));

@@ -118,9 +118,7 @@ impl Lowering {
         } else {
             let int = self.number(inner)?;
             let set = if holds { set.clone() } else { set.complement() };
-            for fact in self.within(int, &set) {
-                self.engine.add_clause([!guard, fact]);
-            }
+            self.keep_within(guard, int, &set);
             if let Some(literals) = self.literals(int, super::values::FEW) {
                 let inside = literals.into_iter().filter(|(value, _)| set.contains((*value).into()));
                 self.engine.add_clause(inside.map(|(_, fact)| fact).chain([!guard]));

@@ -86,11 +86,8 @@ impl Lowering {
                 for (value, has_value) in
                     self.literals(int, FEW / 2).and_then(|_| self.literals(size, FEW)).unwrap_or_default()
                 {
-                    let sides = [self.is(int, value), self.is(int, -value)];
-                    for side in &sides {
-                        self.engine.add_clause([!*side, has_value]);
-                    }
-                    self.engine.add_clause([!has_value, sides[0], sides[1]]);
+                    let sides = vec![self.is(int, value), self.is(int, -value)];
+                    self.tie(has_value, sides);
                 }
                 Some(size)
             }

@@ -195,9 +195,7 @@ impl Lowering {
         }
         let is_own_total = (0..totals.len()).all(|cell| self.number(board.cells[cell]) == Some(totals[cell]));
         let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
-        if is_own_total
-            && let Some(literals) = totals.iter().map(|total| self.literals(*total, FEW)).collect::<Option<Vec<_>>>()
-        {
+        if is_own_total && let Some(literals) = self.literals_of_each(&totals, FEW) {
             for (cell, literals) in literals.into_iter().enumerate() {
                 for (value, fact) in literals {
                     takers.entry(value).or_insert_with(|| vec![Fact::FALSE; totals.len()])[cell] = fact;

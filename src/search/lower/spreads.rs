@@ -2,7 +2,7 @@
 //! size demands, its members are a permutation of a run of values, and each value in the run is taken.
 
 use super::Lowering;
-use super::values::FEW;
+use super::values::{FEW, takers_by_value};
 use crate::model::{Gather, Node, TermId, VarId};
 use crate::search::analyse::{Problem, Rule};
 use rustc_hash::FxHashSet;
@@ -45,13 +45,12 @@ impl Lowering {
 
     fn add_run(&mut self, members: &[VarId], [greatest, least]: [TermId; 2]) -> Option<()> {
         let (greatest, least, reach) = (self.number(greatest)?, self.number(least)?, members.len() as i64 - 1);
-        let literals: Vec<_> =
-            members.iter().map(|it| self.literals(self.variable(*it), FEW)).collect::<Option<_>>()?;
+        let ints = Vec::from_iter(members.iter().map(|member| self.variable(*member)));
+        let mut takers = takers_by_value(&self.literals_of_each(&ints, FEW)?);
         let (low, high) = (self.bounds(least).0 as i64, self.bounds(greatest).1 as i64);
         (high - low <= FEW as i64).then_some(())?;
         for value in low..=high {
-            let takers =
-                Vec::from_iter(literals.iter().flatten().filter(|(own, _)| *own == value).map(|(_, takes)| *takes));
+            let takers = takers.remove(&value).unwrap_or_default();
             // The run has the value unless it starts above it, or too far below it to reach it.
             let outside = [least.at_least(value + 1), least.at_most(value - reach - 1)];
             for (takes, outside) in takers.iter().flat_map(|takes| outside.map(|outside| (*takes, outside))) {

@@ -31,10 +31,7 @@ impl Lowering {
             }
         }
         for (column, supports) in columns.into_iter().zip(supports).filter(|_| holds) {
-            let is_listed = self.within(column, &supports.keys().copied().collect());
-            for fact in is_listed {
-                self.engine.add_clause([!guard, fact]);
-            }
+            self.keep_within(guard, column, &supports.keys().copied().collect());
             for (value, supports) in supports {
                 let has_value = self.is(column, value);
                 self.engine.add_clause(supports.into_iter().chain([!guard, !has_value]));
@@ -61,7 +58,8 @@ impl Lowering {
         let scope = problem.scope(rule);
         let mut test = RuleTest::new(problem, rule);
         self.tests_left = self.tests_left.saturating_sub(test.work());
-        let tuples = scope.iter().map(|variable| self.size(self.variable(*variable))).fold(1, u64::saturating_mul);
+        let ints = Vec::from_iter(scope.iter().map(|variable| self.variable(*variable)));
+        let tuples = ints.iter().map(|int| self.size(*int)).fold(1, u64::saturating_mul);
         let is_small = matches!((scope.len(), tuples), (2, ..=MOST_PAIRS) | (3, ..=MOST_TRIPLES));
         let Some(left) =
             self.tests_left.checked_sub((tuples as usize).saturating_mul(test.work())).filter(|_| is_small)
@@ -69,11 +67,7 @@ impl Lowering {
             return false;
         };
         self.tests_left = left;
-        let Some(literals) =
-            scope.iter().map(|variable| self.literals(self.variable(*variable), MANY)).collect::<Option<Vec<_>>>()
-        else {
-            return false;
-        };
+        let Some(literals) = self.literals_of_each(&ints, MANY) else { return false };
         let mut holds =
             |values: &[i64]| test.holds(|variable| values[scope.partition_point(|known| *known < variable)]);
         if let [first, second] = literals.as_slice() {

@@ -78,8 +78,8 @@ impl Lowering {
             }
         }
         for coverers in coverers {
-            let count = Vec::from_iter(coverers.iter().map(|covers| (1, self.indicator(*covers))));
-            self.sum_at_most(Fact::TRUE, &self.sum_of(count)?, 1);
+            let count = self.count_of(coverers.iter().copied())?;
+            self.sum_at_most(Fact::TRUE, &count, 1);
             self.engine.add_clause(coverers);
         }
         Some(())

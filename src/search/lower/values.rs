@@ -4,12 +4,22 @@ use super::Lowering;
 use super::linear::LinearExpr;
 use crate::model::IntSet;
 use crate::search::engine::{Fact, Int, LIMIT};
+use std::collections::BTreeMap;
 
 /// Limits on the number of values for which a variable gets value literals: `FEW` for the sake of one comparison, and
 /// `MANY` for a constraint that works value by value.
 pub const FEW: u64 = 128;
 pub const MANY: u64 = 4096;
 const VERY_FEW: u64 = 20;
+
+/// For each value among the literals of some numbers, the facts that they take it.
+pub fn takers_by_value(literals: &[Vec<(i64, Fact)>]) -> BTreeMap<i64, Vec<Fact>> {
+    let mut takers: BTreeMap<i64, Vec<Fact>> = BTreeMap::new();
+    for (value, takes) in literals.iter().flatten() {
+        takers.entry(*value).or_default().push(*takes);
+    }
+    takers
+}
 
 impl Lowering {
     /// A new variable with these values.
@@ -42,6 +52,11 @@ impl Lowering {
         let range = IntSet::between(low, high);
         let values = self.values.get(&int.variable()).map_or_else(|| range.clone(), |set| set.intersection(&range));
         if values.is_empty() { IntSet::single(low) } else { values }.mapped(sign, offset)
+    }
+
+    /// The values that some of these numbers may have at the root.
+    pub(super) fn union(&self, ints: impl Iterator<Item = Int>) -> IntSet {
+        IntSet::from_runs(ints.flat_map(|int| self.value_set(int).runs().to_vec()).collect())
     }
 
     pub(super) fn size(&self, int: Int) -> u64 {
@@ -78,6 +93,11 @@ impl Lowering {
     pub(super) fn literals(&mut self, int: Int, most: u64) -> Option<Vec<(i64, Fact)>> {
         (self.size(int) <= most && self.encode(int, most))
             .then(|| self.value_set(int).values().map(|value| (value, self.engine.store.equals(int, value))).collect())
+    }
+
+    /// The `literals` of each number.
+    pub(super) fn literals_of_each(&mut self, ints: &[Int], most: u64) -> Option<Vec<Vec<(i64, Fact)>>> {
+        ints.iter().map(|int| self.literals(*int, most)).collect()
     }
 
     /// The fact `int == value`.
@@ -182,6 +202,19 @@ impl Lowering {
             );
         }
         facts
+    }
+
+    /// Posts `guard -> int is in set`.
+    pub(super) fn keep_within(&mut self, guard: Fact, int: Int, set: &IntSet) {
+        for fact in self.within(int, set) {
+            self.engine.add_clause([!guard, fact]);
+        }
+    }
+
+    /// How many of the facts hold.
+    pub(super) fn count_of(&mut self, facts: impl IntoIterator<Item = Fact>) -> Option<LinearExpr> {
+        let parts = Vec::from_iter(facts.into_iter().map(|fact| (1, self.indicator(fact))));
+        self.sum_of(parts)
     }
 
     /// A fact as the number 0 or 1.
