@@ -1,6 +1,7 @@
 //! The cost as a sum of parts, for the searchers that work on them one by one.
 
 use super::Lowering;
+use super::linear::signed;
 use crate::model::{TermId, ValueChoice, VariableChoice};
 use crate::search::analyse::{LinearForm, Problem, definitions};
 use crate::search::engine::{Int, Stage};
@@ -32,7 +33,7 @@ impl Lowering {
             form.parts.iter().map(|(factor, term)| Some((*factor, self.number(*term)?))).collect::<Option<_>>()?;
         let sum = self.sum_of(parts.into_iter().chain([(form.constant, Int::constant(1))]))?;
         let sum = self.with_exclusions(&sum)?;
-        let positive = |(factor, int): &(i128, Int)| (factor.abs(), if *factor < 0 { -*int } else { *int });
+        let positive = |(factor, int): &(i128, Int)| (factor.abs(), signed(*factor, *int));
         Some((sum.parts.iter().map(positive).collect(), sum.constant))
     }
 

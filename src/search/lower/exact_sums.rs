@@ -1,7 +1,7 @@
 //! Equations that bounds alone propagate badly.
 
 use super::Lowering;
-use super::linear::LinearExpr;
+use super::linear::{LinearExpr, signed};
 use crate::search::engine::Int;
 use crate::search::propagators::{SubsetSum, Summand};
 
@@ -19,7 +19,7 @@ impl Lowering {
         let is_large = |(factor, _): &&(i128, Int)| factor.abs() >= self.tuning.smallest_subset_sum.pow(2).into();
         (sum.parts.iter().filter(is_large).count() as u64 >= self.tuning.smallest_subset_sum).then_some(())?;
         let summand = |&(factor, int): &(i128, Int)| {
-            let int = if factor < 0 { -int } else { int };
+            let int = signed(factor, int);
             let (low, high) = self.bounds(int);
             let is_small = factor.abs() * low.abs().max(high.abs()) < LARGEST_TOTAL / sum.parts.len() as i128;
             (is_small && self.size(int) <= MOST_VALUES_OF_A_SUMMAND).then(|| Summand {

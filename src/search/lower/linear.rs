@@ -22,9 +22,15 @@ impl LinearExpr {
         let parts = self.parts.iter().map(|(factor, int)| (-factor, *int)).collect();
         LinearExpr { parts, constant: -self.constant, low: -self.high, high: -self.low }
     }
+
+    /// The greatest common divisor of the factors, or 1 if there are none.
+    fn divisor(&self) -> i128 {
+        self.parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1)
+    }
 }
 
-fn signed(factor: i128, int: Int) -> Int {
+/// `int`, negated if `factor` is negative.
+pub fn signed(factor: i128, int: Int) -> Int {
     if factor < 0 { -int } else { int }
 }
 
@@ -139,7 +145,7 @@ impl Lowering {
                 sum.parts.iter().map(|part| signed(part.0, part.1).at_most(top(part) - 1)).collect();
             return self.engine.add_clause(relief.into_iter().chain([!guard]));
         }
-        let divisor = sum.parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor));
+        let divisor = sum.divisor();
         let parts =
             sum.parts.iter().map(|(factor, int)| ((factor.abs() / divisor) as i64, signed(*factor, *int))).collect();
         let linear = Linear { parts, bound: Integer::div_floor(&(bound - sum.constant), &divisor), guard };
@@ -159,8 +165,7 @@ impl Lowering {
     }
 
     pub(super) fn bound_both_ways(&mut self, guard: Fact, sum: &LinearExpr, low: i128, high: i128) {
-        let divisor = sum.parts.iter().fold(0, |divisor, (factor, _)| factor.gcd(&divisor)).max(1);
-        if low == high && (low - sum.constant) % divisor != 0 {
+        if low == high && (low - sum.constant) % sum.divisor() != 0 {
             return self.engine.add_clause([!guard]);
         }
         self.sum_at_most(guard, sum, high);

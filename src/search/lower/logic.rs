@@ -6,12 +6,16 @@ use crate::search::analyse::LinearForm;
 use crate::search::engine::Fact;
 use smallvec::SmallVec;
 
+fn constant(holds: bool) -> Fact {
+    if holds { Fact::TRUE } else { Fact::FALSE }
+}
+
 impl Lowering {
     /// `guard -> the truth has the value holds`.
     pub fn post(&mut self, guard: Fact, term: TermId, holds: bool) {
         let bounds = self.model.terms.bounds(term);
         if bounds.low == bounds.high {
-            return self.engine.add_clause([!guard, if (bounds.low == 1) == holds { Fact::TRUE } else { Fact::FALSE }]);
+            return self.engine.add_clause([!guard, constant((bounds.low == 1) == holds)]);
         }
         if with_stack(|| self.try_post(guard, term, holds)).is_none() {
             self.check(guard, vec![term], Box::new(move |values| values[0].contains(holds.into())));
@@ -171,13 +175,7 @@ impl Lowering {
         let model = self.model.clone();
         let bounds = model.terms.bounds(term);
         Some(match &model.terms[term] {
-            _ if bounds.low == bounds.high => {
-                if bounds.low == 1 {
-                    Fact::TRUE
-                } else {
-                    Fact::FALSE
-                }
-            }
+            _ if bounds.low == bounds.high => constant(bounds.low == 1),
             Node::Variable(variable) => self.variable(*variable).at_least(1),
             Node::Not(inner) => !self.truth(*inner),
             Node::Defined(inner) => self.defined(*inner),

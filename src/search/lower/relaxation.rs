@@ -283,13 +283,9 @@ impl Relaxer<'_> {
         let values = self.values(self.lowering.variable(variable))?;
         self.spend(cone.work * values.len() / 4)?;
         let mut scratch = Vec::new();
-        let result = |(value, has)| {
-            (
-                Some(cone.value(&model.terms, &mut scratch, |_| value))
-                    .filter(|result| *result != UNDEFINED)
-                    .unwrap_or(0),
-                has,
-            )
+        let result = |(value, has)| match cone.value(&model.terms, &mut scratch, |_| value) {
+            UNDEFINED => (0, has),
+            result => (result, has),
         };
         let mut results: Vec<(i128, Int)> = values.iter().copied().map(result).collect();
         results.sort_unstable();

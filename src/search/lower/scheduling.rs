@@ -15,14 +15,8 @@ const WORK_ON_BOUNDS: u64 = 5_000_000;
 impl Lowering {
     pub(super) fn cumulative(&mut self, guard: Fact, tasks: &[Task], capacity: TermId) -> Option<()> {
         let capacity = self.number(capacity)?;
-        let job = |task: &Task| {
-            Some(Job {
-                start: self.number(task.start)?,
-                length: self.number(task.length)?,
-                need: self.number(task.need)?,
-            })
-        };
-        let jobs: Vec<Job> = tasks.iter().map(job).collect::<Option<_>>()?;
+        let jobs: Vec<Job> =
+            tasks.iter().map(|task| self.job(task.start, task.length, task.need)).collect::<Option<_>>()?;
         for size in jobs.iter().flat_map(|job| [job.length, job.need]).chain([capacity]) {
             self.engine.add_clause([!guard, size.at_least(0)]);
         }
@@ -63,11 +57,7 @@ impl Lowering {
         for (axis, jobs) in axes.iter_mut().enumerate() {
             for sides in rectangles {
                 let Stretch { start, length } = sides[axis];
-                let job = Job {
-                    start: self.number(start)?,
-                    length: self.number(length)?,
-                    need: self.number(sides[1 - axis].length)?,
-                };
+                let job = self.job(start, length, sides[1 - axis].length)?;
                 self.engine.add_clause([!guard, job.length.at_least(0)]);
                 jobs.push(job);
             }
@@ -92,8 +82,7 @@ impl Lowering {
             let mut ways = vec![!guard];
             for (first, second) in axes.iter().flat_map(|jobs| [(jobs[a], jobs[b]), (jobs[b], jobs[a])]) {
                 let is_before = self.engine.new_truth();
-                let overrun = self.sum_of([(1, first.start), (1, first.length), (-1, second.start)])?;
-                self.sum_at_most(is_before, &overrun, 0);
+                self.ends_before(is_before, &first, &second)?;
                 ways.extend([is_before, first.length.at_most(0)]);
             }
             self.engine.add_clause(ways);
@@ -105,6 +94,17 @@ impl Lowering {
                 self.engine.add_propagator(guard, Timetable { jobs: jobs.clone(), capacity: room });
             }
         }
+        Some(())
+    }
+
+    fn job(&mut self, start: TermId, length: TermId, need: TermId) -> Option<Job> {
+        Some(Job { start: self.number(start)?, length: self.number(length)?, need: self.number(need)? })
+    }
+
+    /// Posts `guard -> first ends before second starts`.
+    fn ends_before(&mut self, guard: Fact, first: &Job, second: &Job) -> Option<()> {
+        let overrun = self.sum_of([(1, first.start), (1, first.length), (-1, second.start)])?;
+        self.sum_at_most(guard, &overrun, 0);
         Some(())
     }
 
@@ -172,8 +172,7 @@ impl Lowering {
         let a_first = if must == Fact::TRUE { !b_first } else { self.engine.new_truth() };
         self.engine.add_clause([!must, a_first, b_first]);
         for (is_first, first, second) in [(a_first, a, b), (b_first, b, a)] {
-            let overrun = self.sum_of([(1, first.start), (1, first.length), (-1, second.start)])?;
-            self.sum_at_most(is_first, &overrun, 0);
+            self.ends_before(is_first, first, second)?;
             self.starts.insert(first.start.variable());
         }
         self.engine.prefer(if self.bounds(a.start).0 < self.bounds(b.start).0 { a_first } else { b_first });
