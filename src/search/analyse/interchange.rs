@@ -155,7 +155,7 @@ pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange>
     if families.is_empty() {
         return Vec::new();
     }
-    let mut cliques: IndexMap<VarId, Vec<VarId>> = IndexMap::new();
+    let mut cliques: FxHashMap<VarId, Vec<VarId>> = FxHashMap::default();
     for rule in &problem.rules {
         if let Rule::Distinct(members) = rule {
             let visible: Vec<_> =
@@ -167,8 +167,7 @@ pub fn interchanges(problem: &Problem, cost: Option<TermId>) -> Vec<Interchange>
         }
     }
     let mut graph = Graph::of(problem);
-    let arrange =
-        |(root, family)| arrange(problem, family, cliques.swap_remove(&root).unwrap_or_default(), graph.as_mut());
+    let arrange = |(root, family)| arrange(problem, family, cliques.remove(&root).unwrap_or_default(), graph.as_mut());
     families.into_iter().map(arrange).collect()
 }
 

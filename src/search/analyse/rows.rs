@@ -27,8 +27,9 @@ pub fn rows(problem: &Problem) -> Vec<Row> {
         (can_hold && (FEWEST_TRUTHS..=MOST_TRUTHS).contains(&truths.len()))
             .then_some(Row { truths, is_exact: *low == 1 })
     };
-    let mut rows = Vec::from_iter(problem.rules.iter().filter_map(row_of));
-    rows.sort_by_key(|row| !row.is_exact);
+    let (mut rows, others): (Vec<Row>, Vec<Row>) =
+        problem.rules.iter().filter_map(row_of).partition(|row| row.is_exact);
+    rows.extend(others);
     let mut is_taken = vec![false; problem.domains.len()];
     rows.retain(|row| {
         let is_free = row.truths.iter().all(|truth| !is_taken[*truth]);

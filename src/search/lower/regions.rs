@@ -10,7 +10,7 @@ use crate::model::{Board, Model, Node, RegionSum, Relation, TermId};
 use crate::search::analyse::{Problem, Rule};
 use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{Connected, Link, Radius, RegionTotals};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -18,13 +18,14 @@ use std::sync::Arc;
 const CELLS_FOR_AN_ANCHOR: usize = 3;
 
 type Sums = (Arc<Board>, Arc<[TermId]>);
+type Totals = FxHashMap<usize, TermId>;
 /// The fact that a cell lies in an anchor's region, for the cells that may.
 type Members = Arc<BTreeMap<usize, Fact>>;
 
 #[derive(Default)]
 pub struct Regions {
     /// The totals that the model uses, by cell.
-    wanted: Option<FxHashMap<Sums, BTreeMap<usize, TermId>>>,
+    wanted: Option<FxHashMap<Sums, Totals>>,
     /// For a region total, the variable or constant that some rule says it equals.
     equals: FxHashMap<TermId, TermId>,
     /// For a cell, the most cells that its region can have, where some rule says so.
@@ -33,8 +34,8 @@ pub struct Regions {
     divided: FxHashMap<Sums, Vec<Int>>,
 }
 
-fn wanted_totals(model: &Model) -> FxHashMap<Sums, BTreeMap<usize, TermId>> {
-    let mut wanted: FxHashMap<Sums, BTreeMap<usize, TermId>> = FxHashMap::default();
+fn wanted_totals(model: &Model) -> FxHashMap<Sums, Totals> {
+    let mut wanted: FxHashMap<Sums, Totals> = FxHashMap::default();
     for term in model.used_terms() {
         if let Node::RegionSum(sum) = &model.terms[term] {
             wanted.entry((sum.board.clone(), sum.amounts.clone())).or_default().insert(sum.cell, term);
@@ -98,7 +99,6 @@ impl Lowering {
         if sum.is_size() && self.regions.members.contains_key(&(sum.board.clone(), sum.cell)) {
             self.limit_radius(sum, total)?;
         }
-
         Some(total)
     }
 
@@ -122,18 +122,18 @@ impl Lowering {
         Some(self.same(a, b))
     }
 
-    /// The cells within reach of an anchor, with their distances from it.
-    fn surroundings(&self, board: &Arc<Board>, anchor: usize) -> BTreeMap<usize, usize> {
+    /// The cells within reach of an anchor, in rising order.
+    fn surroundings(&self, board: &Arc<Board>, anchor: usize) -> Vec<usize> {
         let largest = self.regions.largest.get(&(board.clone(), anchor)).copied().unwrap_or(usize::MAX);
-        let mut distances = BTreeMap::from([(anchor, 0)]);
+        let mut reached = FxHashSet::from_iter([anchor]);
         let mut ring = vec![anchor];
-        for distance in 1..largest.min(board.cells.len()) {
+        for _ in 1..largest.min(board.cells.len()) {
             let beside = ring.iter().flat_map(|cell| &board.beside[*cell]);
-            ring = beside.copied().filter(|cell| *distances.entry(*cell).or_insert(distance) == distance).collect();
-            ring.sort_unstable();
-            ring.dedup();
+            ring = beside.copied().filter(|cell| reached.insert(*cell)).collect();
         }
-        distances
+        let mut cells = Vec::from_iter(reached);
+        cells.sort_unstable();
+        cells
     }
 
     fn members(&mut self, board: &Arc<Board>, anchor: usize) -> Option<Members> {
@@ -143,7 +143,7 @@ impl Lowering {
         let cells = self.surroundings(board, anchor);
         self.literals_left = self.literals_left.checked_sub(4 * cells.len())?;
         let mut members = BTreeMap::new();
-        for &cell in cells.keys() {
+        for cell in cells {
             let is_in = match self.regions.members.get(&(board.clone(), cell)) {
                 _ if cell == anchor => Fact::TRUE,
                 Some(theirs) => theirs.get(&anchor).copied().unwrap_or(Fact::FALSE),
@@ -174,7 +174,7 @@ impl Lowering {
     }
 
     /// Lowers every cell's total at once, with one `RegionTotals` propagator, and returns the totals by cell.
-    fn divide_board(&mut self, board: &Board, weights: Vec<i64>, wanted: &BTreeMap<usize, TermId>) -> Option<Vec<Int>> {
+    fn divide_board(&mut self, board: &Board, weights: Vec<i64>, wanted: &Totals) -> Option<Vec<Int>> {
         let whole: i64 = weights.iter().sum();
         let mut totals = Vec::new();
         for (cell, weight) in weights.iter().enumerate() {

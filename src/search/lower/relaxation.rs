@@ -10,7 +10,6 @@ use crate::search::engine::{Fact, Int};
 use crate::search::propagators::{Relaxation, Row, Tour};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -215,15 +214,15 @@ impl Relaxer<'_> {
     }
 
     fn all_different(&mut self, when: When<'_>, members: &[Int]) -> Option<()> {
-        let mut takers: BTreeMap<i64, Vec<(i128, Int)>> = BTreeMap::new();
+        let mut literals: Vec<(i128, Int)> = Vec::new();
         for member in members {
-            for &(value, has) in &*self.values(*member)? {
-                takers.entry(value).or_default().push((1, has));
-            }
+            literals.extend(self.values(*member)?.iter().map(|&(value, has)| (value.into(), has)));
         }
-        let least = i128::from(takers.len() == members.len());
-        for takers in takers.into_values() {
-            self.between(when, &self.lowering.sum_of(takers)?, least, 1)?;
+        literals.sort_unstable();
+        let by_value = || literals.chunk_by(|a, b| a.0 == b.0);
+        let least = i128::from(by_value().count() == members.len());
+        for takers in by_value() {
+            self.between(when, &self.lowering.sum_of(takers.iter().map(|(_, has)| (1, *has)))?, least, 1)?;
         }
         Some(())
     }
