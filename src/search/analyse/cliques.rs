@@ -42,6 +42,7 @@ impl Graph {
         Some(Graph { neighbours, work_left: (THOROUGH * count).min(MOST_THOROUGH_WORK) + CURSORY * count })
     }
 
+    /// Whether the work allowed for finding cliques has run out.
     pub fn is_tired(&self) -> bool {
         self.work_left == 0
     }

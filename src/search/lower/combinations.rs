@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 const MOST_VALUES: u64 = 10;
-/// In one rule, and in one engine.
+/// A longer equation is not restated.
 const MOST_PARTS: usize = 16;
+/// Once an engine has truths for this many sets of values, no further equation is restated.
 const MOST_COMBINATIONS: usize = 100_000;
 
 #[derive(Default)]

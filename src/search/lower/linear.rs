@@ -10,7 +10,7 @@ use num_integer::Integer;
 /// `constant + sum of factor * variable`, small enough that nothing worked out from it overflows.
 #[derive(Clone)]
 pub struct LinearExpr {
-    /// Variables without sign or offset, each once, and none of them fixed.
+    /// Variables without sign or offset, each once, and none of them fixed. No factor is 0.
     pub parts: Vec<(i128, Int)>,
     pub constant: i128,
     pub low: i128,

@@ -53,7 +53,7 @@ const MOST_OPTION_CLAUSES: u64 = 500_000;
 /// The most evaluation steps spent on turning small rules into tables: a fraction of a second.
 const MOST_TESTS: usize = 20_000_000;
 
-/// A few milliseconds.
+/// The steps of lowering between two checks of `Problem::stop`: a few milliseconds.
 const STEPS_BETWEEN_LOOKS: usize = 2000;
 
 pub struct Lowering {
@@ -61,7 +61,7 @@ pub struct Lowering {
     model: Arc<Model>,
     tuning: Tuning,
     variables: FxHashMap<VarId, Int>,
-    /// This field and the next five cache what has been lowered, so that equal terms share their variables.
+    /// This field and the next six cache what has been lowered, so that equal terms share their variables.
     numbers: FxHashMap<TermId, Option<Int>>,
     truths: FxHashMap<TermId, Fact>,
     halves: FxHashMap<(TermId, bool), Fact>,
@@ -88,8 +88,8 @@ pub struct Lowering {
     option_clauses_left: u64,
     tests_left: usize,
     is_relaxed: bool,
-    /// The problem's stop, while it is being lowered, and the steps until that is next looked at. `None` steps once it
-    /// has been due.
+    /// The problem's stop, while it is being lowered, and the steps left until it is next checked. The steps are `None`
+    /// once lowering has given up.
     stop: Stop,
     steps_to_a_look: Option<usize>,
 }

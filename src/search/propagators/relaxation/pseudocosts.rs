@@ -40,7 +40,7 @@ pub struct PseudocostBrancher {
     /// The decisions that lead on to an integral LP solution, the next one last. They hold from `dive_level` down.
     dive: Vec<Fact>,
     dive_level: usize,
-    /// The least level at which it has been asked, and how often it has been asked there.
+    /// The least level at which `decision` has been called, and how often it has been called there.
     root: usize,
     descents: u64,
 }
