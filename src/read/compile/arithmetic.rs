@@ -10,13 +10,6 @@ use crate::read::value::{Quotient, Restricted, Value};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-pub fn as_quotient(value: &Value) -> Option<Quotient> {
-    match value {
-        Value::Restricted(restricted) if let Restricted::Quotient(quotient) = **restricted => Some(quotient),
-        _ => None,
-    }
-}
-
 impl Evaluator<'_> {
     /// A number or truth as a term, constant or not.
     pub fn symbolic(&mut self, value: &Value) -> Evaluated<Symbolic> {
@@ -92,7 +85,7 @@ impl Evaluator<'_> {
         match (a.as_number(), b.as_number()) {
             (Some(factor), _) => self.scaled(factor, b),
             (_, Some(factor)) => self.scaled(factor, a),
-            _ if as_quotient(a).or(as_quotient(b)).is_some() => {
+            _ if a.as_quotient().or(b.as_quotient()).is_some() => {
                 let a = self.quotient(a)?;
                 let b = self.quotient(b)?;
                 Ok(Restricted::Quotient(self.multiply_quotients(a, b)?).into())
@@ -180,14 +173,11 @@ impl Evaluator<'_> {
     }
 
     pub fn quotient(&mut self, value: &Value) -> Evaluated<Quotient> {
-        as_quotient(value).map(Ok).unwrap_or_else(|| {
-            let symbolic = self.symbolic(value)?;
-            Ok(Quotient {
-                numerator: symbolic.term,
-                denominator: self.constant(symbolic.scale.into()),
-                defined: TermId::TRUE,
-            })
-        })
+        if let Some(quotient) = value.as_quotient() {
+            return Ok(quotient);
+        }
+        let Symbolic { term, scale, .. } = self.symbolic(value)?;
+        Ok(Quotient { numerator: term, denominator: self.constant(scale.into()), defined: TermId::TRUE })
     }
 
     pub fn multiply_quotients(&mut self, a: Quotient, b: Quotient) -> Evaluated<Quotient> {

@@ -89,7 +89,8 @@ impl Evaluator<'_> {
 
     pub fn choose(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {
         self.spend(options.len())?;
-        let is_ragged = |value: &Value| matches!(value, Value::Restricted(inner) if matches!(**inner, Restricted::Ragged(_) | Restricted::List(_)));
+        let is_ragged =
+            |value: &Value| matches!(value.as_restricted(), Some(Restricted::Ragged(_) | Restricted::List(_)));
         let Some(first) = options.iter().find(|option| option.as_collection().is_some() || is_ragged(option)) else {
             let chosen = self.choose_single(chooser, &options)?;
             self.note_chosen_twins(&chosen, &options);
@@ -122,8 +123,8 @@ impl Evaluator<'_> {
                     self.node(Node::Compare(Relation::Equal, *key, code))?
                 }
             };
-            match &option {
-                Value::Restricted(inner) if let Restricted::Ragged(inner) = &**inner => {
+            match option.as_restricted() {
+                Some(Restricted::Ragged(inner)) => {
                     for (also, row) in inner {
                         rows.push((self.all([picked, *also])?, row.clone()));
                     }

@@ -1,6 +1,5 @@
 //! `==`, `!=` and the orderings, on single values and on collections.
 
-use super::arithmetic::as_quotient;
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::base::diagnostic::Code;
@@ -156,8 +155,7 @@ impl Evaluator<'_> {
 
     fn relate_restricted(&mut self, relation: Relation, a: &Value, b: &Value) -> Evaluated<TermId> {
         for (value, other) in [(a, b), (b, a)] {
-            if let Value::Restricted(restricted) = value
-                && let Restricted::Runs(cells) = &**restricted
+            if let Some(Restricted::Runs(cells)) = value.as_restricted()
                 && matches!(relation, Relation::Equal | Relation::NotEqual)
                 && other.is_constant()
             {
@@ -165,7 +163,7 @@ impl Evaluator<'_> {
                 return if relation == Relation::Equal { Ok(holds) } else { self.not(holds) };
             }
         }
-        if as_quotient(a).or(as_quotient(b)).is_none() {
+        if a.as_quotient().or(b.as_quotient()).is_none() {
             return Err(self.mixed_kinds(a, b));
         }
         let a = self.quotient(a)?;

@@ -224,7 +224,9 @@ impl<'p> Evaluator<'p> {
 
     pub fn keyed(&mut self, keys: Keys, values: Vec<Value>) -> Evaluated<Collection> {
         self.reserve(values.len())?;
-        if let Some(restricted) = values.iter().find(|value| self.cannot_be_stored(value)) {
+        // A quotient may wait in a collection, on its way into `sum` or `product`, and so may a list variable.
+        let is_barred = |it: &&Value| matches!(it.as_restricted(), Some(Restricted::Ragged(_) | Restricted::Runs(_)));
+        if let Some(restricted) = values.iter().find(is_barred) {
             return Err(self.wrong_kind("a value for a collection", restricted));
         }
         let collection = Collection::keyed(keys, values);
@@ -232,11 +234,6 @@ impl<'p> Evaluator<'p> {
             return Err(self.too_many(DEEPEST_COLLECTION, "nested collection"));
         }
         Ok(collection)
-    }
-
-    /// A quotient may wait in a collection, on its way into `sum` or `product`, and so may a list variable.
-    fn cannot_be_stored(&self, value: &Value) -> bool {
-        matches!(value, Value::Restricted(it) if !matches!(**it, Restricted::Quotient(_) | Restricted::List(_)))
     }
 
     /// Leaves `here` at the expression.

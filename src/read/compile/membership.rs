@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 impl Evaluator<'_> {
     pub fn membership(&mut self, item: &Value, within: &Value, wanted: bool) -> Evaluated<TermId> {
-        let rows = match within {
-            Value::Restricted(restricted) if let Restricted::Ragged(rows) = &**restricted => rows.clone(),
+        let rows = match within.as_restricted() {
+            Some(Restricted::Ragged(rows)) => rows.clone(),
             _ => vec![(TermId::TRUE, within.clone())],
         };
         let mut cases = Vec::with_capacity(rows.len());

@@ -93,9 +93,7 @@ impl Evaluator<'_> {
                 sum.parts.push((times(&ratio)?, term));
                 sum.fractional |= symbolic.fractional || !factor.is_integer();
             }
-            Value::Restricted(restricted) if let Restricted::Quotient(quotient) = **restricted => {
-                sum.quotients.push((factor, quotient));
-            }
+            _ if let Some(quotient) = value.as_quotient() => sum.quotients.push((factor, quotient)),
             _ => {
                 let addend = times(&value.as_number().ok_or_else(|| self.wrong_kind("a number", value))?)?;
                 sum.constant = decimal::add(&sum.constant, &addend).ok_or_else(|| self.too_large())?;

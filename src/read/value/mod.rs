@@ -139,10 +139,17 @@ impl Value {
         if let Value::Collection(collection) = self { Some(collection) } else { None }
     }
 
+    pub fn as_restricted(&self) -> Option<&Restricted> {
+        if let Value::Restricted(restricted) = self { Some(restricted) } else { None }
+    }
+
+    pub fn as_quotient(&self) -> Option<Quotient> {
+        if let Restricted::Quotient(quotient) = self.as_restricted()? { Some(*quotient) } else { None }
+    }
+
     /// A list variable in any form.
     pub fn as_list_view(&self) -> Option<&ListView> {
-        let Value::Restricted(restricted) = self else { return None };
-        if let Restricted::List(view) = &**restricted { Some(view) } else { None }
+        if let Restricted::List(view) = self.as_restricted()? { Some(view) } else { None }
     }
 
     /// A list variable itself.

@@ -9,7 +9,7 @@ use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 use crate::read::compile::sum::{SumBuilder, whole};
 use crate::read::syntax::{Expr, ExprKind, Name, Operator};
-use crate::read::value::Value;
+use crate::read::value::{Restricted, Value};
 
 #[derive(Clone, Copy)]
 pub enum Aggregate {
@@ -157,12 +157,12 @@ impl Evaluator<'_> {
             _ if value.kind() == Some(Kind::Truth) && neutral == 0 => {
                 self.all([when, self.truth(&value)?]).map(Value::truth)
             }
-            _ if let Some(mut quotient) = crate::read::compile::arithmetic::as_quotient(&value) => {
+            _ if let Some(mut quotient) = value.as_quotient() => {
                 let neutral = self.constant(neutral.into());
                 quotient.numerator = self.node(Node::If(when, quotient.numerator, neutral))?;
                 quotient.denominator = self.node(Node::If(when, quotient.denominator, TermId::TRUE))?;
                 quotient.defined = self.implies(when, quotient.defined)?;
-                Ok(crate::read::value::Restricted::Quotient(quotient).into())
+                Ok(Restricted::Quotient(quotient).into())
             }
             _ => self.choose(&Chooser::Condition(when), vec![value, Value::Integer(neutral)]),
         }
