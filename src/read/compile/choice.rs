@@ -107,9 +107,7 @@ impl Evaluator<'_> {
         self.check_length(shape.len().saturating_mul(options.len()))?;
         let across = |place| options.iter().filter_map(Value::as_collection).map(|option| option.get(place)).collect();
         let values = (0..shape.len()).map(|place| self.choose(chooser, across(place))).collect::<Evaluated<_>>()?;
-        let mut chosen = self.keyed(shape.keys.clone(), values)?;
-        chosen.is_array = shape.is_array;
-        Ok(chosen.into())
+        self.derived_from(shape, shape.keys.clone(), values)
     }
 
     fn choose_ragged(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {

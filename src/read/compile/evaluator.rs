@@ -236,6 +236,13 @@ impl<'p> Evaluator<'p> {
         Ok(collection)
     }
 
+    /// A collection of `values` that is an array of variables if `source` is one.
+    pub fn derived_from(&mut self, source: &Collection, keys: Keys, values: Vec<Value>) -> Evaluated<Value> {
+        let mut collection = self.keyed(keys, values)?;
+        collection.is_array = source.is_array;
+        Ok(collection.into())
+    }
+
     /// Leaves `here` at the expression.
     pub fn eval(&mut self, expr: &Expr) -> Evaluated<Value> {
         self.here = expr.span;

@@ -117,9 +117,7 @@ impl Evaluator<'_> {
                 (collection.keys.clone(), collection.each_key().map(|key| lookup(self, key)).collect::<Evaluated<_>>()?)
             }
         };
-        let mut slice = self.keyed(keys, values)?;
-        slice.is_array = collection.is_array;
-        Ok(slice.into())
+        self.derived_from(collection, keys, values)
     }
 
     /// The value under a key that depends on variables.

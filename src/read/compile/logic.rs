@@ -24,9 +24,7 @@ impl Evaluator<'_> {
         };
         self.check_length(collection.len())?;
         let values = collection.values().map(|value| self.negated(&value)).collect::<Evaluated<_>>()?;
-        let mut negated = self.keyed(collection.keys.clone(), values)?;
-        negated.is_array = collection.is_array;
-        Ok(negated.into())
+        self.derived_from(collection, collection.keys.clone(), values)
     }
 
     pub fn all(&mut self, truths: impl IntoIterator<Item = TermId>) -> Evaluated<TermId> {

@@ -15,16 +15,14 @@ impl Evaluator<'_> {
         };
         let mut cases = Vec::with_capacity(rows.len());
         for (picked, row) in rows {
-            if let Some(view) = row.as_list() {
-                let found = self.is_in_list(item, view)?;
-                let parts =
-                    [picked, self.defined(std::slice::from_ref(item))?, if wanted { found } else { self.not(found)? }];
-                cases.push(self.all(parts)?);
-                continue;
-            }
-            let narrowed = self.possible_equals(item, &row);
-            let found = self.member(item, narrowed.as_ref().map_or_else(|| self.collection(&row), Ok)?)?;
-            let parts = [picked, self.defined(&[item.clone(), row])?, if wanted { found } else { self.not(found)? }];
+            let (found, defined) = if let Some(view) = row.as_list() {
+                (self.is_in_list(item, view)?, self.defined(std::slice::from_ref(item))?)
+            } else {
+                let narrowed = self.possible_equals(item, &row);
+                let options = narrowed.as_ref().map_or_else(|| self.collection(&row), Ok)?;
+                (self.member(item, options)?, self.defined(&[item.clone(), row])?)
+            };
+            let parts = [picked, defined, if wanted { found } else { self.not(found)? }];
             cases.push(self.all(parts)?);
         }
         self.any(cases)
@@ -32,18 +30,14 @@ impl Evaluator<'_> {
 
     /// `item in low..high`, where the ends may depend on variables.
     pub fn between(&mut self, item: &Value, low: &Value, high: &Value) -> Evaluated<TermId> {
-        match (item, low, high) {
-            (Value::Integer(item), Value::Integer(low), Value::Integer(high)) => {
-                return Ok(TermId::of_truth((low..=high).contains(&item)));
+        if let (Value::Integer(low), Value::Integer(high)) = (low, high) {
+            match item {
+                Value::Integer(item) => return Ok(TermId::of_truth((low..=high).contains(&item))),
+                Value::Term(Symbolic { term, kind: Kind::Number, scale: 1, .. }) => {
+                    return self.node(Node::Within(*term, Arc::new(IntSet::between(*low, *high))));
+                }
+                _ => {}
             }
-            (
-                Value::Term(item @ Symbolic { kind: Kind::Number, scale: 1, .. }),
-                Value::Integer(low),
-                Value::Integer(high),
-            ) => {
-                return self.node(Node::Within(item.term, Arc::new(IntSet::between(*low, *high))));
-            }
-            _ => {}
         }
         for end in [low, high].into_iter().filter(|end| !matches!(end, Value::Integer(_))) {
             self.integer_term(end, "a range")?;
@@ -55,7 +49,7 @@ impl Evaluator<'_> {
                 });
                 return Ok(TermId::FALSE);
             }
-            Value::Term(number) => self.is_multiple(number.term, number.scale.into(), 0)?,
+            Value::Term(number) => self.is_congruent(number.term, number.scale.into(), 0)?,
             Value::Restricted(_) => return Err(self.wrong_kind("a plain value", item)),
             _ => TermId::of_truth(item.as_number().is_some_and(|number| number.is_integer())),
         };
@@ -64,7 +58,7 @@ impl Evaluator<'_> {
     }
 
     /// Whether `term` leaves the same remainder as `example`.
-    fn is_multiple(&mut self, term: TermId, modulus: i128, example: i128) -> Evaluated<TermId> {
+    fn is_congruent(&mut self, term: TermId, modulus: i128, example: i128) -> Evaluated<TermId> {
         if modulus == 1 {
             return Ok(TermId::TRUE);
         }
@@ -100,11 +94,8 @@ impl Evaluator<'_> {
             && matches!(options.keys, Keys::Table(_))
             && Key::of(item).is_some_and(|key| options.place(&key).is_some())
         {
-            let error = self.fault(
-                Code::KeyNotValue,
-                format!("{item} is a key of this table, but `in` looks at values"),
-                "never found",
-            );
+            let message = format!("{item} is a key of this table, but `in` looks at values");
+            let error = self.fault(Code::KeyNotValue, message, "never found");
             self.report(Some(error.help("write `in keys(...)`")));
         }
         match (cases.is_empty(), item) {
@@ -126,7 +117,7 @@ impl Evaluator<'_> {
                 }
                 let scale = i128::from(number.scale);
                 let on_step =
-                    self.is_multiple(number.term, scale * i128::from(range.step.abs()), scale * i128::from(low))?;
+                    self.is_congruent(number.term, scale * i128::from(range.step.abs()), scale * i128::from(low))?;
                 let parts = [on_step, self.between(item, &Value::Integer(low), &Value::Integer(high))?];
                 self.all(parts)
             }
@@ -169,8 +160,10 @@ impl Evaluator<'_> {
         self.node(node).map(Some)
     }
 
+    /// A single value as a term. `None` for any other.
     fn column(&mut self, value: &Value) -> Option<Symbolic> {
-        let alike = self.alike(value.kind().map(|_| value).into_iter()).ok()?;
-        Some(Symbolic { term: *alike.terms.first()?, ..alike.like })
+        value.kind()?;
+        let alike = self.alike(std::slice::from_ref(value).iter()).ok()?;
+        Some(Symbolic { term: alike.terms[0], ..alike.like })
     }
 }

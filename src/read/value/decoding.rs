@@ -86,26 +86,25 @@ impl Lists {
     pub fn described(&self, placing: Option<(usize, Option<Value>)>) -> Value {
         let Some((list, before)) = placing else { return Value::list(Vec::new()) };
         let keys = self.keys_of(list).into_iter().map(Value::from).collect();
-        let names = ["list", "after"].map(|name| Key::Text(name.into()));
-        Collection::keyed(
-            Keys::of(names.into_iter().collect()),
-            vec![Value::list(keys), before.unwrap_or(Value::Undefined)],
-        )
-        .into()
+        let names = Keys::of(["list", "after"].into_iter().map(|name| Key::Text(name.into())).collect());
+        Collection::keyed(names, vec![Value::list(keys), before.unwrap_or(Value::Undefined)]).into()
     }
 
     /// What a value of one of the variables stands for.
     pub fn meaning(&self, variable: VarId, code: i64) -> Value {
         let code = code as usize;
         let is_value = code < self.value_count && self.next.start + code != variable;
-        match self.keys_of(code % self.count()) {
-            _ if self.next.contains(&variable) && is_value => self.value(code),
-            _ if self.positions.contains(&variable) && code > 0 => Value::Integer(code as i64),
-            keys if self.labels.contains(&variable) && code < self.count() => match &keys[..] {
+        if self.next.contains(&variable) && is_value {
+            self.value(code)
+        } else if self.positions.contains(&variable) && code > 0 {
+            Value::Integer(code as i64)
+        } else if self.labels.contains(&variable) && code < self.count() {
+            match &self.keys_of(code)[..] {
                 [only] => only.clone().into(),
-                _ => Value::list(keys.into_iter().map(Value::from).collect()),
-            },
-            _ => Value::list(Vec::new()),
+                keys => Value::list(keys.iter().cloned().map(Value::from).collect()),
+            }
+        } else {
+            Value::list(Vec::new())
         }
     }
 }

@@ -195,8 +195,16 @@ impl Value {
 
     /// The single values inside, in reading order.
     pub fn leaves(&self) -> Vec<Value> {
-        let inner = |items: &Collection| items.values().flat_map(|item| item.leaves()).collect();
-        self.as_collection().map_or_else(|| vec![self.clone()], inner)
+        let mut leaves = Vec::new();
+        self.clone().add_leaves_to(&mut leaves);
+        leaves
+    }
+
+    fn add_leaves_to(self, leaves: &mut Vec<Value>) {
+        match self.as_collection() {
+            Some(items) => items.values().for_each(|item| item.add_leaves_to(leaves)),
+            None => leaves.push(self),
+        }
     }
 
     /// The work of visiting every value inside.

@@ -121,21 +121,10 @@ pub fn key_of(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
 }
 
 /// The single values inside, at any depth.
-pub fn leaves(evaluator: &mut Evaluator<'_>, value: &Value) -> Evaluated<Vec<Value>> {
-    fn collect(value: Value, into: &mut Vec<Value>) {
-        match value.as_collection() {
-            Some(collection) => {
-                for inner in collection.values() {
-                    collect(inner, into);
-                }
-            }
-            None => into.push(value),
-        }
-    }
+fn leaves(evaluator: &mut Evaluator<'_>, value: &Value) -> Evaluated<Vec<Value>> {
     evaluator.check_length(value.size())?;
     evaluator.spend(value.size())?;
-    let mut found = Vec::new();
-    collect(value.clone(), &mut found);
+    let found = value.leaves();
     match found.iter().find(|leaf| leaf.as_list_view().is_some()) {
         Some(list) => Err(evaluator.wrong_kind("a collection of fixed length", list)),
         None => Ok(found),
