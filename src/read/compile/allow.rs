@@ -67,11 +67,8 @@ fn code_named(key: &Quoted, diagnostics: &mut Vec<Diagnostic>) -> Option<Code> {
     let code = allowable().find(|code| code.name() == key.text);
     if code.is_none() {
         let error = Diagnostic::new(Code::UnknownKey, format!("`{}` is not the code of a slip or a warning", key.text));
-        diagnostics.push(error.at(key.span, "cannot be allowed").suggest(
-            &key.text,
-            &Vec::from_iter(allowable().map(Code::name)),
-            "codes",
-        ));
+        let known = Vec::from_iter(allowable().map(Code::name));
+        diagnostics.push(error.at(key.span, "cannot be allowed").suggest(&key.text, &known, "codes"));
     }
     code
 }

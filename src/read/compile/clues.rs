@@ -51,7 +51,7 @@ impl Program {
             }
         }
         for (item, quoted) in table.assume.iter().flat_map(Expressions::items) {
-            self.add_rule("assume", item, quoted, None).applies = Applies::WhenDrawing;
+            self.add_rule("assume", item, quoted).applies = Applies::WhenDrawing;
         }
         let [shows, layout] = [&table.shows, &table.layout].map(|quoted| self.expression(quoted.as_ref()));
         let good =
@@ -73,11 +73,8 @@ impl Program {
                 matches!(global.definition, Definition::Param(Some(Value::Text(_) | Value::Collection(_))))
             });
             let known = Vec::from_iter(params.map(|global| &*global.name.text));
-            self.diagnostics.push(error.at(key.span, "needs a text or an array").suggest(
-                &key.text,
-                &known,
-                "params like that",
-            ));
+            let error = error.at(key.span, "needs a text or an array");
+            self.diagnostics.push(error.suggest(&key.text, &known, "params like that"));
         }
         found
     }
@@ -167,17 +164,10 @@ impl Program {
         let template = if let Value::Text(text) = blank { Some(text.clone()) } else { None };
         let leaves = shown.leaves();
         let is_pattern = clues.layout.is_some() && leaves.iter().any(is_blank);
-        let sheet = Sheet {
-            param: clues.param,
-            template,
-            leaves,
-            shown,
-            is_kept: clues.is_kept,
-            is_pattern,
-            is_layout: clues.shows.is_none(),
-        };
+        let (param, is_kept, is_layout) = (clues.param, clues.is_kept, clues.shows.is_none());
+        let sheet = Sheet { param, template, leaves, shown, is_kept, is_pattern, is_layout };
         let Some(cause) = sheet.misfit() else { return Ok(sheet) };
-        let message = format!("these clues do not fit `{}`: {cause}", self.param_name(clues.param));
+        let message = format!("these clues do not fit `{}`: {cause}", self.param_name(param));
         Err(Diagnostic::new(Code::WrongShape, message).at(expr.span, format!("this is {}", sheet.shown)))
     }
 

@@ -69,13 +69,8 @@ impl Program {
                     (Role::Function, format!("{name}({})", parameters.join(", ")), body)
                 }
             };
-            names.push(NameInfo {
-                name,
-                span: global.name.span,
-                role,
-                usage,
-                body: body.as_ref().map(|body| body.span),
-            });
+            let body = body.as_ref().map(|body| body.span);
+            names.push(NameInfo { name, span: global.name.span, role, usage, body });
         }
         names
     }

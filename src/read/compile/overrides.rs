@@ -1,6 +1,7 @@
 //! What the command line changes in a puzzle file.
 
 use super::data::to_value;
+use super::faults::describe_kind;
 use super::program::{Applies, Definition, Program};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::source::{Quoted, Sources, shortened};
@@ -32,11 +33,8 @@ pub struct Overrides {
 
 impl Overrides {
     pub(super) fn file(&self, name: &str) -> Option<&Path> {
-        self.files
-            .iter()
-            .rev()
-            .find(|(given, _)| Text::from(given.as_str()) == name.into())
-            .map(|(_, path)| path.as_path())
+        let (_, path) = self.files.iter().rfind(|(given, _)| Text::from(given.as_str()) == name.into())?;
+        Some(path)
     }
 
     pub(super) fn check_files(&self, known: Vec<&str>, diagnostics: &mut Vec<Diagnostic>) {
@@ -51,12 +49,7 @@ impl Overrides {
 }
 
 fn kind_of_param(value: &Value) -> &'static str {
-    match (value.kind(), value.as_collection()) {
-        (Some(Kind::Number), _) => "a number",
-        (Some(Kind::Truth), _) => "a truth",
-        (Some(Kind::Text), _) => "a text",
-        _ => "an array or table",
-    }
+    value.kind().map_or("an array or table", describe_kind)
 }
 
 impl Program {
@@ -79,7 +72,7 @@ impl Program {
         }
         for (item, text) in (1..).zip(&overrides.assume) {
             let quoted = Quoted::whole(self.sources.add(ASSUMPTIONS, text), text);
-            self.add_rule(ASSUMPTIONS, (overrides.assume.len() > 1).then_some(item), &quoted, None);
+            self.add_rule(ASSUMPTIONS, (overrides.assume.len() > 1).then_some(item), &quoted);
         }
         if let Some(text) = &overrides.question {
             let quoted = Quoted::whole(self.sources.add("<expression>", text), text);
@@ -106,31 +99,24 @@ impl Program {
         }
         let mut known: Vec<&str> = named.map(|rule| &*rule.name).collect();
         known.dedup();
-        Err(Diagnostic::new(Code::BadFlag, format!("the puzzle has no constraint called `{name}`")).suggest(
-            &name,
-            &known,
-            "constraints",
-        ))
+        let error = Diagnostic::new(Code::BadFlag, format!("the puzzle has no constraint called `{name}`"));
+        Err(error.suggest(&name, &known, "constraints"))
     }
 
     /// The index of a param among the globals.
     pub fn param(&self, name: &str) -> Result<usize> {
         let name = Text::from(name);
         let error = Diagnostic::new(Code::BadFlag, format!("the puzzle has no param called `{name}`"));
-        match self.globals.iter().enumerate().find(|(_, global)| global.name.text == name) {
-            Some((place, global)) => match global.definition {
-                Definition::Param(_) => Ok(place),
-                Definition::File(_) => Err(error.help(format!("`{name}` is a file: use `--file {name}=PATH`"))),
-                Definition::Variable(_) => {
-                    Err(error.help(format!("`{name}` is a variable: use `--assume \"{name} == ...\"`")))
-                }
-                _ => Err(error.help(format!("`{name}` is a define, and only what is under `[params]` can be set"))),
-            },
-            None => {
-                let params = self.globals.iter().filter(|global| matches!(global.definition, Definition::Param(_)));
-                Err(error.suggest(&name, &params.map(|global| &*global.name.text).collect::<Vec<_>>(), "params"))
-            }
-        }
+        let Some(place) = self.globals.iter().position(|global| global.name.text == name) else {
+            let params = self.globals.iter().filter(|global| matches!(global.definition, Definition::Param(_)));
+            return Err(error.suggest(&name, &Vec::from_iter(params.map(|global| &*global.name.text)), "params"));
+        };
+        Err(error.help(match self.globals[place].definition {
+            Definition::Param(_) => return Ok(place),
+            Definition::File(_) => format!("`{name}` is a file: use `--file {name}=PATH`"),
+            Definition::Variable(_) => format!("`{name}` is a variable: use `--assume \"{name} == ...\"`"),
+            _ => format!("`{name}` is a define, and only what is under `[params]` can be set"),
+        }))
     }
 
     /// A new value for a param: TOML, or bare text where the param is text.

@@ -9,7 +9,7 @@ use super::outline::Target;
 use super::overrides::Overrides;
 use super::per_unit::comparisons;
 use super::resolve;
-use super::uses::{self, Layer, Replaced, places};
+use super::uses::{self, Layer, Replaced, places, rule_entries, value_entries};
 use super::words::Phrasing;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::base::files::Files;
@@ -25,7 +25,6 @@ use crate::read::syntax::{self, Clause, Expr, ExprKind, Name};
 use crate::read::value::Value;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 /// Wherever an `Option` of an expression or value is `None`, an error has been reported.
@@ -127,9 +126,14 @@ pub(super) enum Applies {
 
 impl Rule {
     pub fn is_active(&self, is_drawing: bool) -> bool {
-        [Applies::Always, if is_drawing { Applies::WhenDrawing } else { Applies::UnlessDrawing }]
-            .contains(&self.applies)
+        match self.applies {
+            Applies::Always => true,
+            Applies::Never => false,
+            Applies::WhenDrawing => is_drawing,
+            Applies::UnlessDrawing => !is_drawing,
+        }
     }
+
     /// The body of the rule and its loop clauses. Each binding of the clauses makes one instance.
     pub fn unrolled(&self) -> Option<(&Expr, &[Clause])> {
         let expr = self.expr.as_ref()?;
@@ -157,11 +161,6 @@ pub(super) fn entries<T>(section: Option<Entries<T>>) -> impl Iterator<Item = (Q
 /// The entries of a section that no later file replaces.
 fn kept<T>(section: Option<Entries<T>>, replaced: &FxHashSet<Text>) -> impl Iterator<Item = (Quoted, Option<T>)> {
     entries(section).filter(|(key, _)| !replaced.contains(&key.text.as_str().into()))
-}
-
-/// Merges entries by key. A later one replaces an earlier one, and keeps the earlier one's position.
-fn overlaid<K: Hash + Eq, V>(entries: impl Iterator<Item = (K, V)>) -> Vec<(K, V)> {
-    IndexMap::<K, V>::from_iter(entries).into_iter().collect()
 }
 
 fn shared_names(constraints: &[NamedEntry], wishes: &[NamedEntry]) -> Vec<Diagnostic> {
@@ -208,11 +207,8 @@ impl Program {
             let has_variables = layers.iter().any(|layer| layer.file.variables.is_some());
             if !has_variables && program.diagnostics.is_empty() {
                 let error = Diagnostic::new(Code::WrongShape, "this puzzle has no `[variables]`");
-                program.diagnostics.push(
-                    error
-                        .at(source.span(0..0), "nothing to solve for")
-                        .help("add `[variables]`, and under it a line such as `x = \"1..9\"`"),
-                );
+                let help = "add `[variables]`, and under it a line such as `x = \"1..9\"`";
+                program.diagnostics.push(error.at(source.span(0..0), "nothing to solve for").help(help));
             }
             let quiet = lost_names || !has_variables;
             program.take(layers, files, overrides);
@@ -263,21 +259,20 @@ impl Program {
         overrides.check_files(data_files.map(|entry| entry.key.as_str()).collect(), &mut self.diagnostics);
         let mut named_entries = Vec::new();
         let mut goal = None;
-        let (mut display, mut picture, mut clues, mut allowed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut checks = Vec::new();
+        let mut allowed = Vec::new();
+        // In these, a later file's entry replaces an earlier one of the same key, and keeps its position.
+        let (mut display, mut picture) = (IndexMap::new(), IndexMap::new());
+        let (mut checks, mut clues) = (IndexMap::new(), IndexMap::new());
         self.description = uses::description(&layers);
         for Layer { file, folder, replaced, .. } in layers {
-            self.title = file.title.or(self.title.take());
-            goal = file.goal.or(goal);
-            let values = [places(&file.params), places(&file.files), places(&file.define), places(&file.variables)];
-            named_entries.extend(
-                [values.concat(), [places(&file.constraints), places(&file.wishes), places(&file.display)].concat()]
-                    .concat(),
-            );
+            named_entries.extend(value_entries(&file).chain(rule_entries(&file)).cloned());
+            named_entries.extend_from_slice(places(&file.display));
             named_entries.extend_from_slice(places(&file.checks));
-            self.rule_entries.extend([places(&file.constraints), places(&file.wishes)].concat());
+            self.rule_entries.extend(rule_entries(&file).cloned());
             self.diagnostics.extend(shared_names(places(&file.constraints), places(&file.wishes)));
 
+            self.title = file.title.or(self.title.take());
+            goal = file.goal.or(goal);
             for (key, data) in kept(file.params, &replaced.values) {
                 self.add_data(&key, Definition::Param(data.map(to_value)));
             }
@@ -295,7 +290,7 @@ impl Program {
             }
             for (key, constraint) in kept(file.constraints, &replaced.rules) {
                 for (item, quoted) in constraint.iter().flat_map(Expressions::items) {
-                    self.add_rule(&key.text, item, quoted, None);
+                    self.add_rule(&key.text, item, quoted);
                 }
             }
             for (key, wish) in kept(file.wishes, &replaced.rules) {
@@ -305,7 +300,7 @@ impl Program {
             for (key, quoted) in file.picture.iter().flat_map(document::Picture::layers) {
                 // Marks add up over the files, and any other layer takes the place of an earlier one.
                 let mark = document::MARK_KEYS.contains(&key).then(|| quoted.text.clone());
-                picture.push(((key, mark), quoted.clone()));
+                picture.insert((key, mark), quoted.clone());
             }
             clues.extend(entries(file.clues).map(|(key, clue)| (key.text.clone(), (key, clue))));
             self.take_words(file.words, &replaced);
@@ -316,19 +311,15 @@ impl Program {
             allowed.extend(entries(file.allow));
         }
         self.take_goal(goal.unwrap_or_default());
-        self.display = overlaid(display.into_iter())
-            .into_iter()
-            .map(|(key, body)| (key, self.expression(body.as_ref())))
-            .collect();
-        let picture = overlaid(picture.into_iter()).into_iter().map(|((key, _), quoted)| (key, quoted));
-        self.take_picture(&Vec::from_iter(picture));
-        for (message, check) in overlaid(checks.into_iter()) {
+        self.display = display.into_iter().map(|(key, body)| (key, self.expression(body.as_ref()))).collect();
+        self.take_picture(&Vec::from_iter(picture.into_iter().map(|((key, _), quoted)| (key, quoted))));
+        for (message, check) in checks {
             for (item, quoted) in check.iter().flat_map(Expressions::items) {
-                let check = self.rule(&message, item, quoted, None);
+                let check = self.rule(&message, item, Some(quoted));
                 self.checks.push(check);
             }
         }
-        for (_, (key, clue)) in overlaid(clues.into_iter()) {
+        for (key, clue) in clues.into_values() {
             self.take_clues(&key, clue);
         }
         self.allowances = Allowances::new(allowed, &named_entries, &mut self.diagnostics);
@@ -367,13 +358,15 @@ impl Program {
 
     fn add_define(&mut self, key: &Quoted, body: Option<Quoted>, replaced: &Replaced) {
         let body = self.expression(body.as_ref());
-        let definition =
-            match self.reported(syntax::head(key)).filter(|(name, _)| !replaced.values.contains(&name.text)) {
-                Some((name, None)) => Some(Global { name, definition: Definition::Define(body) }),
-                Some((name, Some(names))) => Some(Global { name, definition: Definition::Function(names, body) }),
-                None => None,
+        if let Some((name, parameters)) = self.reported(syntax::head(key))
+            && !replaced.values.contains(&name.text)
+        {
+            let definition = match parameters {
+                Some(parameters) => Definition::Function(parameters, body),
+                None => Definition::Define(body),
             };
-        self.globals.extend(definition);
+            self.globals.push(Global { name, definition });
+        }
     }
 
     fn add_variables(&mut self, key: &Quoted, variable: Option<document::Variable>, replaced: &Replaced) {
@@ -434,28 +427,15 @@ impl Program {
         Written::Listed(span, to_value(data))
     }
 
-    pub(super) fn add_rule(
-        &mut self,
-        name: &str,
-        item: Option<usize>,
-        quoted: &Quoted,
-        cost: Option<Option<Expr>>,
-    ) -> &mut Rule {
-        let rule = self.rule(name, item, quoted, cost);
+    pub(super) fn add_rule(&mut self, name: &str, item: Option<usize>, quoted: &Quoted) -> &mut Rule {
+        let rule = self.rule(name, item, Some(quoted));
         self.rules.push_mut(rule)
     }
 
-    fn rule(&mut self, name: &str, item: Option<usize>, quoted: &Quoted, cost: Option<Option<Expr>>) -> Rule {
-        let (expr, is_loop) = self.reported(syntax::constraint(quoted)).unzip();
-        Rule {
-            name: name.into(),
-            item,
-            expr,
-            is_loop: is_loop.unwrap_or(false),
-            applies: Applies::Always,
-            cost,
-            is_per_unit: false,
-        }
+    fn rule(&mut self, name: &str, item: Option<usize>, quoted: Option<&Quoted>) -> Rule {
+        let (expr, is_loop) = quoted.and_then(|quoted| self.reported(syntax::constraint(quoted))).unzip();
+        let is_loop = is_loop.unwrap_or(false);
+        Rule { name: name.into(), item, expr, is_loop, applies: Applies::Always, cost: None, is_per_unit: false }
     }
 
     fn add_wish(&mut self, key: &Quoted, wish: Option<document::Wish>) {
@@ -464,16 +444,8 @@ impl Program {
             Some(document::Wish::Table(table)) => (table.rule, table.per_unit.is_some(), table.cost.or(table.per_unit)),
             None => {
                 // The wish has an error. Register its name anyway, so that `missed` of it does not give a second one.
-                let name = key.text.as_str().into();
-                return self.rules.push(Rule {
-                    name,
-                    item: None,
-                    expr: None,
-                    is_loop: false,
-                    applies: Applies::Always,
-                    cost: Some(None),
-                    is_per_unit: false,
-                });
+                let broken = self.rule(&key.text, None, None);
+                return self.rules.push(Rule { cost: Some(None), ..broken });
             }
         };
         let number = |span, number| Some(Expr::new(span, ExprKind::Number(Box::new(number))));
@@ -483,7 +455,8 @@ impl Program {
             None => number(key.span, 1.into()),
         };
         for (item, quoted) in rule.iter().flat_map(Expressions::items) {
-            let wish = self.add_rule(&key.text, item, quoted, Some(cost.clone()));
+            let wish = self.add_rule(&key.text, item, quoted);
+            wish.cost = Some(cost.clone());
             wish.is_per_unit = is_per_unit;
             if let Some(error) = wish.unrolled().filter(|_| is_per_unit).and_then(|it| comparisons(it.0).err()) {
                 wish.expr = None;
@@ -499,7 +472,6 @@ impl Program {
             "tasks" => "a timeline",
             _ => "a grid",
         };
-
         if let Some([(a, first), (b, second)]) = layers.windows(2).find(|pair| family(pair[0].0) != family(pair[1].0)) {
             self.diagnostics.push(
                 Diagnostic::new(Code::WrongShape, "a picture is a grid, a graph, a map or a timeline, not two of them")

@@ -186,18 +186,15 @@ impl Resolver {
             ExprKind::Loop(looped) => {
                 let outer = self.locals.len();
                 let mut resolved = true;
-                let mut names = Vec::new();
                 for clause in &mut looped.clauses {
                     let (Clause::For(_, expr) | Clause::If(expr)) = clause;
                     resolved &= self.expr(expr);
                     if let Clause::For(pattern, _) = clause {
                         self.bind(pattern.names());
-                        names.extend(pattern.names().into_iter().cloned());
                     }
                 }
                 resolved &= self.expr(&mut looped.body);
-                self.locals.truncate(outer);
-                self.ended.append(&mut names);
+                self.ended.extend(self.locals.drain(outer..));
                 resolved
             }
         })
@@ -313,19 +310,12 @@ fn report_cycles(program: &mut Program, needs: &[Vec<(usize, Span)>]) {
             on_path[*global] = true;
             match rest.next() {
                 Some(&(needed, span)) if on_path[needed] => {
-                    let names = path.iter().map(|(global, _)| *global).skip_while(|global| *global != needed).take(8);
-                    let chain: Vec<_> = names
-                        .chain([needed])
-                        .map(|global| format!("`{}`", program.globals[global].name.text))
-                        .collect();
-                    program.diagnostics.push(
-                        Diagnostic::new(Code::Recursion, format!("{} is defined in terms of itself", chain[0]))
-                            .at(span, "this closes the circle")
-                            .help(format!(
-                                "{}; there is no recursion, so use a loop or a variable",
-                                chain.join(" needs ")
-                            )),
-                    );
+                    let circle = path.iter().map(|(global, _)| *global).skip_while(|global| *global != needed);
+                    let quoted = |global: usize| format!("`{}`", program.globals[global].name.text);
+                    let chain = Vec::from_iter(circle.take(8).chain([needed]).map(quoted));
+                    let error = Diagnostic::new(Code::Recursion, format!("{} is defined in terms of itself", chain[0]));
+                    let help = format!("{}; there is no recursion, so use a loop or a variable", chain.join(" needs "));
+                    program.diagnostics.push(error.at(span, "this closes the circle").help(help));
                     match &mut program.globals[needed].definition {
                         Definition::Define(body) | Definition::Function(_, body) => *body = None,
                         definition => *definition = Definition::Variable(None),

@@ -92,11 +92,8 @@ impl Program {
         for written in paths(&mut document) {
             respell(written, &moved(Path::new(written.as_str().unwrap_or_default())));
         }
-        let flagged = overrides
-            .params
-            .iter()
-            .filter_map(|(name, _)| self.param(name).ok())
-            .map(|param| (param, self.param_value(param)));
+        let flagged = overrides.params.iter().filter_map(|(name, _)| self.param(name).ok());
+        let flagged = flagged.map(|param| (param, self.param_value(param)));
         for (param, value) in flagged.chain(params.iter().map(|(param, value)| (*param, value))) {
             set(part(&mut document, "params"), self.param_name(param), as_toml(value));
         }

@@ -33,6 +33,15 @@ pub fn places<T>(section: &Option<Entries<T>>) -> &[NamedEntry] {
     section.as_ref().map_or(&[], |entries| &entries.places)
 }
 
+/// The entries that name a param, a file, a define or some variables.
+pub fn value_entries(file: &PuzzleFile) -> impl Iterator<Item = &NamedEntry> {
+    [places(&file.params), places(&file.files), places(&file.define), places(&file.variables)].into_iter().flatten()
+}
+
+pub fn rule_entries(file: &PuzzleFile) -> impl Iterator<Item = &NamedEntry> {
+    places(&file.constraints).iter().chain(places(&file.wishes))
+}
+
 struct Loader<'l> {
     files: &'l dyn Files,
     sources: &'l mut Sources,
@@ -65,10 +74,8 @@ pub fn layers(
     let mut later = Replaced::default();
     for Layer { file, replaced, .. } in loader.layers.iter_mut().skip(1).rev() {
         *replaced = later.clone();
-        let values = [places(&file.params), places(&file.files), places(&file.define), places(&file.variables)];
-        later.values.extend(values.into_iter().flatten().flat_map(NamedEntry::names));
-        let rules = [places(&file.constraints), places(&file.wishes)];
-        later.rules.extend(rules.into_iter().flatten().map(|entry| Text::from(entry.key.as_str())));
+        later.values.extend(value_entries(file).flat_map(NamedEntry::names));
+        later.rules.extend(rule_entries(file).map(|entry| Text::from(entry.key.as_str())));
     }
     loader.layers[0].replaced = later;
     Some(loader.layers)
