@@ -22,25 +22,28 @@ pub enum Aggregate {
 }
 
 /// A value, and the truth under which it counts.
-type Item = (Value, TermId);
+pub type Item = (Value, TermId);
+
+pub fn values_of(items: &[Item]) -> impl Iterator<Item = &Value> + Clone {
+    items.iter().map(|(value, _)| value)
+}
 
 impl Evaluator<'_> {
     pub fn aggregate(&mut self, aggregate: Aggregate, name: &Name, arguments: &[Expr], span: Span) -> Evaluated<Value> {
         let flattens = !matches!(aggregate, Aggregate::Gather(_));
         let mut items = Vec::new();
         if let [Expr { form: ExprKind::Loop(looped), .. }] = arguments {
+            let depth = if flattens { Depth::Any } else { Depth::None };
             self.each_binding(&looped.clauses, TermId::TRUE, true, &mut |this, when| {
                 let value = this.eval(&looped.body)?;
-                this.take(aggregate, name, value, when, flattens.into(), &mut items)
+                this.take(aggregate, name, value, when, depth, &mut items)
             })?;
         } else {
             if let (Aggregate::Count, [counted, Expr { form: ExprKind::Truth(truth), span, .. }]) =
                 (aggregate, arguments)
             {
-                let error = Diagnostic::new(
-                    Code::ExtraTruth,
-                    format!("`count` takes this `{truth}` as one more truth to count"),
-                );
+                let message = format!("`count` takes this `{truth}` as one more truth to count");
+                let error = Diagnostic::new(Code::ExtraTruth, message);
                 let counted = self.sources.excerpt(counted.span);
                 let fix =
                     if *truth { format!("count({counted})") } else { format!("count(not v for v in flat({counted}))") };
@@ -52,21 +55,13 @@ impl Evaluator<'_> {
                     && value.kind().is_some()
                     && matches!(aggregate, Aggregate::Gather(Gather::AllDifferent))
                 {
-                    let error = Diagnostic::new(Code::AlwaysTrue, "`all_different` of one value always holds")
-                        .at(span, "nothing to differ from");
-                    self.report(Some(
-                        error.help("a loop goes inside the brackets: `all_different(x[i] for i in 1..n)`"),
-                    ));
+                    let error = Diagnostic::new(Code::AlwaysTrue, "`all_different` of one value always holds");
+                    let help = "a loop goes inside the brackets: `all_different(x[i] for i in 1..n)`";
+                    self.report(Some(error.at(span, "nothing to differ from").help(help)));
                 }
                 let is_array = value.as_collection().is_some_and(|collection| collection.is_array);
-                self.take(
-                    aggregate,
-                    name,
-                    value,
-                    TermId::TRUE,
-                    if flattens || is_array { Depth::Any } else { Depth::One },
-                    &mut items,
-                )?;
+                let depth = if flattens || is_array { Depth::Any } else { Depth::One };
+                self.take(aggregate, name, value, TermId::TRUE, depth, &mut items)?;
             }
         }
         self.here = span;
@@ -77,17 +72,13 @@ impl Evaluator<'_> {
                 self.arithmetic(Operator::Multiply, &product, &factor)
             }),
             Aggregate::All => {
-                let truths = items
-                    .iter()
-                    .map(|(value, when)| self.implies(*when, self.truth(value)?))
-                    .collect::<Evaluated<Vec<_>>>()?;
+                let truths = items.iter().map(|(value, when)| self.implies(*when, self.truth(value)?));
+                let truths: Vec<_> = truths.collect::<Evaluated<_>>()?;
                 self.all(truths).map(Value::truth)
             }
             Aggregate::Any => {
-                let truths = items
-                    .iter()
-                    .map(|(value, when)| self.all([*when, self.truth(value)?]))
-                    .collect::<Evaluated<Vec<_>>>()?;
+                let truths = items.iter().map(|(value, when)| self.all([*when, self.truth(value)?]));
+                let truths: Vec<_> = truths.collect::<Evaluated<_>>()?;
                 self.any(truths).map(Value::truth)
             }
             Aggregate::Gather(gather) => self.gather(gather, &items),
@@ -133,14 +124,9 @@ impl Evaluator<'_> {
             return self.spend(6);
         };
         if depth == Depth::None {
-            let error = self.fault(
-                Code::WrongKind,
-                format!("`{}` takes single values, but these are collections", name.text),
-                "nested",
-            );
-            return Err(error
-                .help("use `flat(...)` for all their values, or compare them whole: `a != b for (a, b) in pairs(...)`")
-                .into());
+            let message = format!("`{}` takes single values, but these are collections", name.text);
+            let help = "use `flat(...)` for all their values, or compare them whole: `a != b for (a, b) in pairs(...)`";
+            return Err(self.fault(Code::WrongKind, message, "nested").help(help).into());
         }
         self.check_length(collection.size() / 2)?;
         items.reserve(collection.len());
@@ -187,10 +173,10 @@ impl Evaluator<'_> {
             return self.gather_constants(gather, items);
         }
         if matches!(gather, Gather::AllDifferent | Gather::CountDistinct) {
-            self.identities(items.iter().map(|(value, _)| value).filter(|value| value.is_constant()))?;
-            self.check_chosen_twins(&mut items.iter().map(|(value, _)| value));
+            self.identities(values_of(items).filter(|value| value.is_constant()))?;
+            self.check_chosen_twins(&mut values_of(items));
         }
-        let Alike { terms, like } = self.alike(items.iter().map(|(value, _)| value))?;
+        let Alike { terms, like } = self.alike(values_of(items))?;
         let members = terms.into_iter().zip(items).map(|(value, (_, when))| Member { value, when: *when });
         let term = self.node(Node::Gather(gather, members.collect()))?;
         Ok(match gather {
@@ -201,11 +187,11 @@ impl Evaluator<'_> {
     }
 
     fn gather_constants(&mut self, gather: Gather, items: &[Item]) -> Evaluated<Value> {
-        if let Some((undefined, _)) = items.iter().find(|(value, _)| value.kind().is_none()) {
+        if let Some(undefined) = values_of(items).find(|value| value.kind().is_none()) {
             return Err(self.wrong_kind("a single value", undefined));
         }
-        let numbers = items.iter().filter_map(|(value, _)| value.as_number());
-        let mut distinct = || Evaluated::Ok(FastSet::from_iter(self.identities(items.iter().map(|it| &it.0))?).len());
+        let numbers = values_of(items).filter_map(Value::as_number);
+        let mut distinct = || Evaluated::Ok(FastSet::from_iter(self.identities(values_of(items))?).len());
         let extreme = match gather {
             Gather::Min => numbers.min(),
             Gather::Max => numbers.max(),
@@ -222,12 +208,6 @@ enum Depth {
     None,
     One,
     Any,
-}
-
-impl From<bool> for Depth {
-    fn from(flattens: bool) -> Self {
-        if flattens { Depth::Any } else { Depth::None }
-    }
 }
 
 pub fn number(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {

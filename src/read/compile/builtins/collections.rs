@@ -42,15 +42,9 @@ pub fn lists(evaluator: &mut Evaluator<'_>, count: usize, rows: impl Iterator<It
     evaluator.list(rows)
 }
 
-/// The values of a collection that must have between `least` and `most` of them. `shape` describes it in the error.
-pub fn tuple(
-    evaluator: &mut Evaluator<'_>,
-    value: &Value,
-    least: usize,
-    most: usize,
-    shape: &str,
-) -> Evaluated<Vec<Value>> {
-    match value.as_collection().filter(|tuple| (least..=most).contains(&tuple.len())) {
+/// The values of a collection that must have one of these `lengths`. `shape` describes it in the error.
+pub fn tuple(evaluator: &Evaluator<'_>, value: &Value, lengths: &[usize], shape: &str) -> Evaluated<Vec<Value>> {
+    match value.as_collection().filter(|tuple| lengths.contains(&tuple.len())) {
         Some(tuple) => Ok(tuple.values().collect()),
         None => Err(evaluator.wrong_size(format!("expected {shape}, found {}", describe(value)))),
     }
@@ -59,7 +53,7 @@ pub fn tuple(
 pub fn table(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let (mut written, mut values) = (Vec::new(), Vec::new());
     for pair in evaluator.values(&given[0])? {
-        let pair = tuple(evaluator, &pair, 2, 2, "a pair (key, value)")?;
+        let pair = tuple(evaluator, &pair, &[2], "a pair (key, value)")?;
         written.push(pair[0].clone());
         values.push(pair[1].clone());
     }
@@ -141,11 +135,8 @@ fn pair_with_labels(values: Value, labels: Value, pairs: &mut Vec<(Value, Value)
             }
         }
         (values, Some(labels)) => {
-            return Err(format!(
-                "{} and {}",
-                counted(values.map_or(1, Collection::len), "value"),
-                counted(labels.len(), "label")
-            ));
+            let values = values.map_or(1, Collection::len);
+            return Err(format!("{} and {}", counted(values, "value"), counted(labels.len(), "label")));
         }
     }
     Ok(())
@@ -185,11 +176,8 @@ pub fn zip(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     if let Some(other) = collections.iter().find(|other| other.len() != length) {
         return Err(evaluator.wrong_size(format!("the lengths differ: {length} and {}", other.len())));
     }
-    lists(
-        evaluator,
-        length,
-        (0..length).map(|place| collections.iter().map(|collection| collection.get(place)).collect()),
-    )
+    let row = |place| collections.iter().map(|collection| collection.get(place)).collect();
+    lists(evaluator, length, (0..length).map(row))
 }
 
 fn constants(evaluator: &mut Evaluator<'_>, value: &Value, function: &str, instead: &str) -> Evaluated<Vec<Value>> {
@@ -258,7 +246,7 @@ pub fn pairs(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
 }
 
 /// A constant size of at least 1.
-pub fn size(evaluator: &mut Evaluator<'_>, value: &Value) -> Evaluated<usize> {
+pub fn size(evaluator: &Evaluator<'_>, value: &Value) -> Evaluated<usize> {
     let size = evaluator.integer(value, "a size")?;
     usize::try_from(size)
         .ok()

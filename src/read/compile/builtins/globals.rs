@@ -1,9 +1,8 @@
 //! Checks the arguments of the global constraints, and makes their terms.
 
+use crate::model::{Global, Node, TermId, run_lengths};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
-
-use crate::model::{Global, Node, TermId, run_lengths};
 use crate::read::value::{Restricted, Value};
 
 impl Evaluator<'_> {
@@ -26,11 +25,10 @@ impl Evaluator<'_> {
 pub fn runs(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let values = evaluator.values(&given[0])?;
     let cells = evaluator.truths(&values)?;
-    match cells.iter().map(|cell| cell.as_truth()).collect::<Option<Vec<bool>>>() {
-        Some(truths) => evaluator
-            .list(run_lengths(truths.into_iter()).into_iter().map(|length| Value::Integer(length as i64)).collect()),
-        None => Ok(Restricted::Runs(cells).into()),
-    }
+    let Some(truths) = cells.iter().map(|cell| cell.as_truth()).collect::<Option<Vec<bool>>>() else {
+        return Ok(Restricted::Runs(cells).into());
+    };
+    evaluator.list(run_lengths(truths.into_iter()).into_iter().map(|length| Value::Integer(length as i64)).collect())
 }
 
 pub fn circuit(evaluator: &mut Evaluator<'_>, given: &[Value], may_skip: bool) -> Evaluated<Value> {

@@ -1,7 +1,7 @@
 //! The functions on edges: making them from a grid, and requiring that they be connected, a loop or a path.
 
 use super::collections::{lists, tuple};
-use super::grids::{cells, place_in, rows};
+use super::grids::{cells, place_in, place_of_key, rows};
 use crate::base::diagnostic::Code;
 use crate::model::{Edge, FastSet, Global, Keys, Relation, TermId};
 use crate::read::compile::evaluator::Evaluator;
@@ -18,16 +18,14 @@ pub fn connected(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Va
         }
         [grid, edges] if is_grid => {
             let rows = rows(evaluator, grid)?;
-            let node = |evaluator: &mut Evaluator<'_>, end: &Value| cell_number(evaluator, grid, &rows, end);
-            (rows.concat(), edges_between(evaluator, edges, node)?)
+            let node = |evaluator: &Evaluator<'_>, end: &Value| cell_number(evaluator, grid, &rows, end);
+            (rows.concat(), edges_between(evaluator, edges, &node)?)
         }
         _ => {
-            let on = evaluator.collection(&given[0])?;
-            let node = |evaluator: &mut Evaluator<'_>, end: &Value| {
-                let key = evaluator.key(end)?;
-                on.place(&key).ok_or_else(|| evaluator.missing_key("the collection of nodes", on, &key))
+            let node = |evaluator: &Evaluator<'_>, end: &Value| {
+                place_of_key(evaluator, "the collection of nodes", &given[0], end)
             };
-            (evaluator.values(&given[0])?, edges_between(evaluator, &given[1], node)?)
+            (evaluator.values(&given[0])?, edges_between(evaluator, &given[1], &node)?)
         }
     };
     let on = evaluator.truths(&on)?;
@@ -57,8 +55,8 @@ pub fn sides(rows: &[Vec<Value>]) -> Vec<[usize; 2]> {
 }
 
 /// The number in reading order of the cell `(row, column)`.
-pub fn cell_number(evaluator: &mut Evaluator<'_>, grid: &Value, rows: &[Vec<Value>], cell: &Value) -> Evaluated<usize> {
-    let keys = tuple(evaluator, cell, 2, 2, "a cell (row, column)")?;
+pub fn cell_number(evaluator: &Evaluator<'_>, grid: &Value, rows: &[Vec<Value>], cell: &Value) -> Evaluated<usize> {
+    let keys = tuple(evaluator, cell, &[2], "a cell (row, column)")?;
     let (row, column) = place_in(evaluator, grid, &keys[0], &keys[1])?;
     Ok(rows[..row].iter().map(Vec::len).sum::<usize>() + column)
 }
@@ -66,11 +64,11 @@ pub fn cell_number(evaluator: &mut Evaluator<'_>, grid: &Value, rows: &[Vec<Valu
 fn edges_between(
     evaluator: &mut Evaluator<'_>,
     edges: &Value,
-    node: impl Fn(&mut Evaluator<'_>, &Value) -> Evaluated<usize>,
+    node: &dyn Fn(&Evaluator<'_>, &Value) -> Evaluated<usize>,
 ) -> Evaluated<Vec<Edge>> {
     let edges = evaluator.values(edges)?;
     let read = |edge: &Value| {
-        let parts = tuple(evaluator, edge, 2, 3, "an edge (u, v) or (u, v, present)")?;
+        let parts = tuple(evaluator, edge, &[2, 3], "an edge (u, v) or (u, v, present)")?;
         let ends = [node(evaluator, &parts[0])?, node(evaluator, &parts[1])?];
         Ok(Edge { ends, present: parts.get(2).map_or(Ok(TermId::TRUE), |present| evaluator.truth(present))? })
     };
@@ -83,7 +81,7 @@ fn graph(evaluator: &mut Evaluator<'_>, given: &Value, closing: &[Value]) -> Eva
     let (mut ends, mut present) = (Vec::new(), Vec::new());
     evaluator.spend(given.size().saturating_mul(2))?;
     for edge in evaluator.values(given)? {
-        let parts = tuple(evaluator, &edge, 3, 3, "an edge (u, v, present)")?;
+        let parts = tuple(evaluator, &edge, &[3], "an edge (u, v, present)")?;
         if !parts[..2].iter().all(Value::is_constant) {
             return Err(evaluator.not_constant("the end of an edge"));
         }
@@ -129,9 +127,8 @@ pub fn degree(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     let mut ending = Vec::new();
     for edge in evaluator.values(&given[0])? {
         let Some(parts) = edge.as_collection().filter(|parts| (2..=3).contains(&parts.len())) else {
-            return Err(
-                evaluator.wrong_size(format!("expected an edge (u, v) or (u, v, present), found {}", describe(&edge)))
-            );
+            let message = format!("expected an edge (u, v) or (u, v, present), found {}", describe(&edge));
+            return Err(evaluator.wrong_size(message));
         };
         let mut ends_here = false;
         for end in parts.values().take(2) {
@@ -163,14 +160,9 @@ pub fn links(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value>
         let shown = |[rows, columns]: &[Range<i64>; 2]| {
             format!("{}..{}, {}..{}", rows.start, rows.end - 1, columns.start, columns.end - 1)
         };
-        let error = evaluator.wrong_size(format!(
-            "the keys `{}` and `{}` do not fit one grid of points",
-            shown(&across),
-            shown(&down)
-        ));
-        return Err(error.map(|error| {
-            error.help("for the points `1..h, 1..w`, across has the keys `1..h, 1..w-1`, and down `1..h-1, 1..w`")
-        }));
+        let message = format!("the keys `{}` and `{}` do not fit one grid of points", shown(&across), shown(&down));
+        let help = "for the points `1..h, 1..w`, across has the keys `1..h, 1..w-1`, and down `1..h-1, 1..w`";
+        return Err(evaluator.wrong_size(message).map(|error| error.help(help)));
     }
     let mut edges = Vec::new();
     for (grid, (down, right)) in given.iter().zip([(0, 1), (1, 0)]) {

@@ -1,4 +1,4 @@
-//! The functions on texts and grids.
+//! The functions that read a grid from a text, and that pick cells from one.
 
 use super::collections::{lists, size, zip};
 use crate::base::decimal;
@@ -41,11 +41,11 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     let mut rows = written.rows();
     if let Some(width) = given.get(1) {
         let width = size(evaluator, width)?;
+        let help = "a cell is missing or extra; mark an empty cell with `.`";
         written.drop_dashed_rules(width);
         if let Some(odd) = written.uneven_line(width) {
             let message =
                 format!("this line has {}, but a row has {width}", counted(written.rows()[odd].len(), "cell"));
-            let help = "a cell is missing or extra; mark an empty cell with `.`";
             return Err(fault(evaluator, Code::WrongSize, message, written.lines[odd]).help(help).into());
         }
         let cells = written.cells_in_rows_of(width).ok_or_else(|| {
@@ -54,7 +54,6 @@ pub fn grid(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
         })?;
         if cells.len() % width != 0 {
             let message = format!("{} do not fill rows of {width}", counted(cells.len(), "cell"));
-            let help = "a cell is missing or extra; mark an empty cell with `.`";
             return Err(fault(evaluator, Code::WrongSize, message, text).help(help).into());
         }
         rows = cells.chunks(width).map(<[&str]>::to_vec).collect();
@@ -141,11 +140,12 @@ pub fn columns(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
 }
 
 pub fn rows(evaluator: &mut Evaluator<'_>, grid: &Value) -> Evaluated<Vec<Vec<Value>>> {
-    evaluator
-        .values(grid)?
-        .iter()
-        .map(|row| evaluator.reserve(evaluator.collection(row)?.len()).and_then(|()| evaluator.values(row)))
-        .collect()
+    let mut rows = Vec::new();
+    for row in evaluator.values(grid)? {
+        evaluator.reserve(evaluator.collection(&row)?.len())?;
+        rows.push(evaluator.values(&row)?);
+    }
+    Ok(rows)
 }
 
 /// The rows, which must be of one length, and that length.
@@ -158,6 +158,11 @@ pub fn even_rows(evaluator: &mut Evaluator<'_>, grid: &Value) -> Evaluated<(Vec<
     Ok((rows, columns))
 }
 
+/// The cells of some rows in `width` columns from `left`, in reading order.
+fn patch(band: &[Vec<Value>], left: usize, width: usize) -> Vec<Value> {
+    band.iter().flat_map(|row| &row[left..left + width]).cloned().collect()
+}
+
 /// `windows` of a grid.
 pub fn patches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let (rows, columns) = even_rows(evaluator, &given[0])?;
@@ -166,9 +171,8 @@ pub fn patches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
     let lefts = 0..(columns + 1).saturating_sub(width);
     let count = rows.windows(height).len() * lefts.len();
     evaluator.afford(count.saturating_mul(height).saturating_mul(width))?;
-    let patch =
-        |band: &[Vec<Value>], left: usize| band.iter().flat_map(|row| &row[left..left + width]).cloned().collect();
-    lists(evaluator, count, rows.windows(height).flat_map(|band| lefts.clone().map(move |left| patch(band, left))))
+    let patches = rows.windows(height).flat_map(|band| lefts.clone().map(move |left| patch(band, left, width)));
+    lists(evaluator, count, patches)
 }
 
 pub fn blocks(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
@@ -176,14 +180,11 @@ pub fn blocks(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     let height = size(evaluator, &given[1])?;
     let width = size(evaluator, &given[2])?;
     if rows.len() % height != 0 || columns % width != 0 {
-        return Err(evaluator
-            .wrong_size(format!("blocks of {height} by {width} do not tile a grid of {} by {columns}", rows.len())));
+        let message = format!("blocks of {height} by {width} do not tile a grid of {} by {columns}", rows.len());
+        return Err(evaluator.wrong_size(message));
     }
-    let blocks = rows.chunks(height).flat_map(|band| {
-        (0..columns)
-            .step_by(width)
-            .map(move |left| band.iter().flat_map(|row| &row[left..left + width]).cloned().collect())
-    });
+    let lefts = (0..columns).step_by(width);
+    let blocks = rows.chunks(height).flat_map(|band| lefts.clone().map(move |left| patch(band, left, width)));
     lists(evaluator, rows.len() / height * (columns / width), blocks)
 }
 
@@ -195,15 +196,17 @@ pub fn around(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
     beside(evaluator, given, &[(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
 }
 
+/// The place, from 0, of a key in a collection. `owner` names the collection in the error.
+pub fn place_of_key(evaluator: &Evaluator<'_>, owner: &str, within: &Value, key: &Value) -> Evaluated<usize> {
+    let collection = evaluator.collection(within)?;
+    let key = evaluator.key(key)?;
+    collection.place(&key).ok_or_else(|| evaluator.missing_key(owner, collection, &key))
+}
+
 /// The row and the column, from 0, of the cell with these keys.
 pub fn place_in(evaluator: &Evaluator<'_>, grid: &Value, row: &Value, column: &Value) -> Evaluated<(usize, usize)> {
-    let place = |owner: &str, within: &Value, key: &Value| {
-        let collection = evaluator.collection(within)?;
-        let key = evaluator.key(key)?;
-        collection.place(&key).ok_or_else(|| evaluator.missing_key(owner, collection, &key))
-    };
-    let row = place("the grid", grid, row)?;
-    Ok((row, place("a row of the grid", &evaluator.collection(grid)?.get(row), column)?))
+    let row = place_of_key(evaluator, "the grid", grid, row)?;
+    Ok((row, place_of_key(evaluator, "a row of the grid", &evaluator.collection(grid)?.get(row), column)?))
 }
 
 /// The position and value of the cell one step from `(row, column)`, unless that is off the grid.
@@ -217,10 +220,8 @@ fn step_from(
     let Some(row) = row.checked_add_signed(down).filter(|row| *row < rows.len()) else { return Ok(None) };
     let cells = rows.get(row);
     let cells = evaluator.collection(&cells)?;
-    Ok(column
-        .checked_add_signed(right)
-        .filter(|column| *column < cells.len())
-        .map(|column| ((row, column), cells.get(column))))
+    let column = column.checked_add_signed(right).filter(|column| *column < cells.len());
+    Ok(column.map(|column| ((row, column), cells.get(column))))
 }
 
 fn beside(evaluator: &mut Evaluator<'_>, given: &[Value], steps: &[(isize, isize)]) -> Evaluated<Value> {

@@ -31,10 +31,8 @@ pub fn matches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
         };
         if codes.contains(&code) {
             let error = Diagnostic::new(Code::Syntax, format!("this pattern spells {value} in two ways"));
-            return Err(error
-                .at(evaluator.place_in(text, bytes.clone()), "the second")
-                .help("keep to one spelling")
-                .into());
+            let place = evaluator.place_in(text, bytes.clone());
+            return Err(error.at(place, "the second").help("keep to one spelling").into());
         }
         codes.push(code);
     }

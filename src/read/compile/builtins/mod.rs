@@ -12,6 +12,8 @@ mod regions;
 mod scheduling;
 mod texts;
 
+pub use aggregates::{Item, values_of};
+
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::model::Gather;

@@ -60,10 +60,10 @@ pub fn sqrt(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
 
 /// The haversine formula. `libm` gives the same bits on every machine, which the system's functions do not.
 pub fn kilometres(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
-    let mut radians = |place: &Value| {
-        let pair = tuple(evaluator, place, 2, 2, "a pair (latitude, longitude)")?;
-        let [latitude, longitude] = [0, 1].map(|side| constant(evaluator, &pair[side], "kilometres"));
-        let (latitude, longitude) = (latitude?, longitude?);
+    let radians = |place: &Value| {
+        let pair = tuple(evaluator, place, &[2], "a pair (latitude, longitude)")?;
+        let latitude = constant(evaluator, &pair[0], "kilometres")?;
+        let longitude = constant(evaluator, &pair[1], "kilometres")?;
         if latitude.abs() > 90.into() || longitude.abs() > 360.into() {
             let error = evaluator.fault(Code::BadData, format!("{place} is no place on the globe"), "out of range");
             return Err(error.help("give (latitude, longitude) in degrees; a latitude is from -90 to 90").into());

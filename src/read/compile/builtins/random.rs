@@ -59,9 +59,8 @@ impl Rooms {
 
     /// `shared_seeds` is 1 if the wall runs through a seed, and otherwise 0.
     fn join(&mut self, wall: [usize; 2], shared_seeds: i64) {
-        let mut pair = wall.map(|cell| self.room_of[cell]);
-        pair.sort_by_key(|room| self.members[*room].len());
-        let [small, large] = pair;
+        let [a, b] = wall.map(|cell| self.room_of[cell]);
+        let (small, large) = if self.members[a].len() <= self.members[b].len() { (a, b) } else { (b, a) };
         if small != large {
             self.seeds[large] += self.seeds[small] - shared_seeds;
             for cell in std::mem::take(&mut self.members[small]) {
@@ -79,8 +78,8 @@ impl Rooms {
 pub fn random_rooms(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let dice = dice(evaluator)?;
     let (rows, width) = even_rows(evaluator, &given[0])?;
-    let [least, most] = [1, 2].map(|place| evaluator.integer(&given[place], "the size of a room"));
-    let (least, most) = (least?, most?);
+    let least = evaluator.integer(&given[1], "the size of a room")?;
+    let most = evaluator.integer(&given[2], "the size of a room")?;
     let most_seeds = given.get(3).map_or(Ok(i64::MAX), |value| evaluator.integer(value, "a number of seeds"))?;
     let cells = rows.concat();
     evaluator.reserve(4 * cells.len())?;
@@ -115,7 +114,8 @@ pub fn random_rooms(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated
         if is_in_seed(wall) {
             rooms.join(wall, 1);
         } else if sizes().min() < Some(least) && sizes().sum::<i64>() <= most && seeds <= most_seeds && !is_stranded {
-            [wall, twin].into_iter().for_each(|wall| rooms.join(wall, 0));
+            rooms.join(wall, 0);
+            rooms.join(twin, 0);
         }
     }
     let mut labels = FastSet::default();

@@ -27,10 +27,8 @@ pub fn no_overlap(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<V
         _ => {
             let [starts, lengths] = evaluator.alongside([(&given[0], "starts"), (&given[1], "lengths")])?;
             let task = |Stretch { start, length }| Task { start, length, need: TermId::TRUE };
-            Global::Cumulative {
-                tasks: evaluator.stretches(&starts, &lengths)?.into_iter().map(task).collect(),
-                capacity: TermId::TRUE,
-            }
+            let tasks = evaluator.stretches(&starts, &lengths)?.into_iter().map(task).collect();
+            Global::Cumulative { tasks, capacity: TermId::TRUE }
         }
     };
     evaluator.global_truth(global).map(Value::truth)
@@ -54,12 +52,9 @@ impl Evaluator<'_> {
         for (place, (collection, plural)) in collections.into_iter().enumerate() {
             all[place] = self.values(collection)?;
             if all[place].len() != all[0].len() {
-                return Err(self.wrong_size(format!(
-                    "there are {} {}, but {} {plural}",
-                    all[0].len(),
-                    collections[0].1,
-                    all[place].len()
-                )));
+                let message =
+                    format!("there are {} {}, but {} {plural}", all[0].len(), collections[0].1, all[place].len());
+                return Err(self.wrong_size(message));
             }
         }
         Ok(all)
@@ -72,28 +67,25 @@ impl Evaluator<'_> {
         self.integer_term(value, taker)
     }
 
+    fn stretch(&mut self, start: &Value, length: &Value) -> Evaluated<Stretch> {
+        Ok(Stretch { start: self.integer_term(start, "a task")?, length: self.amount(length, "a task")? })
+    }
+
     fn stretches(&mut self, starts: &[Value], lengths: &[Value]) -> Evaluated<Vec<Stretch>> {
-        let stretch = |(start, length)| {
-            Ok(Stretch { start: self.integer_term(start, "a task")?, length: self.amount(length, "a task")? })
-        };
-        starts.iter().zip(lengths).map(stretch).collect()
+        starts.iter().zip(lengths).map(|(start, length)| self.stretch(start, length)).collect()
     }
 
     /// A task that uses the resource only when present. While it is absent, its start and length may be undefined and
     /// its length negative, so such terms are replaced with 0 in that case.
     fn optional_task(&mut self, start: &Value, length: &Value, is_present: TermId) -> Evaluated<Task> {
-        let mut task = Task {
-            start: self.integer_term(start, "a task")?,
-            length: self.amount(length, "a task")?,
-            need: is_present,
-        };
-        if self.model.terms.bounds(task.start).partial {
-            task.start = self.node(Node::If(is_present, task.start, TermId::FALSE))?;
+        let Stretch { mut start, mut length } = self.stretch(start, length)?;
+        if self.model.terms.bounds(start).partial {
+            start = self.node(Node::If(is_present, start, TermId::FALSE))?;
         }
-        let lengths = self.model.terms.bounds(task.length);
+        let lengths = self.model.terms.bounds(length);
         if lengths.partial || lengths.low < 0 {
-            task.length = self.node(Node::If(is_present, task.length, TermId::FALSE))?;
+            length = self.node(Node::If(is_present, length, TermId::FALSE))?;
         }
-        Ok(task)
+        Ok(Task { start, length, need: is_present })
     }
 }

@@ -1,5 +1,6 @@
 //! The functions on texts, dates and times.
 
+use crate::base::decimal::Rational;
 use crate::base::diagnostic::Code;
 use crate::base::moment::{self, Moment, ORDERS, Order};
 use crate::base::text::{Column, Text};
@@ -42,12 +43,8 @@ pub fn date(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
     let mut order = None;
     if let Some(name) = given.get(1) {
         let name = evaluator.text(name)?;
-        let unknown = || {
-            evaluator
-                .fault(Code::WrongKind, format!("'{name}' is no order of a date"), "here")
-                .help("write `'dmy'`, `'mdy'` or `'ymd'`")
-        };
-        order = Some(Order::named(name).ok_or_else(unknown)?);
+        let unknown = || evaluator.fault(Code::WrongKind, format!("'{name}' is no order of a date"), "here");
+        order = Some(Order::named(name).ok_or_else(|| unknown().help("write `'dmy'`, `'mdy'` or `'ymd'`"))?);
     }
     Ok(text_value(&read_date(evaluator, &given[0], order)?.to_string()))
 }
@@ -78,17 +75,12 @@ pub fn weekday(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
 pub fn minutes(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     const NANOSECONDS_IN_A_MINUTE: i128 = 60_000_000_000;
     let text = evaluator.text(&given[0])?;
-    let moment = ORDERS
-        .into_iter()
-        .find_map(|order| Moment::read(text, order))
-        .filter(|moment| moment.date.is_none() || text.contains(':') || !moment.clock.is_zero());
-    let not_a_time = || {
-        unreadable(evaluator, &given[0], format!("{} is not a time", given[0]), "write it like `'9:30'` or `'9:30 AM'`")
+    let is_time = |moment: &Moment| moment.date.is_none() || text.contains(':') || !moment.clock.is_zero();
+    let Some(moment) = ORDERS.into_iter().find_map(|order| Moment::read(text, order)).filter(is_time) else {
+        let message = format!("{} is not a time", given[0]);
+        return Err(unreadable(evaluator, &given[0], message, "write it like `'9:30'` or `'9:30 AM'`"));
     };
-    Ok(Value::number(crate::base::decimal::Rational::new(
-        moment.ok_or_else(not_a_time)?.clock.as_nanos(),
-        NANOSECONDS_IN_A_MINUTE,
-    )))
+    Ok(Value::number(Rational::new(moment.clock.as_nanos(), NANOSECONDS_IN_A_MINUTE)))
 }
 
 /// Formats minutes as `HH:MM`. The hours do not wrap at 24, so that `minutes` is the inverse.
@@ -119,10 +111,8 @@ pub fn text(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> 
 pub fn split(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value> {
     let separator = evaluator.text(&given[1])?;
     if separator.is_empty() {
-        return Err(evaluator
-            .fault(Code::WrongSize, "a separator cannot be empty", "here")
-            .help("`chars(...)` gives each character")
-            .into());
+        let error = evaluator.fault(Code::WrongSize, "a separator cannot be empty", "here");
+        return Err(error.help("`chars(...)` gives each character").into());
     }
     if let Value::Integer(_) = given[0] {
         return evaluator.list(vec![given[0].clone()]);

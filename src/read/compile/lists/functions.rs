@@ -1,8 +1,8 @@
 //! What can be asked of a list variable without a loop.
 
-use super::Item;
 use crate::base::diagnostic::Code;
 use crate::model::{Gather, Relation, Symbolic, TermId};
+use crate::read::compile::builtins::{Item, values_of};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 use crate::read::value::{ListForm, ListView, Restricted, Value};
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
             let is_there = self.relate(Relation::Equal, &place, key)?;
             candidates.push((value, self.all([when, is_there])?));
         }
-        let kind = self.alike(candidates.iter().map(|(value, _)| value))?.like.kind;
+        let kind = self.alike(values_of(&candidates))?.like.kind;
         Ok(match self.gather(Gather::Max, &candidates)? {
             Value::Term(chosen) => Value::Term(Symbolic { kind, ..chosen }),
             constant => constant,

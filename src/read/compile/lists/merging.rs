@@ -4,16 +4,14 @@
 //! this", and so on. Where *this* is the same for every list, the cases become one. So the model grows with the values,
 //! and not with the values times the lists.
 
-use crate::model::{Case, IntSet, Node, TermId, VarId, value_of};
+use crate::base::decimal;
+use crate::model::{Case, IntSet, Kind, Node, TermId, VarId, value_of};
 use crate::read::compile::evaluator::Evaluator;
 use crate::read::compile::faults::Evaluated;
 use crate::read::value::Value;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::Hash;
-
-/// The sums that have a case among their parts, at any depth.
-pub type Sums = FxHashSet<TermId>;
 
 /// An instance that holds only in some case, and waits for those of the other lists.
 pub struct Pending {
@@ -64,7 +62,7 @@ impl Evaluator<'_> {
             let mut merged = Pending { when, ..members.next().expect("there is a list") };
             for member in members {
                 for (own, _) in merged.locals.iter_mut().zip(member.locals).filter(|(own, other)| **own != *other) {
-                    *own = Value::term(when, crate::model::Kind::Truth);
+                    *own = Value::term(when, Kind::Truth);
                 }
             }
             pending[places[0]] = Some(merged);
@@ -163,8 +161,7 @@ impl Evaluator<'_> {
             for (code, total) in (0..).zip(table) {
                 let added = self.value_at(part, code).checked_mul(factor.into());
                 let sum = added.and_then(|added| added.checked_add(*total));
-                *total =
-                    sum.filter(|sum| sum.abs() <= crate::base::decimal::LARGEST).ok_or_else(|| self.too_large())?;
+                *total = sum.filter(|sum| sum.abs() <= decimal::LARGEST).ok_or_else(|| self.too_large())?;
             }
         }
         for (variable, table) in tables {

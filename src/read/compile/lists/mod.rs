@@ -6,27 +6,26 @@ mod declare;
 mod functions;
 mod merging;
 
-pub use merging::{Pending, Sums};
+pub use merging::Pending;
 
+use super::builtins::Item;
 use super::choice::Chooser;
 use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use crate::model::{Kind, Lists, Node, TermId};
 use crate::read::value::{ListForm, ListView, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const USES_OF_A_LIST: &str = "a list variable `r` has `len(r)`, `x in r`, `r[k]`, `key_of(r, x)` and functions such \
     as `sum(r)`; a loop in a rule or in such a function may run over `r`, `items(r)` or `windows(r, 2)`; constant lists \
     may be joined to its ends; in `[display]` and `[picture]` it is a constant";
 
-/// An item, and the truth that it is there.
-pub type Item = (Value, TermId);
-
 #[derive(Default)]
 pub struct ListMemory {
     /// The value that follows a node, by the place of its `Lists` and the node.
     successors: FxHashMap<(usize, usize), Value>,
-    pub sums: Sums,
+    /// The sums that have a case among their parts, at any depth.
+    sums: FxHashSet<TermId>,
     /// How many loops over lists are running.
     pub loops: usize,
 }
@@ -101,10 +100,8 @@ impl Evaluator<'_> {
             let goes_on = self.model.goes_on(&lists, node);
             pairs.push(([value.clone(), self.successor(view, node)?], self.all([is_here, goes_on])?));
             if let Some(onward) = view.after.first() {
-                pairs.push((
-                    [value, onward.clone()],
-                    self.model.has_code(lists.next.start + node, lists.end(view.list)),
-                ));
+                let is_last = self.model.has_code(lists.next.start + node, lists.end(view.list));
+                pairs.push(([value, onward.clone()], is_last));
             }
         }
         pairs.into_iter().map(|(pair, when)| Ok((self.list(pair.into())?, when))).collect()
