@@ -3,7 +3,7 @@
 //! made here over all the interned texts.
 
 use super::evaluator::Evaluator;
-use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
+use super::texts::{advice_on_order, file_of, has_digit, is_unsettled, may_be_one_moment};
 use crate::base::diagnostic::{Code, Diagnostic, nearest};
 use crate::base::source::Span;
 use crate::base::text::Text;
@@ -49,13 +49,12 @@ impl Evaluator<'_> {
     }
 
     fn may_be_misspelt(&self, cell: &Text, met_at: Span) -> Option<Diagnostic> {
-        if !cell.contains(char::is_alphabetic) || cell.contains(|c: char| c.is_ascii_digit()) || cell.is_exact() {
+        if !cell.contains(char::is_alphabetic) || has_digit(cell) || cell.is_exact() {
             return None;
         }
         // Ignore values from the cell's own file, which may well hold two similar names.
-        let file = |text: &Text| text.origin().map(|origin| origin.source);
         self.model.arrays.iter().find_map(|array| {
-            let values = array.domain.spellings().iter().filter(|value| file(value) != file(cell));
+            let values = array.domain.spellings().iter().filter(|value| file_of(value) != file_of(cell));
             let near = nearest(cell, values.map(|value| &**value))?;
             let error = Diagnostic::new(Code::NeverEqual, format!("`{}` can never be '{cell}'", array.name));
             Some(error.at(cell.origin(), "not in its domain").at(met_at, "compared here").did_you_mean(cell, near))

@@ -1,7 +1,7 @@
 //! Expressions that are valid, but would quietly void a rule or give another answer than a person expects.
 
 use super::evaluator::Evaluator;
-use super::texts::{advice_on_order, is_unsettled, may_be_one_moment};
+use super::texts::{advice_on_order, file_of, has_digit, is_unsettled, may_be_one_moment};
 use crate::base::diagnostic::{Code, Diagnostic, nearest};
 use crate::base::moment::Moment;
 use crate::base::source::Span;
@@ -83,9 +83,8 @@ impl Evaluator<'_> {
         if values.iter().any(is_respelt) {
             return true;
         }
-        let file = text.origin().map(|origin| origin.source);
-        let is_from_domains_file = file != Some(compared_at.source)
-            && values.iter().any(|value| value.origin().map(|origin| origin.source) == file);
+        let is_from_elsewhere = file_of(text) != Some(compared_at.source);
+        let is_from_domains_file = is_from_elsewhere && values.iter().any(|value| file_of(value) == file_of(text));
         if !text.contains(char::is_alphabetic)
             || text.moment().is_some()
             || is_from_domains_file
@@ -93,9 +92,7 @@ impl Evaluator<'_> {
         {
             return false;
         }
-        file != Some(compared_at.source)
-            || nearest(text, values.iter().map(|value| &**value))
-                .is_some_and(|_| !text.contains(|c: char| c.is_ascii_digit()))
+        is_from_elsewhere || !has_digit(text) && nearest(text, values.iter().map(|value| &**value)).is_some()
     }
 }
 

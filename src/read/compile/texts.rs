@@ -6,6 +6,7 @@ use super::evaluator::Evaluator;
 use crate::base::decimal::{self, Rational};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::moment::{Moment, Order, SERIAL_DAYS, is_calendar_word};
+use crate::base::source::SourceId;
 use crate::base::text::Text;
 use crate::model::Kind;
 use crate::read::document::readings;
@@ -13,8 +14,13 @@ use std::cmp::Ordering;
 
 const CURRENCY_CODES: [&str; 12] = ["AUD", "CAD", "CHF", "DKK", "EUR", "GBP", "INR", "JPY", "NOK", "SEK", "USD", "kr"];
 
-fn has_digit(text: &str) -> bool {
+pub fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// The file in which a text is written.
+pub fn file_of(text: &Text) -> Option<SourceId> {
+    text.origin().map(|origin| origin.source)
 }
 
 /// The numbers that a text may spell, with or without leading zeros.
@@ -27,7 +33,7 @@ pub fn numbers_in(text: &Text) -> impl Iterator<Item = Rational> {
 /// How two texts compare as moments, under each pair of readings. Two ambiguous dates are read in the same order unless
 /// they are cells of different files.
 fn outcomes<'t>(a: &'t Text, b: &'t Text) -> impl Iterator<Item = Option<Ordering>> + 't {
-    let file = |text: &Text| text.column().and(text.origin()).map(|origin| origin.source);
+    let file = |text: &Text| text.column().and(file_of(text));
     let share_order = is_unsettled(a) && is_unsettled(b) && file(a).zip(file(b)).is_none_or(|(a, b)| a == b);
     a.readings().iter().flat_map(move |(order, own)| {
         let others = b.readings().iter().filter(move |(other, _)| !share_order || other == order);
@@ -216,27 +222,25 @@ impl Evaluator<'_> {
             let is_a_odd = a.readings().is_empty() || !b.readings().is_empty() && is_unsettled(a);
             return Some(if is_a_odd { self.not_as_moments(a, b) } else { self.not_as_moments(b, a) });
         }
-        let error = |kind: &str, help: &str| {
+        let error = |kind: &str| {
             let message = format!("'{a}' and '{b}' would be ordered letter by letter, not as {kind}");
-            let cell = if a.column().is_some() { a } else { b };
-            let otherwise =
-                cell.column().map(|it| format!("; to order them by their letters, {}", it.advice_as_text()));
-            let error = self.fault(Code::OddData, message, "compared here");
-            (error, cell.origin(), format!("{help}{}", otherwise.unwrap_or_default()))
+            self.fault(Code::OddData, message, "compared here")
         };
         let culprit = [a, b].into_iter().find_map(|text| text.culprit().filter(|_| numbers_in(text).next().is_some()));
-        let (error, place, help) = match culprit {
-            Some(culprit) if !has_one_layout(a, b) => return Some(blaming(error("numbers", "").0, culprit)),
+        let (kind, help) = match culprit {
+            Some(culprit) if !has_one_layout(a, b) => return Some(blaming(error("numbers"), culprit)),
             _ if names_day_or_month(a) && names_day_or_month(b) => {
-                error("days or months", "compare their places in a list, as `key_of(days, a) < key_of(days, b)`")
+                ("days or months", "compare their places in a list, as `key_of(days, a) < key_of(days, b)`")
             }
             _ if [a, b].iter().all(|text| has_digit(text) && words(text).any(is_calendar_word)) => {
-                error("dates", "write whole dates, as `2026-03-20`")
+                ("dates", "write whole dates, as `2026-03-20`")
             }
-            _ if are_ordered_by_numbers(a, b) => error("numbers", "keep one number, date or time in each cell"),
+            _ if are_ordered_by_numbers(a, b) => ("numbers", "keep one number, date or time in each cell"),
             _ => return None,
         };
-        Some(error.at(place, "this is text").help(help))
+        let cell = if a.column().is_some() { a } else { b };
+        let otherwise = cell.column().map(|it| format!("; to order them by their letters, {}", it.advice_as_text()));
+        Some(error(kind).at(cell.origin(), "this is text").help(format!("{help}{}", otherwise.unwrap_or_default())))
     }
 
     /// The error for two texts that cannot be compared as moments. `odd` is the one at fault.

@@ -8,6 +8,7 @@ use crate::base::stack::with_stack;
 use crate::model::TermId;
 use crate::read::syntax::{Clause, Comparator, Expr, ExprKind, Meaning, Name};
 use crate::read::value::{Comparison, Comparisons, Demand, Side, Value};
+use std::iter::once;
 
 impl Program {
     /// `truths` must come from a grounding without a `Variation`, since only that gives the same term ids as this one.
@@ -51,9 +52,8 @@ impl Evaluator<'_> {
                 // Names that are bound by a loop inside this side have left `locals` by now, and are skipped.
                 locals.extend(self.locals.get(self.frame + slot).map(|value| (span, value.clone())));
             }
-            unread.extend(parts_of(part));
+            unread.extend(parts_of(part).into_iter().rev());
         }
-        locals.sort_by_key(|(span, _)| *span);
         Side { span: expr.span, value: value.clone(), locals }
     }
 }
@@ -71,21 +71,22 @@ fn demand(comparator: Comparator) -> Demand {
     }
 }
 
+/// The operands of an expression, in the order in which they are written.
 fn parts_of(expr: &Expr) -> Vec<&Expr> {
     match &expr.form {
         ExprKind::Number(_) | ExprKind::Truth(_) | ExprKind::Text(_) | ExprKind::Name(_) | ExprKind::WholeAxis => {
             Vec::new()
         }
         ExprKind::List(items) | ExprKind::Call(_, items) => items.iter().collect(),
-        ExprKind::Index(base, subscripts) => subscripts.iter().flat_map(|keys| &keys.keys).chain([&**base]).collect(),
+        ExprKind::Index(base, subscripts) => once(&**base).chain(subscripts.iter().flat_map(|it| &it.keys)).collect(),
         ExprKind::Negative(operand) | ExprKind::Not(operand) => vec![operand],
-        ExprKind::Chain(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
-        ExprKind::Comparison(first, rest) => rest.iter().map(|(_, operand)| operand).chain([&**first]).collect(),
+        ExprKind::Chain(first, rest) => once(&**first).chain(rest.iter().map(|(_, operand)| operand)).collect(),
+        ExprKind::Comparison(first, rest) => once(&**first).chain(rest.iter().map(|(_, operand)| operand)).collect(),
         ExprKind::Range { first, last, step } => [&**first, last].into_iter().chain(step.as_deref()).collect(),
         ExprKind::If(parts) => parts.iter().collect(),
         ExprKind::Loop(looped) => {
             let clauses = looped.clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part);
-            clauses.chain([&looped.body]).collect()
+            once(&looped.body).chain(clauses).collect()
         }
     }
 }
