@@ -4,6 +4,7 @@ use super::evaluator::Evaluator;
 use super::faults::Evaluated;
 use super::sum::{SumBuilder, whole};
 use crate::base::decimal::{self, Rational};
+use crate::base::diagnostic::Code;
 use crate::model::{Arithmetic, Kind, Node, Relation, Symbolic, TermId};
 use crate::read::syntax::Operator;
 use crate::read::value::{Quotient, Restricted, Value};
@@ -28,14 +29,9 @@ impl Evaluator<'_> {
     pub fn integer_term(&mut self, value: &Value, taker: &str) -> Evaluated<TermId> {
         let symbolic = self.symbolic(value)?;
         if symbolic.fractional {
-            let error = self.fault(
-                crate::base::diagnostic::Code::WrongKind,
-                format!("{taker} takes integers"),
-                "this has a fraction in it",
-            );
-            return Err(error
-                .help("count in a smaller unit, such as cents or minutes; `//` divides integers, rounding down")
-                .into());
+            let error = self.fault(Code::WrongKind, format!("{taker} takes integers"), "this has a fraction in it");
+            let help = "count in a smaller unit, such as cents or minutes; `//` divides integers, rounding down";
+            return Err(error.help(help).into());
         }
         Ok(symbolic.term)
     }
@@ -119,11 +115,8 @@ impl Evaluator<'_> {
         let a = self.quotient(a)?;
         let b = self.quotient(b)?;
         let is_nonzero = self.node(Node::Compare(Relation::NotEqual, b.numerator, TermId::FALSE))?;
-        let reciprocal = Quotient {
-            numerator: b.denominator,
-            denominator: b.numerator,
-            defined: self.all([b.defined, is_nonzero])?,
-        };
+        let defined = self.all([b.defined, is_nonzero])?;
+        let reciprocal = Quotient { numerator: b.denominator, denominator: b.numerator, defined };
         Ok(Restricted::Quotient(self.multiply_quotients(a, reciprocal)?).into())
     }
 

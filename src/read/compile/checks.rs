@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, Slot};
 use super::faults::Evaluated;
-use super::program::Rule;
+use super::program::{Global, Rule};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::source::Span;
 use crate::model::TermId;
@@ -28,7 +28,7 @@ impl Evaluator<'_> {
     /// Runs a failing check again, recording the span of everything that it reads. Tracing is a second pass so that
     /// checks which hold do not pay for it.
     fn trace(&self, check: &Rule) -> Option<Diagnostic> {
-        let is_data = |(slot, global): (&Slot, &super::program::Global)| {
+        let is_data = |(slot, global): (&Slot, &Global)| {
             if global.definition.is_data() { slot.clone() } else { Slot::Pending }
         };
         let known = self.known.iter().zip(&self.program.globals).map(is_data).collect();
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
 
     fn run_check(&mut self, check: &Rule) -> Evaluated<()> {
         let (body, clauses) = check.unrolled().ok_or(None)?;
-        let outcome = self.each_binding(clauses, TermId::TRUE, false, &mut |this, _| {
+        let mut outcome = self.each_binding(clauses, TermId::TRUE, false, &mut |this, _| {
             let truth = this.eval_truth(body)?.as_truth();
             if truth.ok_or_else(|| this.not_constant("a check").map(|it| it.help("move it to `[constraints]`")))? {
                 return Ok(());
@@ -49,15 +49,14 @@ impl Evaluator<'_> {
             let error = cells.into_iter().fold(error, |error, cell| error.at(cell, "here"));
             Err(Some(error.at(body.span, "this check fails")))
         });
-        outcome.map_err(|fault| {
-            fault.map(|mut error| {
-                // A label already points at the cell, so drop the loop values that would print its whole row.
-                if error.code == Code::FailedCheck && error.labels.len() > 1 {
-                    error.bindings.retain(|binding| !binding.contains(['{', '[']));
-                }
-                error
-            })
-        })
+        // A label already points at the cell, so drop the loop values that would print its whole row.
+        if let Err(Some(error)) = &mut outcome
+            && error.code == Code::FailedCheck
+            && error.labels.len() > 1
+        {
+            error.bindings.retain(|binding| !binding.contains(['{', '[']));
+        }
+        outcome
     }
 
     /// While a check is traced, notes that something written at `place` has been read.

@@ -1,8 +1,9 @@
 //! A value that variables choose: by `if`, or as a key.
 
 use super::evaluator::Evaluator;
-use super::faults::{Evaluated, LOST_FORMAT, describe, pointing_at_data};
+use super::faults::{Evaluated, Fault, LOST_FORMAT, describe, pointing_at_data};
 use super::sum::{SumBuilder, whole};
+use crate::base::decimal;
 use crate::base::diagnostic::Code;
 use crate::base::moment::SERIAL_DAYS;
 use crate::base::source::Span;
@@ -58,11 +59,9 @@ impl Evaluator<'_> {
         Ok(Alike { terms, like })
     }
 
-    pub fn mixed_kinds(&self, a: &Value, b: &Value) -> super::faults::Fault {
-        if let Some(odd) = [a, b]
-            .into_iter()
-            .find(|value| matches!(value, Value::Restricted(_) | Value::Undefined | Value::InDoubt(_)))
-        {
+    pub fn mixed_kinds(&self, a: &Value, b: &Value) -> Fault {
+        let is_odd = |value: &&Value| matches!(value, Value::Restricted(_) | Value::Undefined | Value::InDoubt(_));
+        if let Some(odd) = [a, b].into_iter().find(is_odd) {
             return self.wrong_kind("a plain value", odd);
         }
         let error =
@@ -141,7 +140,7 @@ impl Evaluator<'_> {
                 (Some(then), Some(otherwise)) if like.kind == Kind::Number => {
                     let mut sum = SumBuilder::default();
                     let condition = Value::truth(*condition);
-                    let gap = crate::base::decimal::add(&then, &-otherwise).ok_or_else(|| self.too_large())?;
+                    let gap = decimal::add(&then, &-otherwise).ok_or_else(|| self.too_large())?;
                     self.add_to(&mut sum, gap, &condition)?;
                     self.add_to(&mut sum, whole(1), &options[1])?;
                     return self.total(sum);

@@ -186,11 +186,9 @@ impl Evaluator<'_> {
         }
         let mut lengths = Vec::new();
         for length in &clue {
-            // A length that no run can have stays one: longer than the line.
-            let length = usize::try_from(self.integer(length, "a length")?)
-                .ok()
-                .filter(|length| (1..=cells.len()).contains(length));
-            lengths.push(length.unwrap_or(cells.len() + 1));
+            // A length that no run can have is replaced by another such: one more than the line has cells.
+            let length = usize::try_from(self.integer(length, "a length")?).unwrap_or(0);
+            lengths.push(if (1..=cells.len()).contains(&length) { length } else { cells.len() + 1 });
         }
         self.global_truth(Global::Runs { cells: cells.to_vec(), lengths })
     }

@@ -13,20 +13,24 @@ const MOST_AXES: usize = 32;
 const AXIS: &str = "an axis";
 const DOMAIN: &str = "a domain";
 
+/// Adds a label where `value` is written, if it is a text.
+fn at_text(fault: Fault, value: &Value, label: &str) -> Fault {
+    let Value::Text(text) = value else { return fault };
+    Some(fault?.at(text.origin(), label))
+}
+
 impl Evaluator<'_> {
     pub fn declare(&mut self, global: usize, declaration: &Declaration) -> Evaluated<Value> {
         let name = &self.program.globals[global].name;
-        let axes: Vec<_> = declaration
-            .axes
-            .iter()
-            .map(|axis| self.distinct_keys(axis, AXIS).map_err(|error| self.report(error)))
-            .collect();
-        if declaration.is_lists && axes.len() <= MOST_AXES {
-            let axes = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
-            return self.declare_lists(global, declaration, axes);
+        // All the axes are read before any failure counts, so that each faulty one is reported.
+        let axis = |axis| self.distinct_keys(axis, AXIS).map_err(|error| self.report(error)).ok();
+        let axes = Vec::from_iter(declaration.axes.iter().map(axis));
+        let axes: Option<Vec<(Keys, usize)>> = axes.into_iter().collect();
+        if declaration.is_lists && declaration.axes.len() <= MOST_AXES {
+            return self.declare_lists(global, declaration, axes.ok_or(None)?);
         }
         let values = self.constant_collection(&declaration.domain, DOMAIN)?;
-        let axes: Vec<(Keys, usize)> = axes.into_iter().collect::<Result<_, ()>>().map_err(|()| None)?;
+        let axes = axes.ok_or(None)?;
         let count = axes.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
         let (kind, domain) = self.domain(&values, count)?;
 
@@ -94,8 +98,7 @@ impl Evaluator<'_> {
                     "list only numbers, or only texts",
                 ),
             };
-            return Err(error
-                .map(|error| if let Value::Text(text) = value { error.at(text.origin(), "this one") } else { error }));
+            return Err(at_text(error, value, "this one"));
         }
         Ok(kind)
     }
@@ -113,9 +116,7 @@ impl Evaluator<'_> {
             if !keys.insert(key) {
                 let what = if role == AXIS { "this axis has the key" } else { "these lists have the value" };
                 let error = self.bad_domain(format!("{what} {value} twice"), "use `keys(...)` or `unique(...)`");
-                return Err(error.map(|error| {
-                    if let Value::Text(text) = value { error.at(text.origin(), "the second") } else { error }
-                }));
+                return Err(at_text(error, value, "the second"));
             }
         }
         Ok((Keys::of(keys), values.len()))
@@ -124,10 +125,8 @@ impl Evaluator<'_> {
     fn domain(&mut self, value: &Value, variables: usize) -> Evaluated<(Kind, Domain)> {
         let collection = self.collection(value)?;
         if collection.is_empty() && variables > 0 {
-            return Err(self.bad_domain(
-                "this domain has no value".into(),
-                "a range rises, as `1..9`, unless it says `9..1 by -1`",
-            ));
+            let help = "a range rises, as `1..9`, unless it says `9..1 by -1`";
+            return Err(self.bad_domain("this domain has no value".into(), help));
         }
         if let Some(range) = collection.as_range() {
             return Ok((Kind::Number, Domain::range(range)));

@@ -108,10 +108,8 @@ impl Program {
         stop: &'e Stop,
     ) -> Evaluator<'e> {
         let mut known = grounded.constants.clone();
-        let variables = known
-            .iter_mut()
-            .zip(&self.globals)
-            .filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
+        let slots = known.iter_mut().zip(&self.globals);
+        let variables = slots.filter(|(_, global)| matches!(global.definition, Definition::Variable(_)));
         for ((slot, _), array) in variables.zip(grounded.model.named_arrays()) {
             *slot = Slot::Known(match filled {
                 Filled::Wholly(assignment) => grounded.model.solved(array, assignment),
@@ -120,10 +118,8 @@ impl Program {
         }
         let mut evaluator = Evaluator::new(self, sources, known, stop);
         evaluator.solved = Some(&grounded.model);
-        evaluator.scores = grounded.scores.of_solution(
-            &grounded.model,
-            if let Filled::Wholly(assignment) = filled { Some(assignment) } else { None },
-        );
+        let assignment = if let Filled::Wholly(assignment) = filled { Some(assignment) } else { None };
+        evaluator.scores = grounded.scores.of_solution(&grounded.model, assignment);
         evaluator
     }
 

@@ -51,7 +51,7 @@ pub struct Evaluator<'p> {
     pub program: &'p Program,
     pub sources: &'p Sources,
     pub model: Builder,
-    /// These two end up in `Annotated`.
+    /// `bindings` and `earlier` become the fields of `Annotated` with those names.
     pub bindings: Vec<Value>,
     pub earlier: Option<Arc<[(VarId, Value)]>>,
     /// The value of each of the file's names.
@@ -76,16 +76,17 @@ pub struct Evaluator<'p> {
     pub trail: Option<Vec<Span>>,
     /// For each cell that has matched a text of the puzzle, that text.
     pub matched: FxHashMap<Text, Text>,
-    /// Each text that was compared with a variable, with an array whose domain lacks it, unless one had it.
+    /// Each text that was compared with a variable, with an array whose domain lacks it. `None` once a variable that it
+    /// was compared with can take it.
     pub opposites: IndexMap<Opposite, Option<usize>, FxBuildHasher>,
     /// Each cell that has met a variable, and where it first did.
     pub coded_cells: IndexMap<Text, Span, FxBuildHasher>,
     /// For a term that variables choose among cells, those of the cells that are twins.
     pub chosen_twins: FxHashMap<TermId, Vec<Arc<Fraction>>>,
     pub scores: Scores,
-    /// Has a key for each truth whose wording is asked for.
+    /// How some truths were written. Only those that already have a key here are recorded.
     pub comparisons: Comparisons,
-    /// For the first cell of a grid, the terms of all its cells.
+    /// The region totals of all the cells of a grid, under the `RegionSum` of its first cell.
     pub region_totals: FxHashMap<RegionSum, Vec<TermId>>,
     pub matrices: Matrices,
     pub memos: Memos,
@@ -319,16 +320,13 @@ impl<'p> Evaluator<'p> {
 
     fn written_list(&mut self, items: &[Expr], span: Span) -> Evaluated<Value> {
         if let [Expr { form: ExprKind::Range { .. }, span: range, .. }] = items {
-            let error = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range")
-                .at(span, "a list of one range");
-            self.report(Some(
-                error.help(format!("a range is a collection already: write `{}`", self.sources.excerpt(*range))),
-            ));
+            let error = Diagnostic::new(Code::NestedRange, "this list has one value, which is a range");
+            let help = format!("a range is a collection already: write `{}`", self.sources.excerpt(*range));
+            self.report(Some(error.at(span, "a list of one range").help(help)));
         }
         if let [Expr { form: ExprKind::Text(text), .. }] = items
-            && text
-                .split_once("..")
-                .is_some_and(|(low, high)| low.parse::<i64>().is_ok() && high.parse::<i64>().is_ok())
+            && let Some((low, high)) = text.split_once("..")
+            && [low, high].iter().all(|end| end.parse::<i64>().is_ok())
         {
             let error = Diagnostic::new(Code::QuotedRange, format!("this list holds the text '{text}', not a range"));
             self.report(Some(error.at(span, "a list of one text").help(format!("write `{text}`"))));
@@ -390,7 +388,6 @@ impl<'p> Evaluator<'p> {
         }
         let outer = std::mem::replace(&mut self.frame, frame);
         self.calls += 1;
-
         let value = with_stack(|| evaluate(self));
         self.calls -= 1;
         self.frame = outer;

@@ -99,10 +99,8 @@ impl Evaluator<'_> {
     }
 
     pub fn undefined(&self, message: &str) -> Fault {
-        Some(
-            self.fault(Code::Undefined, message, "this has no value")
-                .help("guard it with `if`, or with a condition and `->`"),
-        )
+        let error = self.fault(Code::Undefined, message, "this has no value");
+        Some(error.help("guard it with `if`, or with a condition and `->`"))
     }
 
     /// In a display, replaces an undefined value with `instead`, and notes why. Elsewhere the error stands.
@@ -137,11 +135,8 @@ impl Evaluator<'_> {
 
     #[cold]
     pub fn wrong_kind(&self, wanted: &str, found: &Value) -> Fault {
-        let error = self.fault(
-            Code::WrongKind,
-            format!("expected {wanted}, found {}", describe(found)),
-            format!("needs {wanted}"),
-        );
+        let message = format!("expected {wanted}, found {}", describe(found));
+        let error = self.fault(Code::WrongKind, message, format!("needs {wanted}"));
         let help = match (found, found.kind(), wanted) {
             (Value::Undefined, ..) => return self.undefined("a value in it is undefined"),
             (Value::InDoubt(doubt), ..) => return self.in_doubt(doubt),
@@ -261,11 +256,10 @@ impl Evaluator<'_> {
             (_, Keys::From(first)) => {
                 error.help(format!("the keys are {first}..{}", collection.keys.key(collection.len() - 1)))
             }
-            _ => error.suggest(
-                &key.to_string(),
-                &collection.each_key().map(|key| key.to_string()).collect::<Vec<_>>(),
-                "keys",
-            ),
+            _ => {
+                let known = Vec::from_iter(collection.each_key().map(|key| key.to_string()));
+                error.suggest(&key.to_string(), &known, "keys")
+            }
         };
         let Key::Text(text) = key else { return Some(error) };
         let error = error.at(text.origin(), "the key comes from here");
@@ -278,10 +272,8 @@ impl Evaluator<'_> {
 
     /// Adds to the error the values of the loop names or arguments `names`, whose slots in `locals` start at `slot`.
     pub fn with_bindings(&self, mut error: Diagnostic, names: Vec<&Name>, slot: usize) -> Diagnostic {
-        let bound = names
-            .into_iter()
-            .zip(&self.locals[slot..])
-            .filter(|(name, value)| &*name.text != "_" && value.is_constant());
+        let bound = names.into_iter().zip(&self.locals[slot..]);
+        let bound = bound.filter(|(name, value)| &*name.text != "_" && value.is_constant());
         error.bindings.splice(0..0, bound.map(|(name, value)| format!("{} = {value}", name.text)));
         error
     }

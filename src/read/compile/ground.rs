@@ -13,7 +13,6 @@ use crate::base::source::Sources;
 use crate::base::stack::with_stack;
 use crate::model::{Builder, Model, TermId};
 use crate::read::value::{Annotated, Value};
-
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -148,13 +147,9 @@ impl Evaluator<'_> {
             has_instance = true;
             let holds = this.eval_truth(body).map_err(|fault| {
                 let is_goal = ["minimize", "maximize", "minimise", "maximise"].contains(&&*rule.name);
-                fault.map(|error| {
-                    if is_goal && error.code == Code::WrongKind {
-                        error.help("an objective goes under `[goal]`")
-                    } else {
-                        error
-                    }
-                })
+                let error = fault?;
+                let is_misplaced = is_goal && error.code == Code::WrongKind;
+                Some(if is_misplaced { error.help("an objective goes under `[goal]`") } else { error })
             })?;
             let cost = if rule.cost.is_some() { Some(this.cost_of_wish(rule, body)?) } else { None };
             if this.model.lists.is_empty() || this.model.case_of(when).is_none() {
@@ -171,16 +166,13 @@ impl Evaluator<'_> {
         }
         if !has_instance {
             let warning = Diagnostic::new(Code::NoInstance, format!("`{}` makes no instance", rule.name));
-            self.report(Some(
-                warning
-                    .at(expr.span, "this loop never runs")
-                    .help("a range is empty, or a condition never holds; if that is meant, list it under `[allow]`"),
-            ));
+            let help = "a range is empty, or a condition never holds; if that is meant, list it under `[allow]`";
+            self.report(Some(warning.at(expr.span, "this loop never runs").help(help)));
         }
         Ok(costs)
     }
 
-    /// Adds the instance that `holds` must, `when` it counts, under the present loop values.
+    /// Adds the instance `when -> holds` under the present loop values. For a wish, also adds its cost to `costs`.
     fn add_instance(
         &mut self,
         rule: &Rule,
@@ -204,11 +196,8 @@ impl Evaluator<'_> {
             if !self.has_reported(Code::AlwaysFalse) {
                 let message = format!("`{}` is false whatever the variables are", rule.name);
                 let warning = self.fault(Code::AlwaysFalse, message, "constant and false");
-                self.report(Some(self.with_bindings(
-                    warning.help("so the puzzle has no solution"),
-                    rule.loop_names(),
-                    0,
-                )));
+                let warning = warning.help("so the puzzle has no solution");
+                self.report(Some(self.with_bindings(warning, rule.loop_names(), 0)));
             }
         }
         let bindings = self.keep_loop_values(term);

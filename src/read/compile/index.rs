@@ -143,11 +143,8 @@ impl Evaluator<'_> {
                 (Key::Text(text), Kind::Text) if is_unsettled(text) => self.code_of(text),
                 (Key::Text(text), Kind::Text) => self.model.code_of(text),
                 _ => {
-                    let message = format!(
-                        "this key is {}, but the collection has the key {}",
-                        describe_kind(key.kind),
-                        Value::from(own)
-                    );
+                    let (kind, own) = (describe_kind(key.kind), Value::from(own));
+                    let message = format!("this key is {kind}, but the collection has the key {own}");
                     return Err(self.fault(Code::WrongKind, message, "keys of another kind").into());
                 }
             };

@@ -81,6 +81,7 @@ impl Index {
 /// The collection that a comparison searched last. It is indexed when it comes a second time.
 pub struct Searched {
     collection: Same,
+    /// `None` until the second search, and `Some(None)` if the collection cannot be indexed.
     index: Option<Option<Index>>,
 }
 
@@ -156,10 +157,8 @@ impl Evaluator<'_> {
         let is_same_range = |last: &Value| {
             items.as_range().is_some() && last.as_collection().and_then(Collection::as_range) == items.as_range()
         };
-        let last = self
-            .indexes
-            .remove(&site)
-            .filter(|last| last.collection == collection || is_same_range(&last.collection.0));
+        let is_same = |last: &Searched| last.collection == collection || is_same_range(&last.collection.0);
+        let last = self.indexes.remove(&site).filter(is_same);
         let here = self.here;
         let index = last.map(|last| {
             last.index

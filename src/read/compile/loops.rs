@@ -120,22 +120,18 @@ impl<'p> Evaluator<'p> {
             self.locals.push(value);
             return Ok(());
         };
-        match value.as_collection().filter(|collection| collection.len() == parts.len()) {
-            Some(collection) => {
-                for (part, item) in parts.iter().zip(collection.values()) {
-                    self.bind(part, item)?;
-                }
-                Ok(())
-            }
-            None => {
-                self.here = *span;
-                let message =
-                    format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
-                let help = "each name needs its own range, as in `i in 1..n, j in 1..n`; \
-                            `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
-                Err(self.fault(Code::WrongSize, message, "does not fit").help(help).into())
-            }
+        let Some(collection) = value.as_collection().filter(|collection| collection.len() == parts.len()) else {
+            self.here = *span;
+            let message =
+                format!("this pattern takes {}, but meets {}", counted(parts.len(), "value"), describe(&value));
+            let help = "each name needs its own range, as in `i in 1..n, j in 1..n`; \
+                        `items(c)` gives (key, value), and `cells(g)` gives (row, column, value)";
+            return Err(self.fault(Code::WrongSize, message, "does not fit").help(help).into());
+        };
+        for (part, item) in parts.iter().zip(collection.values()) {
+            self.bind(part, item)?;
         }
+        Ok(())
     }
 
     pub fn comprehension(&mut self, looped: &Loop, span: Span) -> Evaluated<Value> {

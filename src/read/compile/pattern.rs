@@ -72,10 +72,10 @@ impl Symbols {
         let mut class = ClassBytes::empty();
         for value in values {
             let entry = self.0.entry(value.as_str().to_owned());
-            let symbol = u8::try_from(entry.index())
-                .ok()
-                .filter(|symbol| usize::from(*symbol) < MOST_VALUES)
-                .ok_or(Flaw::TooManyValues)?;
+            if entry.index() >= MOST_VALUES {
+                return Err(Flaw::TooManyValues);
+            }
+            let symbol = entry.index() as u8;
             entry.or_insert(bytes_of(&value));
             class.push(ClassBytesRange::new(symbol, symbol));
         }
@@ -92,12 +92,8 @@ impl Symbols {
             }
             Rule::repeated => {
                 let (min, max) = inner.get(1).map_or(Ok((1, Some(1))), times)?;
-                Hir::repetition(Repetition {
-                    min,
-                    max,
-                    greedy: true,
-                    sub: Box::new(self.expression(inner.swap_remove(0))?),
-                })
+                let sub = Box::new(self.expression(inner.swap_remove(0))?);
+                Hir::repetition(Repetition { min, max, greedy: true, sub })
             }
             Rule::any | Rule::excluded => {
                 let mut class = self.class(inner)?;

@@ -7,7 +7,8 @@ use crate::model::{Gather, TermId};
 use crate::read::syntax::{Comparator, Expr, ExprKind, Operator};
 use crate::read::value::Value;
 
-/// The comparisons that a rule comes to, each as `(a, comparator, b)`. A range gives one for each end.
+/// The comparisons that a rule comes to, each as `(a, comparator, b)`. A range gives one for each end, in
+/// which `In` stands for `>=` between integers.
 pub fn comparisons(rule: &Expr) -> Result<Vec<(&Expr, Comparator, &Expr)>> {
     let refuse = |label: &str| {
         let error = Diagnostic::new(Code::BadWish, "`per_unit` needs one comparison of numbers, or `x in a..b`");
@@ -40,10 +41,8 @@ impl Evaluator<'_> {
             if comparator == Comparator::Equal {
                 return self.abs(&gap);
             }
-            amounts.push((
-                self.arithmetic(Operator::Subtract, &gap, &Value::Integer(-i64::from(is_strict)))?,
-                TermId::TRUE,
-            ));
+            let amount = self.arithmetic(Operator::Subtract, &gap, &Value::Integer(-i64::from(is_strict)))?;
+            amounts.push((amount, TermId::TRUE));
         }
         self.gather(Gather::Max, &amounts)
     }

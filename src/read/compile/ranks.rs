@@ -11,7 +11,6 @@ use crate::model::{Model, Objective, TermId};
 use crate::read::syntax::{Expr, Operator};
 use crate::read::value::{Evaluation, Value};
 use indexmap::IndexMap;
-
 use rustc_hash::FxHashSet;
 
 /// The numbers that say how good a solution is, apart from the file's own expressions.
@@ -90,9 +89,8 @@ impl Evaluator<'_> {
             Phase::Variables => return Err(self.not_constant("a domain or an axis")),
             Phase::Wishes => {
                 let error = self.fault(Code::BadWish, "a wish cannot use `missed`", "in a wish");
-                return Err(error
-                    .help("to limit what is missed, make this a constraint, or a rank of the goal")
-                    .into());
+                let help = "to limit what is missed, make this a constraint, or a rank of the goal";
+                return Err(error.help(help).into());
             }
             Phase::Rest => {}
         }
@@ -173,12 +171,8 @@ impl Evaluator<'_> {
         let cost = self.scaled(whole(sign.into()), value)?;
         let number = self.symbolic(&cost)?;
         let defined = Some(self.defined(&[cost])?).filter(|defined| *defined != TermId::TRUE);
-        self.model.add_objective(Objective {
-            name: name.into(),
-            cost: number.term,
-            defined,
-            divisor: sign * number.scale,
-        });
+        let divisor = sign * number.scale;
+        self.model.add_objective(Objective { name: name.into(), cost: number.term, defined, divisor });
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ impl Evaluator<'_> {
         let mut left = self.eval(first)?;
         let mut operands = rest.iter();
         let mut sum = SumBuilder::default();
-        // Small integers are by far the commonest case, and need no `Sum`.
+        // Small integers are by far the commonest case, and need no `SumBuilder`.
         while let Some((operator, operand)) = operands.next() {
             let right = self.eval(operand)?;
             let small = match (operator, &left, &right) {

@@ -207,10 +207,8 @@ impl Stop<'_> {
             return None;
         };
         let side = if self.found.is_empty() { "after" } else { "before" };
-        Some(
-            self.error(format!("`{word}` is missing"), self.here(), format!("expected `{word}` {side} this"))
-                .help(help),
-        )
+        let label = format!("expected `{word}` {side} this");
+        Some(self.error(format!("`{word}` is missing"), self.here(), label).help(help))
     }
 
     /// The innermost bracket that is still open, and its closing partner.
