@@ -44,7 +44,7 @@ fn integer(dice: &mut Dice, depth: u32) -> Number {
     });
     let Expression { text: p, value: holds } = truth(dice, depth - 1);
     let divided = |a: Rational, b: Rational| (b != whole(0)).then(|| (a / b).floor());
-    match dice.0.random_range(0..14) {
+    match dice.0.random_range(0..15) {
         0 => meaning(format!("({a} + {b})"), move |x| Some(f(x)? + g(x)?)),
         1 => meaning(format!("({a} - {b})"), move |x| Some(f(x)? - g(x)?)),
         2 => meaning(format!("({a} * {b})"), move |x| Some(f(x)? * g(x)?)),
@@ -61,6 +61,9 @@ fn integer(dice: &mut Dice, depth: u32) -> Number {
         }),
         12 => meaning(format!("max(v for v in x if v != {a})"), move |x| {
             x.iter().map(|v| whole(*v)).filter(|v| f(x).is_some_and(|a| *v != a)).max()
+        }),
+        13 => meaning("[[], [7], [4, 5]][x[2], x[3]]".into(), move |x| {
+            [(2, 1, 7), (3, 1, 4), (3, 2, 5)].into_iter().find(|it| (it.0, it.1) == (x[1], x[2])).map(|it| whole(it.2))
         }),
         _ => meaning(format!("count_distinct({a}, {b}, x[2])"), move |x| {
             Some(whole(BTreeSet::from([f(x)?, g(x)?, whole(x[1])]).len() as i64))

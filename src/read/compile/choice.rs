@@ -32,6 +32,12 @@ fn is_date_beside_serial(date: &Value, serial: &Value) -> bool {
 }
 
 impl Evaluator<'_> {
+    /// Whether a value is what a variable key picks from an empty collection. It is undefined, and nothing says of which
+    /// kind, so it is kept as a number but may stand for a text or a truth too.
+    pub fn is_picked_from_nothing(&self, value: &Value) -> bool {
+        matches!(value, Value::Term(it) if matches!(&self.model.terms[it.term], Node::Element(_, options) if options.is_empty()))
+    }
+
     pub fn alike<'v>(&mut self, values: impl Iterator<Item = &'v Value> + Clone) -> Evaluated<Alike> {
         let is_text = |value: &Value| value.kind() == Some(Kind::Text);
         if let Some(text) = values.clone().find(|value| is_text(value)) {
@@ -40,7 +46,7 @@ impl Evaluator<'_> {
                     let code = self.code_of(text);
                     Ok(self.constant(code.into()))
                 }
-                Value::Term(symbolic) if is_text(value) => Ok(symbolic.term),
+                Value::Term(symbolic) if is_text(value) || self.is_picked_from_nothing(value) => Ok(symbolic.term),
                 _ => Err(self.mixed_kinds(text, value)),
             };
             let like = Symbolic { term: TermId::FALSE, kind: Kind::Text, scale: 1, fractional: false };
@@ -87,6 +93,16 @@ impl Evaluator<'_> {
     }
 
     pub fn choose(&mut self, chooser: &Chooser, options: Vec<Value>) -> Evaluated<Value> {
+        if options.iter().any(|option| self.is_picked_from_nothing(option)) {
+            // Such an option is as undefined as a missing key, so it is left out, and the others settle the kind.
+            let (key, codes) = match chooser {
+                Chooser::Condition(condition) => (*condition, vec![1, 0]),
+                Chooser::Key(key, codes) => (*key, codes.clone()),
+            };
+            let (codes, options) =
+                codes.into_iter().zip(options).filter(|(_, it)| !self.is_picked_from_nothing(it)).unzip();
+            return self.choose(&Chooser::Key(key, codes), options);
+        }
         self.spend(options.len())?;
         let is_ragged =
             |value: &Value| matches!(value.as_restricted(), Some(Restricted::Ragged(_) | Restricted::List(_)));
@@ -151,10 +167,10 @@ impl Evaluator<'_> {
                 let mut keyed: Vec<_> = codes.iter().copied().zip(terms).collect();
                 keyed.sort_unstable();
                 let picked = self.element(*key, keyed)?;
-                if like.kind == Kind::Truth {
-                    self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))?
-                } else {
-                    picked
+                match like.kind {
+                    _ if options.is_empty() => return Ok(Value::term(picked, Kind::Number)),
+                    Kind::Truth => self.node(Node::Compare(Relation::Equal, picked, TermId::TRUE))?,
+                    _ => picked,
                 }
             }
         };

@@ -203,6 +203,7 @@ impl Evaluator<'_> {
         match value {
             Value::Truth(truth) => Ok(TermId::of_truth(*truth)),
             Value::Term(symbolic) if symbolic.kind == Kind::Truth => Ok(symbolic.term),
+            _ if self.is_picked_from_nothing(value) => Ok(TermId::FALSE),
             _ => Err(self.wrong_kind("a truth", value)),
         }
     }
