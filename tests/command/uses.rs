@@ -66,7 +66,7 @@ fn a_fault_is_shown_in_the_file_that_has_it() {
 #[test]
 fn files_that_do_not_use_each_other_cannot_replace_each_others_rules() {
     let folder = Folder::new();
-    let variant = |rule| format!("use = 'base.toml'\n{rule}");
+    let variant = |rule: &str| format!("use = 'base.toml'\n{rule}");
     folder.write("base.toml", "variables.x = '1..9'\nconstraints.line = 'x > 8'");
     folder.write("a.toml", variant("constraints.line = 'x > 2'")).write("p.toml", "use = ['a.toml', 'b.toml']");
     for rule in ["constraints.line = 'x < 5'", "wishes.line = 'x > 2'"] {
@@ -79,6 +79,11 @@ fn files_that_do_not_use_each_other_cannot_replace_each_others_rules() {
     ] {
         folder.write("b.toml", variant(rule)).write("p.toml", format!("use = ['a.toml', 'b.toml']\n{own}"));
         assert_eq!(folder.last("p.toml --count")["count"], count, "{rule}");
+    }
+    let wish = |cost: &str| variant(&format!("wishes.high = {{ rule = 'x >= 5', {cost} }}"));
+    folder.write("a.toml", wish("per_unit = 1")).write("p.toml", "use = ['a.toml', 'b.toml']");
+    for cost in ["per_unit = 100", "cost = 1"] {
+        folder.write("b.toml", wish(cost)).assert_refuses("p.toml", "different rules called `high`");
     }
 }
 

@@ -153,17 +153,17 @@ fn worded_rules(file: &PuzzleFile) -> impl Iterator<Item = (&Quoted, Vec<String>
         Vec::from_iter(items.map(|(_, item)| on_one_line(&item.text)))
     };
     let wish = move |wish: &Option<Wish>| {
-        let (rule, cost) = match wish {
-            Some(Wish::Table(table)) => (table.rule.as_ref(), table.cost.as_ref()),
-            Some(Wish::Rule(rule)) => (Some(rule), None),
-            None => (None, None),
+        let (rule, cost, per_unit) = match wish {
+            Some(Wish::Table(table)) => (table.rule.as_ref(), table.cost.as_ref(), table.per_unit.as_ref()),
+            Some(Wish::Rule(rule)) => (Some(rule), None, None),
+            None => (None, None, None),
         };
-        let cost = match cost {
+        let cost = match cost.or(per_unit) {
             Some(Cost::Expression(cost)) => cost.text.clone(),
             Some(Cost::Number(Placed(_, cost))) => cost.to_string(),
             None => "1".into(),
         };
-        [words(rule), vec![format!("costs {cost}")]].concat()
+        [words(rule), vec![format!("costs {cost}{}", if per_unit.is_some() { " per unit" } else { "" })]].concat()
     };
     let constraints =
         file.constraints.iter().flat_map(|it| &it.values).map(move |(key, rule)| (key, words(rule.as_ref())));
