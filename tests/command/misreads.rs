@@ -508,3 +508,15 @@ fn a_variable_key_finds_nothing_in_an_empty_row() {
         assert_eq!(folder.last("p.toml --count")["count"], count, "{rule}");
     }
 }
+
+#[test]
+fn a_decimal_in_a_pattern_is_not_read_as_three_values() {
+    let folder = Folder::new();
+    let write = |rule: &str| {
+        let variables = "variables.x = { index = '1..3', domain = '[1, 1.5, 5]' }";
+        folder.write("p.toml", format!("{variables}\nconstraints.rule = \"{rule}\""))
+    };
+    write("matches(x, '1.5')").assert_refuses("p.toml", "no decimals");
+    assert_eq!(write("matches(x, '1 . 5')").last("p.toml --count")["count"], "3");
+    assert_eq!(write("matches([10 * v for v in x], '15+')").last("p.toml --count")["count"], "1");
+}
