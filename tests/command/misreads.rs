@@ -265,6 +265,7 @@ fn what_may_be_equal_under_another_reading_is_an_error() {
             ("Id,Level\nA,2\nB,-\n", "d[1].Level in 1..3", "because of the cell '-'"),
             ("Id,Level\nA,2\nB,-\n", "get([5, 6], d[1].Level, 0)", "because of the cell '-'"),
             ("Id,Level\nA,2\nB,-\n", "unique([2, d[1].Level])", "because of the cell '-'"),
+            ("Id,Level\nA,2\nB,-\n", "degree([(1, 2)], d[1].Level)", "because of the cell '-'"),
             ("Share\n12%\n", "d[1].Share == '12%'", "0.12"),
             ("Code\n1.1\n1.10\n", "d[1].Code == d[2].Code", "two codes"),
             ("Code\n1.1\n1.10\n", "count_distinct(d[.., 'Code'])", "two codes"),

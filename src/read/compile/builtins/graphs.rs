@@ -134,9 +134,9 @@ pub fn degree(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
         for end in parts.values().take(2) {
             ends_here |= match (&end, point) {
                 _ if !end.is_constant() => return Err(evaluator.not_constant("the end of an edge")),
-                (Value::Text(_), Value::Text(_) | Value::Integer(_)) | (Value::InDoubt(_), _) => {
-                    evaluator.relate(Relation::Equal, &end, point)? == TermId::TRUE
-                }
+                (Value::Text(_), Value::Text(_) | Value::Integer(_))
+                | (Value::Integer(_), Value::Text(_))
+                | (Value::InDoubt(_), _) => evaluator.relate(Relation::Equal, &end, point)? == TermId::TRUE,
                 _ => end == *point,
             };
         }
