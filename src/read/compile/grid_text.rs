@@ -1,5 +1,7 @@
 //! The cells of a grid that is written as text.
 
+use crate::base::source::offset_in;
+
 pub struct GridText<'t> {
     /// `lines` are the rows. `rules` are the lines that only divide rows, as `---+---` does.
     pub lines: Vec<&'t str>,
@@ -86,7 +88,7 @@ pub fn refilled(text: &str, cells: &[String]) -> String {
     let mut filled = String::with_capacity(text.len());
     let mut done = 0;
     for (old, new) in rows.iter().flatten().zip(cells) {
-        let start = old.as_ptr() as usize - text.as_ptr() as usize;
+        let start = offset_in(text, old);
         filled += &text[done..start];
         filled.extend(std::iter::repeat_n(' ', old.chars().count() - new.chars().count()));
         filled += new;

@@ -2,7 +2,7 @@
 
 use super::data::{Data, Shape};
 use crate::base::diagnostic::{Code, Diagnostic, Result, counted};
-use crate::base::source::{SourceId, Span};
+use crate::base::source::{SourceId, Span, offset_in};
 use rustc_hash::FxHashSet;
 
 pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result<Data> {
@@ -14,7 +14,7 @@ pub fn read(text: &str, source: SourceId, notes: &mut Vec<Diagnostic>) -> Result
     let mut seen = FxHashSet::default();
     let mut self_loops = Vec::new();
     for line in text.split(['\n', '\r']).map(str::trim) {
-        let start = line.as_ptr() as usize - text.as_ptr() as usize;
+        let start = offset_in(text, line);
         let span = source.span(start..start + line.len());
         let error =
             |message: &str, help: &str| Diagnostic::new(Code::BadData, message).at(span, "this line").help(help);

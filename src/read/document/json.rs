@@ -5,7 +5,7 @@ use super::file_entry::Settings;
 use super::sheet::{self, Cell, Flaw, Row, Stored};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::source::{SourceId, Span};
+use crate::base::source::{SourceId, Span, offset_in};
 use crate::base::text::{Column, Doubt, Text};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -44,7 +44,7 @@ struct Reader<'r> {
 impl<'r> Reader<'r> {
     /// `part` is a slice of the text.
     fn span(&self, part: &str) -> Option<Span> {
-        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        let start = offset_in(self.text, part);
         Some(self.source?.span(start..start + part.len()))
     }
 

@@ -1,6 +1,6 @@
 //! Decodes a TOML string or key again, this time noting where each piece came from.
 
-use crate::base::source::{Quoted, Span};
+use crate::base::source::{Quoted, Span, offset_in};
 use toml_parser::Raw;
 use toml_parser::decoder::{Encoding, StringBuilder};
 
@@ -46,7 +46,7 @@ impl<'t> StringBuilder<'t> for Pieces<'t> {
     /// The decoder passes slices of `written`.
     fn push_str(&mut self, piece: &'t str) -> bool {
         if !piece.is_empty() {
-            self.add(piece, piece.as_ptr() as usize - self.written.as_ptr() as usize, piece.len());
+            self.add(piece, offset_in(self.written, piece), piece.len());
         }
         true
     }

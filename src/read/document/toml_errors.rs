@@ -1,7 +1,7 @@
 //! Rewords the TOML parser's errors for someone who is writing a puzzle.
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::source::{SourceId, shortened};
+use crate::base::source::{SourceId, offset_in, shortened};
 use std::ops::Range;
 use toml::de::DeTable;
 
@@ -46,7 +46,7 @@ fn broken_long_string(text: &str, source: SourceId) -> Option<Diagnostic> {
     for (at, _) in pairs.filter(|_| text.contains("\"\"\"")) {
         let mended = [&text[..at], "\"", &text[at..]].concat();
         if DeTable::parse(&mended).is_ok() {
-            let opening = string_at(&mended, at + 1)?.as_ptr() as usize - mended.as_ptr() as usize;
+            let opening = offset_in(&mended, string_at(&mended, at + 1)?);
             let error = Diagnostic::new(Code::Toml, "a string of several lines needs three quotes at each end");
             let error = if opening < at { error.at(source.span(opening..opening + 3), "it opens here") } else { error };
             return Some(error.at(source.span(at..at + 2), "these are only two").help("write `\"\"\"`"));
@@ -67,7 +67,7 @@ struct Line<'t> {
 
 impl Line<'_> {
     fn error(&self, message: impl Into<String>, part: &str, label: &str) -> Diagnostic {
-        let start = self.start + (part.as_ptr() as usize - self.text.as_ptr() as usize);
+        let start = self.start + offset_in(self.text, part);
         Diagnostic::new(Code::Toml, message).at(self.source.span(start..start + part.len()), label)
     }
 

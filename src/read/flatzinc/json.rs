@@ -3,7 +3,7 @@
 use super::argument::{Argument, unsupported_floats, unsupported_sets};
 use super::file::{File, Variable, unbounded, unknown_name};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
-use crate::base::source::{SourceId, Span};
+use crate::base::source::{SourceId, Span, offset_in};
 use crate::model::IntSet;
 use crate::read::document::place_of_json_error;
 use indexmap::IndexMap;
@@ -93,7 +93,7 @@ pub fn read(text: &str, source: SourceId) -> Result<File> {
 
 impl<'t> Reader<'t> {
     fn item<T: Deserialize<'t>>(&self, raw: &'t RawValue) -> Result<(T, Span)> {
-        let start = raw.get().as_ptr() as usize - self.text.as_ptr() as usize;
+        let start = offset_in(self.text, raw.get());
         let span = self.source.span(start..start + raw.get().len());
         Ok((serde_json::from_str(raw.get()).map_err(|error| malformed(error, span))?, span))
     }

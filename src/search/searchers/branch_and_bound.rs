@@ -82,7 +82,8 @@ impl Searcher for BranchAndBound {
     fn improve_on(&mut self, best: &Arc<Best>) {
         let patience = Budget::new(self.tuning.work_on_an_objective_probe);
         if self.found != best.assignment {
-            self.lowering.follow(&self.problem.variables, &best.assignment, &mut { patience });
+            let mut budget = patience;
+            self.lowering.follow(&self.problem.variables, &best.assignment, &mut budget);
         }
         self.lowering.require_below(self.cost, best.cost);
         let gain = ((best.cost - self.lowering.least(self.cost)) as f64 * self.boldness) as i128;

@@ -72,7 +72,7 @@ impl Recolour {
         let allowed: Vec<u64> = problem.domains.iter().map(places).collect();
         Some(Recolour {
             todo: smallest_last(&problem.variables, &neighbours, &allowed),
-            problem: Problem { rules: others, variables: problem.variables.clone(), ..problem.emptied() },
+            problem: problem.with_rules(others),
             colours: vec![UNSET; allowed.len()],
             stamps: vec![0; allowed.len()],
             stamp: 0,

@@ -46,9 +46,8 @@ impl Sieve {
         let mut choices = choices.into_iter().filter(|(left, ..)| (1..=problem.rules.len() / 2).contains(left));
         choices.find_map(|(_, suits, make)| {
             let (taken, rest) = problem.rules.iter().cloned().partition(|rule| suits(problem, rule));
-            let with = |rules| Problem { rules, variables: problem.variables.clone(), ..problem.emptied() };
-            let searcher = make(with(taken))?;
-            let rest = InvariantGraph::new(&with(rest), &Design::default())?;
+            let searcher = make(problem.with_rules(taken))?;
+            let rest = InvariantGraph::new(&problem.with_rules(rest), &Design::default())?;
             Some(Sieve { searcher, rest, sifted_out: 0, passed: 0 })
         })
     }

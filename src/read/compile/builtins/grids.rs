@@ -3,7 +3,7 @@
 use super::collections::{lists, size, zip};
 use crate::base::decimal;
 use crate::base::diagnostic::{Code, counted};
-use crate::base::source::{Span, shortened};
+use crate::base::source::{Span, offset_in, shortened};
 use crate::base::text::{Text, row_and_column};
 use crate::model::Keys;
 use crate::read::compile::evaluator::Evaluator;
@@ -102,19 +102,18 @@ fn grid_of_cells(evaluator: &mut Evaluator<'_>, text: &Text, rows: &[Vec<&str>])
 fn places_in_source(evaluator: &Evaluator<'_>, text: &Text, parts: &[&str]) -> Option<Vec<Span>> {
     let whole = text.origin()?;
     let source = evaluator.sources.text(whole);
-    let offset_of = |part: &str| part.as_ptr() as usize - text.as_ptr() as usize;
     let mut lines = text.split('\n');
     // The bytes of the current line in the text, and where it starts in the source.
     let (mut line, mut found) = (0..0, Some(0));
     let place = |part: &&str| {
-        while offset_of(part) >= line.end
+        while offset_in(text, part) >= line.end
             && let Some(next) = lines.next()
         {
             found = found.and_then(|start| Some(start + line.len() + source[start + line.len()..].find(next)?));
-            line = offset_of(next)..offset_of(next) + next.len();
+            line = offset_in(text, next)..offset_in(text, next) + next.len();
         }
-        let start = found.filter(|_| offset_of(part) + part.len() <= line.end);
-        let start = start.map(|start| whole.bytes().start + start + offset_of(part).saturating_sub(line.start));
+        let start = found.filter(|_| offset_in(text, part) + part.len() <= line.end);
+        let start = start.map(|start| whole.bytes().start + start + offset_in(text, part).saturating_sub(line.start));
         start.map_or(whole, |start| whole.source.span(start..start + part.len()))
     };
     Some(parts.iter().map(place).collect())

@@ -3,7 +3,7 @@
 use super::rows::{Cell, Row, Stored, commonest};
 use super::{SAMPLE_ROWS, bad};
 use crate::base::diagnostic::Result;
-use crate::base::source::SourceId;
+use crate::base::source::{SourceId, offset_in};
 use crate::read::document::figures::number;
 
 /// The separator of a file with one column. NUL is safe, since a file that contains it is refused on reading.
@@ -145,7 +145,7 @@ impl<'t> Dialect<'t> {
 
     /// `line` is the part of the file that holds the record.
     fn row(self, record: &csv::StringRecord, line: &str) -> (Row, bool) {
-        let start = line.as_ptr() as usize - self.text.as_ptr() as usize;
+        let start = offset_in(self.text, line);
         let span = self.source.span(start..start + line.len());
         let mut cells = Vec::with_capacity(record.len());
         let mut has_late_quote = false;
