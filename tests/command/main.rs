@@ -28,6 +28,7 @@ mod sums;
 #[cfg(unix)]
 mod transcripts;
 mod trees;
+mod undefined;
 mod uses;
 mod wishes;
 mod words;

@@ -489,28 +489,6 @@ fn a_cell_in_doubt_is_caught_however_it_meets_a_variable() {
 }
 
 #[test]
-fn a_variable_key_finds_nothing_in_an_empty_row() {
-    let folder = Folder::new();
-    for (rule, count) in [
-        ("[[], [7]][row, k] <= 3", "0"),
-        ("[[], [7]][row, k] == 7", "1"),
-        ("not [[], [7]][row, k] == 7", "3"),
-        ("row - 1 == [p for p in [5, 6] if p > 9][k]", "0"),
-        ("[[], ['a', 'b']][row, k] != 'a'", "1"),
-        ("[[], ['a', 'b']][1, k] != 'a' or row == 1", "2"),
-        ("not [[], [true, false]][row, k]", "3"),
-        ("[[], [true]][1, k] or row == 1", "2"),
-        ("[[], [(1, 2), (3, 4)]][row, k][2] == 4", "1"),
-        ("[[], []][row, k] == 0 or k == 1", "2"),
-        ("(if row == 1 then [][k] else 'a') == 'a'", "2"),
-        ("sum([][k] for _ in 1..2 if row == 1) == 0", "2"),
-    ] {
-        folder.write("p.toml", format!("variables.'row, k' = '1..2'\nconstraints.rule = \"{rule}\""));
-        assert_eq!(folder.last("p.toml --count")["count"], count, "{rule}");
-    }
-}
-
-#[test]
 fn a_decimal_in_a_pattern_is_not_read_as_three_values() {
     let folder = Folder::new();
     let write = |rule: &str| {

@@ -128,6 +128,9 @@ impl Evaluator<'_> {
         span: Span,
         lookup: &mut dyn FnMut(&mut Self, Key) -> Evaluated<Value>,
     ) -> Evaluated<Value> {
+        if self.is_picked_from_nothing(&Value::Term(key)) {
+            return Ok(Value::Term(key));
+        }
         if key.kind == Kind::Truth {
             let error = self.fault(Code::WrongKind, "a truth is never a key", "indexed by a truth");
             return Err(error.help("write `if p then c[2] else c[1]`").into());

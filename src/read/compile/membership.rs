@@ -11,6 +11,7 @@ impl Evaluator<'_> {
     pub fn membership(&mut self, item: &Value, within: &Value, wanted: bool) -> Evaluated<TermId> {
         let rows = match within.as_restricted() {
             Some(Restricted::Ragged(rows)) => rows.clone(),
+            _ if self.is_picked_from_nothing(within) => Vec::new(),
             _ => vec![(TermId::TRUE, within.clone())],
         };
         let mut cases = Vec::with_capacity(rows.len());

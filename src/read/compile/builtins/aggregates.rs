@@ -104,6 +104,9 @@ impl Evaluator<'_> {
         }
         let Some(collection) = value.as_collection() else {
             match (aggregate, value.kind()) {
+                (Aggregate::Count | Aggregate::All | Aggregate::Any, _) if self.is_picked_from_nothing(&value) => {
+                    items.push((Value::truth(TermId::FALSE), when));
+                }
                 (Aggregate::Count | Aggregate::All | Aggregate::Any, Some(Kind::Number | Kind::Text)) => {
                     let help = format!(
                         "`{0}` takes truths: `{0}(v == 1 for v in x)`; `sum` adds numbers, `len` gives a length",

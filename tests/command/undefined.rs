@@ -1,0 +1,38 @@
+//! Corners of the language where a value is undefined, or has no kind of its own.
+
+use crate::Folder;
+
+/// Asserts how many solutions each rule has by itself.
+fn assert_counts(variables: &str, rules: &[(&str, &str)]) {
+    let folder = Folder::new();
+    for (rule, count) in rules {
+        folder.write("p.toml", format!("variables = {{ {variables} }}\nconstraints.rule = \"{rule}\""));
+        assert_eq!(folder.last("p.toml --count")["count"], *count, "{rule}");
+    }
+}
+
+#[test]
+fn a_variable_key_finds_nothing_in_an_empty_collection() {
+    assert_counts(
+        "'row, k' = '1..2'",
+        &[
+            ("[[], [7]][row, k] <= 3", "0"),
+            ("[[], [7]][row, k] == 7", "1"),
+            ("not [[], [7]][row, k] == 7", "3"),
+            ("row - 1 == [p for p in [5, 6] if p > 9][k]", "0"),
+            ("[[], ['a', 'b']][row, k] != 'a'", "1"),
+            ("[[], ['a', 'b']][1, k] != 'a' or row == 1", "2"),
+            ("not [[], [true, false]][row, k]", "3"),
+            ("[[], [true]][1, k] or row == 1", "2"),
+            ("[[], [(1, 2), (3, 4)]][row, k][2] == 4", "1"),
+            ("[[], []][row, k] == 0 or k == 1", "2"),
+            ("(if row == 1 then [][k] else 'a') == 'a'", "2"),
+            ("sum([][k] for _ in 1..2 if row == 1) == 0", "2"),
+            ("not any([][k + i] for i in 0..1)", "4"),
+            ("count([][k], row == 1) == 1 and not all([][k], true)", "2"),
+            ("row == 1 or table([('a', 1)])[[][k]] == 1", "2"),
+            ("row == 1 or 1 in [][k] or 1 not in [][k]", "2"),
+            ("([][k] -> row == 1) and (if [][k] then 1 else 2) == k", "2"),
+        ],
+    );
+}
