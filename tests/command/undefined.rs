@@ -36,3 +36,11 @@ fn a_variable_key_finds_nothing_in_an_empty_collection() {
         ],
     );
 }
+
+#[test]
+fn in_is_false_where_a_value_joined_to_a_list_is_undefined() {
+    assert_counts(
+        "x = '0..1', r = { lists = [1], optional = true }",
+        &[("5 not in r + [2 // x]", "2"), ("1 in [2 // x] + r", "1")],
+    );
+}

@@ -17,7 +17,8 @@ impl Evaluator<'_> {
         let mut cases = Vec::with_capacity(rows.len());
         for (picked, row) in rows {
             let (found, defined) = if let Some(view) = row.as_list() {
-                (self.is_in_list(item, view)?, self.defined(std::slice::from_ref(item))?)
+                let operands = [std::slice::from_ref(item), &view.before, &view.after].concat();
+                (self.is_in_list(item, view)?, self.defined(&operands)?)
             } else {
                 let narrowed = self.possible_equals(item, &row);
                 let options = narrowed.as_ref().map_or_else(|| self.collection(&row), Ok)?;
