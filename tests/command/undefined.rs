@@ -44,3 +44,19 @@ fn in_is_false_where_a_value_joined_to_a_list_is_undefined() {
         &[("5 not in r + [2 // x]", "2"), ("1 in [2 // x] + r", "1")],
     );
 }
+
+#[test]
+fn a_division_by_a_variable_may_stand_before_in() {
+    assert_counts(
+        "x = '0..3', y = '0..2'",
+        &[
+            ("x / y in [0.5, 1]", "3"),
+            ("x / y not in [0.5, 1]", "5"),
+            ("x / y in 0..1", "4"),
+            ("x / y not in 0..1", "4"),
+            ("x / y in 1..3 by 2", "3"),
+            ("x / y in 1..y", "3"),
+            ("(2 // x) / y not in [1]", "4"),
+        ],
+    );
+}

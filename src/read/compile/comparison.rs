@@ -203,6 +203,10 @@ impl Evaluator<'_> {
                     truths.push(self.node(Node::Defined(symbolic.term))?);
                 }
                 Value::Collection(collection) if !collection.is_constant() => todo.append(&mut self.values(&value)?),
+                _ if let Some(quotient) = value.as_quotient() => {
+                    truths.push(quotient.defined);
+                    todo.extend([quotient.numerator, quotient.denominator].map(|term| Value::term(term, Kind::Number)));
+                }
                 Value::Restricted(_) => return Err(self.wrong_kind("a plain value", &value)),
                 _ => {}
             }

@@ -52,6 +52,11 @@ impl Evaluator<'_> {
                 return Ok(TermId::FALSE);
             }
             Value::Term(number) => self.is_congruent(number.term, number.scale.into(), 0)?,
+            _ if let Some(quotient) = item.as_quotient() => {
+                let rest =
+                    self.node(Node::Arithmetic(Arithmetic::Remainder, quotient.numerator, quotient.denominator))?;
+                self.node(Node::Compare(Relation::Equal, rest, TermId::FALSE))?
+            }
             Value::Restricted(_) => return Err(self.wrong_kind("a plain value", item)),
             _ => TermId::of_truth(item.as_number().is_some_and(|number| number.is_integer())),
         };
@@ -71,7 +76,7 @@ impl Evaluator<'_> {
     }
 
     fn member(&mut self, item: &Value, options: &Collection) -> Evaluated<TermId> {
-        if let Some(range) = options.as_range().filter(|range| range.length > 0) {
+        if let Some(range) = options.as_range().filter(|range| range.length > 0 && item.as_quotient().is_none()) {
             return self.in_range(item, range);
         }
         self.spend(options.len())?;
