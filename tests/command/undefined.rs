@@ -56,7 +56,16 @@ fn a_division_by_a_variable_may_stand_before_in() {
             ("x / y not in 0..1", "4"),
             ("x / y in 1..3 by 2", "3"),
             ("x / y in 1..y", "3"),
+            ("x / y in [k / 2 for k in 3..400]", "3"),
             ("(2 // x) / y not in [1]", "4"),
         ],
+    );
+}
+
+#[test]
+fn true_is_1_among_constants_too() {
+    assert_counts(
+        "x = '1..2'",
+        &[("region_size([[true, 1]])[1, 1] == x and x == 2", "1"), ("degree([(true, 2)], 1) == x", "1")],
     );
 }

@@ -137,6 +137,7 @@ pub fn degree(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Value
                 (Value::Text(_), Value::Text(_) | Value::Integer(_))
                 | (Value::Integer(_), Value::Text(_))
                 | (Value::InDoubt(_), _) => evaluator.relate(Relation::Equal, &end, point)? == TermId::TRUE,
+                (Value::Truth(_), _) | (_, Value::Truth(_)) => end.as_number() == point.as_number(),
                 _ => end == *point,
             };
         }

@@ -42,7 +42,8 @@ fn board(evaluator: &mut Evaluator<'_>, rows: &[Vec<Value>]) -> Evaluated<Arc<Bo
     // Constants need only be told apart, so a grid may mix `.` with numbers.
     let cells = if values.iter().all(|value| value.is_constant() && value.kind().is_some()) {
         let mut seen = crate::model::FastSet::default();
-        values.iter().map(|value| evaluator.constant(seen.insert_full(value).0 as i128)).collect()
+        let labels = values.iter().map(|value| value.as_number().map_or_else(|| value.clone(), Value::number));
+        labels.map(|label| evaluator.constant(seen.insert_full(label).0 as i128)).collect()
     } else {
         evaluator.alike(values.iter())?.terms
     };
