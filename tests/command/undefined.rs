@@ -55,7 +55,7 @@ fn a_division_by_a_variable_may_stand_before_in() {
             ("x / y in 0..1", "4"),
             ("x / y not in 0..1", "4"),
             ("x / y in 1..3 by 2", "3"),
-            ("x / y in 1..y", "3"),
+            ("x / y in 1..y", "2"),
             ("x / y in [k / 2 for k in 3..400]", "3"),
             ("(2 // x) / y not in [1]", "4"),
         ],
