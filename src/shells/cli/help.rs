@@ -24,7 +24,8 @@ solve tree queens8.toml --set n=4 -o tree.html";
 const EXIT_STATUS: &str = "0 answered, 1 the answer is no, 2 bad input, 3 stopped first, 70 a bug in solve.";
 
 fn groups(root: &Command) -> impl Iterator<Item = (&'static str, impl Iterator<Item = &Command>)> {
-    GROUPS.into_iter().map(|(heading, names)| (heading, names.iter().filter_map(|name| root.find_subcommand(name))))
+    let command = |name| root.find_subcommand(name).expect("the groups name only commands");
+    GROUPS.into_iter().map(move |(heading, names)| (heading, names.iter().map(command)))
 }
 
 /// The clap command with a custom help template, because clap puts all subcommands under one heading.
