@@ -2,7 +2,7 @@
 //!
 //! Reading a part takes its entries out of the JSON. Whatever is left at the end is a rule that nothing has stated.
 
-use super::{Scheme, blank, damaged, in_rows, items, natural, rows, text, too_large, unstated};
+use super::{Scheme, blank, damaged, in_rows, natural, rows, text, too_large, unstated};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::text::row_and_column;
 use crate::model::FastSet;
@@ -257,7 +257,7 @@ fn add(fields: &mut Map<String, Json>, name: &str, entries: impl IntoIterator<It
 }
 
 fn write_part(fields: &mut Map<String, Json>, name: &str, code: &str, part: &Value) -> Option<()> {
-    let lines = || Some(items(part)?.into_iter().map(|line| cell_names(&line)));
+    let lines = || Some(part.items()?.into_iter().map(|line| cell_names(&line)));
     match split(code) {
         ("givens", _) => {
             let cell =
@@ -284,7 +284,7 @@ fn write_part(fields: &mut Map<String, Json>, name: &str, code: &str, part: &Val
         }
         ("pairs", word) => add(fields, name, lines()?.map(|pair| json!({ "cells": pair, "value": word }))),
         ("cages", _) => {
-            let [labels, totals] = &items(part)?[..] else { return None };
+            let [labels, totals] = &part.items()?[..] else { return None };
             let labels = rows(labels)?;
             set_size(fields, labels.len());
             let mut cages: IndexMap<&Value, Vec<String>> = IndexMap::new();
@@ -294,7 +294,7 @@ fn write_part(fields: &mut Map<String, Json>, name: &str, code: &str, part: &Val
                 }
             }
             let cage = |(cells, total): (Vec<String>, Value)| with_value(json!({ "cells": cells }), &total);
-            add(fields, name, cages.into_values().zip(items(totals)?).map(cage))
+            add(fields, name, cages.into_values().zip(totals.items()?).map(cage))
         }
         ("outside", _) => {
             let [above, left] = &rows(part)?[..] else { return None };

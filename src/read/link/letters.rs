@@ -1,7 +1,7 @@
 //! How puzz.link spells a row of cells in letters. Reading gives `None` at a letter that the code lacks, or at an early
 //! end. Writing gives `None` for a value that the code cannot hold. A clue with no number is `'?'`.
 
-use super::{blank, items, natural, text};
+use super::{blank, natural, text};
 use crate::read::value::Value;
 use std::str::Chars;
 
@@ -108,7 +108,7 @@ pub const ARROWS: Sparse = Sparse {
         Some(vec![Value::list(vec![Value::Integer(direction.into()), number])])
     },
     write: |cells| {
-        let [direction, number] = &items(&cells[0])?[..] else { return None };
+        let [direction, number] = &cells[0].items()?[..] else { return None };
         let direction = natural(direction).filter(|direction| *direction < 5)?;
         match natural(number) {
             None => Some((format!("{direction}."), 1)),
@@ -126,7 +126,7 @@ pub const TOTALS: Sparse = Sparse {
         let (down, across) = if first == '.' { (0, 0) } else { (read_total(first)?, read_total(letters.next()?)?) };
         Some(vec![Value::list(vec![Value::Integer(across), Value::Integer(down)])])
     },
-    write: |cells| match &items(&cells[0])?[..] {
+    write: |cells| match &cells[0].items()?[..] {
         [Value::Integer(0), Value::Integer(0)] => Some((".".into(), 1)),
         [across, down] => Some((String::from_iter([write_total(down)?, write_total(across)?]), 1)),
         _ => None,

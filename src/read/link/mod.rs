@@ -115,12 +115,8 @@ fn blank() -> Value {
     text(".")
 }
 
-fn items(value: &Value) -> Option<Vec<Value>> {
-    Some(value.as_collection()?.values().collect())
-}
-
 fn rows(value: &Value) -> Option<Vec<Vec<Value>>> {
-    items(value)?.iter().map(items).collect()
+    value.items()?.iter().map(Value::items).collect()
 }
 
 fn in_rows(cells: &[Value], width: usize) -> Value {

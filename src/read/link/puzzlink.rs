@@ -1,7 +1,7 @@
 //! The addresses of puzz.link and the other sites that run pzprjs: `…?genre/options/columns/rows/parts`.
 
 use super::letters::{self, ARROWS, BITS, NUMBERS, SMALL_NUMBERS, TOTALS, TRITS};
-use super::{Scheme, blank, damaged, in_rows, items, natural, rows, too_large, unstated};
+use super::{Scheme, blank, damaged, in_rows, natural, rows, too_large, unstated};
 use crate::base::diagnostic::{Code, Diagnostic, Result};
 use crate::model::FastSet;
 use crate::read::value::Value;
@@ -224,7 +224,7 @@ impl Board {
         let mut numbers = Vec::new();
         for (lines, (_, room)) in sides.iter().zip(self.room_for_runs()) {
             for line in lines {
-                let runs = items(line).filter(|runs| runs.len() <= room)?;
+                let runs = line.items().filter(|runs| runs.len() <= room)?;
                 numbers.extend(runs.into_iter().rev().chain(std::iter::repeat(blank())).take(room));
             }
         }
@@ -260,6 +260,6 @@ fn write_totals(rows: &[Vec<Value>]) -> Option<String> {
     let above = rows[0].iter().zip(&rows[1]).skip(1).map(|(clue, first)| (clue, Some(first), 1));
     let left = rows[1..].iter().filter_map(|row| Some((row.first()?, row.get(1), 0)));
     let heads = above.chain(left).filter(|(_, first, _)| *first == Some(&letters::no_list()));
-    let heads: Option<String> = heads.map(|(clue, _, half)| letters::write_total(items(clue)?.get(half)?)).collect();
+    let heads: Option<String> = heads.map(|(clue, _, half)| letters::write_total(clue.items()?.get(half)?)).collect();
     Some(TOTALS.write(&inner)? + &heads?)
 }

@@ -139,6 +139,11 @@ impl Value {
         if let Value::Collection(collection) = self { Some(collection) } else { None }
     }
 
+    /// The values of a collection, without their keys.
+    pub fn items(&self) -> Option<Vec<Value>> {
+        Some(self.as_collection()?.values().collect())
+    }
+
     pub fn as_restricted(&self) -> Option<&Restricted> {
         if let Value::Restricted(restricted) = self { Some(restricted) } else { None }
     }

@@ -1,7 +1,7 @@
 //! Reads the values under `[picture]`.
 
 use super::layer::Layer;
-use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, parts, ranked};
+use super::{Cell, Edging, Graph, Grid, Map, Picture, Segment, Shade, Task, Timeline, cell_text, marks, ranked};
 use crate::base::decimal;
 use crate::base::diagnostic::{Result, counted};
 use crate::base::moment::{Moment, Order};
@@ -36,7 +36,7 @@ pub fn read(entries: &[(Text, Span, Value)]) -> Result<Picture> {
 
 impl Layer<'_> {
     fn rows(&self, wanted: &str) -> Result<Vec<Vec<Value>>> {
-        parts(self.value).and_then(|rows| rows.iter().map(parts).collect()).ok_or_else(|| self.fault(wanted))
+        self.value.items().and_then(|rows| rows.iter().map(Value::items).collect()).ok_or_else(|| self.fault(wanted))
     }
 
     /// Reads line segments whose ends are numbered from `first`, on a lattice of `size` rows and columns.
@@ -76,9 +76,9 @@ fn grid(layers: &[Layer<'_>]) -> Result<Grid> {
     let mut grid = Grid { edging: if has_fences { Edging::Posts } else { Edging::Frame }, ..Grid::default() };
     let is_overlay = |layer: &&Layer<'_>| ["lines", "fences"].contains(&layer.name) || MARK_KEYS.contains(&layer.name);
     let (mut overlays, mut sheets): (Vec<_>, Vec<_>) = layers.iter().partition(is_overlay);
-    sheets.sort_by_cached_key(|layer| usize::from(layer.name != "grid"));
+    sheets.sort_by_key(|layer| layer.name != "grid");
     // Sort into drawing order: lines and fences first, and later layers on top.
-    overlays.sort_by_cached_key(|layer| MARK_KEYS.iter().position(|key| *key == layer.name).map_or(0, |at| at + 1));
+    overlays.sort_by_key(|layer| MARK_KEYS.iter().position(|key| *key == layer.name));
     for layer in &sheets {
         let rows = layer.rows("rows of cells")?;
         if grid.cells.is_empty() {

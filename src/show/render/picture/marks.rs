@@ -1,7 +1,7 @@
 //! What is drawn over and round a grid: circles, arrows, thermometers, paths and labels.
 
+use super::cell_text;
 use super::layer::Layer;
-use super::{cell_text, parts};
 use crate::base::decimal;
 use crate::base::diagnostic::Result;
 use crate::read::value::Value;
@@ -65,20 +65,21 @@ pub fn read(layer: &Layer<'_>, earlier: &[&Layer<'_>], size: (usize, usize)) -> 
         Some(decimal::approximate(&value.as_number()?) - 1.0)
             .filter(|at| (-FARTHEST..length as f64 + FARTHEST).contains(at))
     };
-    let spot = |value: &Value| match &*parts(value)? {
+    let spot = |value: &Value| match &*value.items()? {
         [row, column] => along(row, size.0).zip(along(column, size.1)),
         _ => None,
     };
-    let spots =
-        |value: &Value| parts(value)?.iter().map(spot).collect::<Option<Vec<Spot>>>().filter(|spots| !spots.is_empty());
-    let circle = |value: &Value, radius| match (spot(value), &*parts(value)?) {
+    let spots = |value: &Value| {
+        value.items()?.iter().map(spot).collect::<Option<Vec<Spot>>>().filter(|spots| !spots.is_empty())
+    };
+    let circle = |value: &Value, radius| match (spot(value), &*value.items()?) {
         (Some(spot), _) => Some(Mark::Circle { spot, radius, is_filled: false }),
         (None, [place, Value::Truth(is_filled)]) => {
             Some(Mark::Circle { spot: spot(place)?, radius, is_filled: *is_filled })
         }
         _ => None,
     };
-    let pair = |value: &Value| <[Value; 2]>::try_from(parts(value)?).ok();
+    let pair = |value: &Value| <[Value; 2]>::try_from(value.items()?).ok();
     let (wanted, mark): (_, Reading<'_>) = match layer.name {
         "circles" => ("places (row, column), or (place, filled)", &|value| circle(value, 0.37)),
         "dots" => ("places (row, column), or (place, filled)", &|value| circle(value, 0.13)),
@@ -92,7 +93,7 @@ pub fn read(layer: &Layer<'_>, earlier: &[&Layer<'_>], size: (usize, usize)) -> 
         }),
         _ => return clues_outside(layer, earlier, size),
     };
-    parts(layer.value).and_then(|items| items.iter().map(mark).collect()).ok_or_else(|| layer.fault(wanted))
+    layer.value.items().and_then(|items| items.iter().map(mark).collect()).ok_or_else(|| layer.fault(wanted))
 }
 
 fn clues_outside(layer: &Layer<'_>, earlier: &[&Layer<'_>], (rows, columns): (usize, usize)) -> Result<Vec<Mark>> {
@@ -106,7 +107,7 @@ fn clues_outside(layer: &Layer<'_>, earlier: &[&Layer<'_>], (rows, columns): (us
     let taken: usize = earlier.iter().filter(|other| other.name == layer.name).filter_map(depth).sum();
     let mut marks = Vec::new();
     for (place, clues) in lines.values().enumerate() {
-        let clues = parts(&clues).unwrap_or_else(|| vec![clues]);
+        let clues = clues.items().unwrap_or_else(|| vec![clues]);
         for (rank, clue) in clues.iter().enumerate() {
             let before = -0.9 - (taken + clues.len() - 1 - rank) as f64 * CLUE_SPACING;
             let after = |length: usize| length as f64 - 0.1 + (taken + rank) as f64 * CLUE_SPACING;

@@ -109,11 +109,6 @@ struct Task {
     label: usize,
 }
 
-/// The items of a collection.
-fn parts(value: &Value) -> Option<Vec<Value>> {
-    Some(value.as_collection()?.values().collect())
-}
-
 /// What a cell shows. `.` is a blank, and a list is run together, with a space between two words or numbers.
 fn cell_text(value: &Value) -> String {
     let Some(items) = value.as_collection() else {
