@@ -35,7 +35,8 @@ impl Evaluator<'_> {
     /// Whether a value is what a variable key picks from an empty collection. It is undefined, and nothing says of which
     /// kind, so it is kept as a number but may stand for a text or a truth too.
     pub fn is_picked_from_nothing(&self, value: &Value) -> bool {
-        matches!(value, Value::Term(it) if matches!(&self.model.terms[it.term], Node::Element(_, options) if options.is_empty()))
+        let Value::Term(picked) = value else { return false };
+        matches!(&self.model.terms[picked.term], Node::Element(_, options) if options.is_empty())
     }
 
     pub fn alike<'v>(&mut self, values: impl Iterator<Item = &'v Value> + Clone) -> Evaluated<Alike> {

@@ -18,7 +18,9 @@ pub fn matches(evaluator: &mut Evaluator<'_>, given: &[Value]) -> Evaluated<Valu
     let pattern = evaluator.pattern(text)?;
     let alike = evaluator.alike(members.iter())?;
     let is_decimal = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b'.' && three[2].is_ascii_digit();
-    if let Some(at) = text.as_bytes().windows(3).position(is_decimal).filter(|_| alike.like.fractional) {
+    if alike.like.fractional
+        && let Some(at) = text.as_bytes().windows(3).position(is_decimal)
+    {
         let error = Diagnostic::new(Code::Syntax, "a pattern has no decimals, and `.` stands for any value");
         let help = "match whole numbers, as in `matches([10 * v for v in x], '15')`, or put spaces round the `.`";
         return Err(error.at(evaluator.place_in(text, at..at + 3), "one value, or three?").help(help).into());
