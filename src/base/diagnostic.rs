@@ -224,16 +224,14 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let lower = word.to_lowercase();
     let length = word.chars().count();
     let allowed = if length == 1 { 0 } else { (length + 1) / 3 };
-    let (mut nearest, mut least) = (None, allowed + 1);
-    for known in known.into_iter().take(MOST_TRIED) {
-        if length <= LONGEST_WORD && known.chars().count().abs_diff(length) <= allowed {
-            let distance = strsim::osa_distance(&lower, &known.to_lowercase());
-            if distance < least {
-                (nearest, least) = (Some(known), distance);
-            }
-        }
-    }
-    nearest
+    known
+        .into_iter()
+        .take(MOST_TRIED)
+        .filter(|known| length <= LONGEST_WORD && known.chars().count().abs_diff(length) <= allowed)
+        .map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, known)| known)
 }
 
 /// `a, b and c`, cut short after a dozen.

@@ -12,8 +12,7 @@ pub fn explain(mut errors: Vec<toml::de::Error>, text: &str, source: SourceId) -
     if let Some(error) = broken_long_string(text, source) {
         return vec![error];
     }
-    // An error without a place comes first.
-    errors.sort_by_cached_key(|error| error.span().map_or(0, |bytes| bytes.start + 1));
+    errors.sort_by_key(|error| error.span().map(|bytes| bytes.start));
     let mut diagnostics = Vec::new();
     let mut explained_to = None;
     for error in errors {

@@ -78,7 +78,7 @@ impl Lowering {
         };
         let mut rows: Vec<Row> = given.iter().map(row).collect();
         eliminate(&mut rows, columns.len());
-        rows.sort_by_cached_key(|row| row.iter().map(|word| word.count_ones() as usize).sum::<usize>());
+        rows.sort_by_key(|row| row.iter().map(|word| word.count_ones()).sum::<u32>());
         let mut parts_left = MOST_GROWTH * given.iter().map(|parity| parity.terms.len()).sum::<usize>();
         for row in rows {
             let own = columns.iter().enumerate().filter(|(column, _)| has(&row, *column));

@@ -211,7 +211,7 @@ impl Portfolio {
         let mut engines = self.pools.iter().filter(|pool| is_engine(pool) && pool.is_set_up()).count() as u64;
         let mut waiting = Vec::from_iter(self.pools.iter_mut().filter(|pool| is_engine(pool) && !pool.is_set_up()));
         waiting.retain(|pool| self.context.admits(pool.brief.member()));
-        waiting.sort_by_cached_key(|pool| usize::from(!may_settle(pool)));
+        waiting.sort_by_key(|pool| !may_settle(pool));
         for pool in waiting {
             let mut patience = PATIENCE[usize::from(has_solution && !may_settle(pool))];
             patience *= if weight.bytes > MOST_ENGINE_BYTES { PATIENCE_WITH_A_GIANT } else { 1 };

@@ -42,7 +42,7 @@ impl Sieve {
         }
         let left = |suits: Suits| problem.rules.iter().filter(|rule| !suits(problem, rule)).count();
         let mut choices = CHOICES.map(|(suits, make)| (left(suits), suits, make));
-        choices.sort_by_cached_key(|(left, ..)| *left);
+        choices.sort_by_key(|(left, ..)| *left);
         let mut choices = choices.into_iter().filter(|(left, ..)| (1..=problem.rules.len() / 2).contains(left));
         choices.find_map(|(_, suits, make)| {
             let (taken, rest) = problem.rules.iter().cloned().partition(|rule| suits(problem, rule));

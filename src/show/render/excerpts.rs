@@ -66,7 +66,7 @@ impl Excerpts {
     pub fn new(sources: &Sources, labels: &[(Span, String)]) -> Self {
         let mut windows: Vec<_> =
             labels.iter().enumerate().map(|(rank, (span, words))| window(sources, rank, *span, words)).collect();
-        windows.sort_by_cached_key(|window| window.span);
+        windows.sort_by_key(|window| window.span);
         windows.dedup_by(|next, kept| {
             let touches = next.span.source == kept.span.source && next.span.start <= kept.span.end + 1;
             if touches {
@@ -76,7 +76,7 @@ impl Excerpts {
             touches
         });
         for window in &mut windows {
-            window.labels.sort_by_cached_key(|label| label.rank);
+            window.labels.sort_by_key(|label| label.rank);
         }
         windows.sort_by_cached_key(|window| window.labels[0].rank);
         let mut excerpts = Excerpts::default();

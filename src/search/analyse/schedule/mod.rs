@@ -259,7 +259,7 @@ impl Reader<'_> {
             usages.extend((task.need != TermId::FALSE).then_some((own, usage)));
         }
         // A task's usages are fitted one by one, so two of them must not meet on one resource.
-        usages.sort_by_cached_key(|(task, _)| *task as usize);
+        usages.sort_by_key(|(task, _)| *task);
         usages.windows(2).all(|pair| pair[0].0 != pair[1].0).then_some(())?;
         let is_machine =
             capacity == TermId::TRUE && tasks.iter().all(|it| self.problem.model.terms.bounds(it.need).high <= 1);

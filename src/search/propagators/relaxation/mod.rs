@@ -189,7 +189,7 @@ impl Relaxation {
         }
         broken.sort_by(|a, b| b.0.total_cmp(&a.0));
         broken.truncate(ROWS_ADDED_AT_ONCE.max(self.in_use.len() / 2).min(MOST_ROWS_IN_USE - self.in_use.len()));
-        broken.sort_by_cached_key(|(_, place)| std::cmp::Reverse(*place));
+        broken.sort_by_key(|(_, place)| std::cmp::Reverse(*place));
         for (_, place) in &broken {
             let row = self.waiting.swap_remove(*place);
             let scale = row.scale;
